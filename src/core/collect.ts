@@ -1,0 +1,136 @@
+import { append, compareText } from '../internal/collections.js';
+import type { OwnFields } from '../internal/copy.js';
+import { describe } from '../internal/describe.js';
+import { copySource, distinctSources } from '../internal/distinct.js';
+import { DNS_LABEL } from '../internal/formats.js';
+import type { ResourceField } from '../internal/kinds.js';
+import { MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../internal/limits.js';
+import { Input, type Place } from '../internal/place.js';
+import { badArgument, Problems, requireIterable, requireOptions } from '../internal/problems.js';
+import { addClientAliases } from '../internal/renamed-fields.js';
+import { readKind, readObject, readSource, type Source } from '../internal/source.js';
+import { type Fields, isAbsent, isFields } from '../internal/values.js';
+import type { ReadOptions } from './errors.js';
+import type { Resources } from './resources.js';
+
+/** Options of `collectResources`. */
+export interface CollectOptions extends ReadOptions {
+  /** The namespace of objects that name none, as `kubectl -n` gives it. */
+  readonly namespace?: string | undefined;
+}
+
+/**
+ * Sorts mixed documents by API group and kind. It unwraps lists and nested arrays, skips empty documents
+ * and other kinds, and counts equal repeats once. The objects come back as copies that are safe to send
+ * through any client, in the order of their keys.
+ *
+ * Skipping a policy would read as "all allowed", so these are problems: a string, a wrapper or YAML
+ * Document, an object with `metadata` or `spec` but no `kind`, and two different objects with one key.
+ *
+ * @example collectResources([{ kind: 'Pod', metadata: { name: 'web' } }, null]).pods?.length // 1
+ */
+export function collectResources(documents: Iterable<unknown>, options?: CollectOptions): Resources {
+  requireOptions(options);
+  requireIterable(documents, 'documents', 'a list of objects, as parseManifests returns');
+  const namespace = options?.namespace || undefined;
+  if (namespace !== undefined && (typeof namespace !== 'string' || !DNS_LABEL.accepts(namespace))) {
+    throw badArgument('options.namespace', DNS_LABEL.expected, namespace);
+  }
+  const collector = new Collector(namespace);
+  let index = 0;
+  for (const document of documents) collector.addDocument(document, index++);
+
+  const keyed = distinctSources(collector.sources).map((source) => ({ key: source.key, source }));
+  const objectsByField = new Map<ResourceField, Fields[]>();
+  for (const { source } of keyed.sort((a, b) => compareText(a.key, b.key))) {
+    append(objectsByField, source.info.field, sendableCopy(source));
+  }
+  collector.problems.settle(options);
+  return Object.fromEntries(objectsByField);
+}
+
+/** What a typed list says of its items. */
+interface ItemType {
+  readonly apiVersion: unknown;
+  readonly kind: string;
+}
+
+class Collector {
+  readonly problems = new Problems();
+  readonly sources: Source[] = [];
+  /** Lists already unwrapped. One that is shared would add only equal repeats, perhaps without end. */
+  private readonly unwrapped = new Map<readonly unknown[], 'open' | 'done'>();
+
+  constructor(private readonly namespace: string | undefined) {}
+
+  addDocument(document: unknown, index: number): void {
+    this.add(document, undefined, new Input(this.problems, document).at.in('documents').in(index), 1);
+  }
+
+  private add(value: unknown, type: ItemType | undefined, at: Place, depth: number): void {
+    if (isAbsent(value)) return;
+    if (Array.isArray(value)) {
+      this.addItems(value, type, at, depth);
+    } else if (typeof value === 'string') {
+      at.report(
+        'wrong-type',
+        `expected a Kubernetes object; got ${describe(value)}; parseManifests reads text`,
+      );
+    } else {
+      const fields = readObject(value, at);
+      if (fields && isList(fields)) this.addItems(fields.items, itemTypeOf(fields), at.in('items'), depth);
+      else if (fields) this.addObject(fields, type, at);
+    }
+  }
+
+  private addItems(items: unknown, type: ItemType | undefined, at: Place, depth: number): void {
+    if (!Array.isArray(items)) {
+      at.list(items);
+      return;
+    }
+    const state = this.unwrapped.get(items);
+    const excess = state === 'open' || depth > MAX_DEPTH ? TOO_DEEP : items.length > MAX_VALUES && TOO_LARGE;
+    if (excess) at.input.at.in('documents').report(excess.code, excess.message);
+    if (excess || (state === 'done' && type === undefined)) return;
+    this.unwrapped.set(items, 'open');
+    for (let index = 0; index < items.length; index++) {
+      const item: unknown = items[index];
+      this.add(item, Array.isArray(item) ? undefined : type, at.in(index), depth + 1);
+    }
+    this.unwrapped.set(items, 'done');
+  }
+
+  private addObject(given: Fields, type: ItemType | undefined, at: Place): void {
+    const isKubeObject = type || given.kind || given.metadata !== undefined || given.spec !== undefined;
+    if (!isKubeObject) return;
+    let fields =
+      type && !given.kind
+        ? { ...given, kind: type.kind, apiVersion: given.apiVersion || type.apiVersion }
+        : given;
+    const info = readKind(fields, undefined, at);
+    if (info === undefined) return;
+    const { metadata } = fields;
+    if (this.namespace && info.namespaced && isFields(metadata) && (metadata.namespace ?? '') === '') {
+      fields = { ...fields, metadata: { ...metadata, namespace: this.namespace } };
+    }
+    const source = readSource(fields, info, at);
+    if (source) this.sources.push(source);
+  }
+}
+
+/** A custom kind may end in `List`, or have a field `items`; a list has no name. */
+function isList({ kind, items, metadata, spec }: Fields): boolean {
+  if (typeof kind !== 'string') return Array.isArray(items) && metadata === undefined && spec === undefined;
+  return kind === 'List' || (kind.endsWith('List') && !(isFields(metadata) && metadata.name));
+}
+
+function itemTypeOf({ apiVersion, kind }: Fields): ItemType | undefined {
+  return typeof kind === 'string' && kind !== 'List' ? { apiVersion, kind: kind.slice(0, -4) } : undefined;
+}
+
+/** An object too large to copy is handed on as it is, so that under `onInvalid` a policy still isolates. */
+function sendableCopy(source: Source): Fields {
+  const copy: OwnFields | undefined = copySource(source);
+  if (copy) addClientAliases(copy, source.at);
+  return copy ?? source.fields;
+}

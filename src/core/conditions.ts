@@ -1,0 +1,119 @@
+import { copyFields, type OwnFields } from '../internal/copy.js';
+import { isNewerThan, nextCondition } from '../internal/next-condition.js';
+import { Input, type Place } from '../internal/place.js';
+import { Problems } from '../internal/problems.js';
+import { NO_FIELDS } from '../internal/values.js';
+import { InvalidInputError } from './errors.js';
+import type { Maybe, MaybeList, OtherFields } from './object-types.js';
+
+/** A status condition, as the API writes it. */
+export interface Condition {
+  readonly type: string;
+  readonly status: 'True' | 'False' | 'Unknown';
+  readonly reason: string;
+  readonly message: string;
+  readonly lastTransitionTime: string;
+  readonly observedGeneration?: number;
+}
+
+/** A stored condition, in any client's form. */
+export interface StoredCondition extends OtherFields {
+  readonly type?: Maybe<string>;
+  readonly status?: Maybe<string>;
+  readonly lastTransitionTime?: Maybe<string | Date>;
+  readonly observedGeneration?: Maybe<number>;
+}
+
+/** What a controller has found: a condition without its time. */
+export interface ConditionUpdate {
+  readonly type: string;
+  readonly status: 'True' | 'False' | 'Unknown';
+  readonly reason: string;
+  readonly message?: string | undefined;
+  readonly observedGeneration?: number | undefined;
+}
+
+/**
+ * A fresh list with one condition added or replaced in place. `lastTransitionTime` becomes `now` only if
+ * the condition is new or its status flips. A condition stored for a later generation is left alone.
+ * Other conditions stay as they are, with `Date`s as text.
+ *
+ * @example setCondition([], { type: 'Ready', status: 'True', reason: 'Up' }, '2025-01-02T03:04:05Z')[0]?.lastTransitionTime
+ * // '2025-01-02T03:04:05Z'
+ */
+export function setCondition(
+  conditions: MaybeList<StoredCondition>,
+  update: ConditionUpdate,
+  now: Date | string,
+): Condition[] {
+  const problems = new Problems();
+  const at = new Input(problems, conditions).at;
+  const list = readConditions(conditions, at);
+  const wanted = readUpdate(update, at.in('update'));
+  const time = at.time(at.required(now, 'now'), 'now');
+  if (wanted === undefined || time === undefined || problems.found.length > 0)
+    throw new InvalidInputError(problems.found);
+
+  const stored = list.find(({ type }) => type === wanted.type);
+  if (stored && isNewerThan(stored, wanted.observedGeneration)) return asConditions(list);
+  const next = { ...nextCondition(stored, wanted, time) };
+  const others = list.filter((condition) => condition === stored || condition.type !== wanted.type);
+  return asConditions(
+    stored ? others.map((condition) => (condition === stored ? next : condition)) : [...others, next],
+  );
+}
+
+/**
+ * A fresh list without the conditions of one type.
+ *
+ * @example removeCondition([{ type: 'Ready', status: 'True' }], 'Ready') // []
+ */
+export function removeCondition(conditions: MaybeList<StoredCondition>, type: string): Condition[] {
+  return copyConditions(conditions, type).filter((condition) => condition.type !== type);
+}
+
+/**
+ * A copy of the condition of one type.
+ *
+ * @example findCondition([{ type: 'Ready', status: 'True' }], 'Ready')?.status // 'True'
+ */
+export function findCondition(conditions: MaybeList<StoredCondition>, type: string): Condition | undefined {
+  return copyConditions(conditions, type).find((condition) => condition.type === type);
+}
+
+function copyConditions(conditions: unknown, type: unknown): Condition[] {
+  const problems = new Problems();
+  const at = new Input(problems, conditions).at;
+  const list = readConditions(conditions, at);
+  at.string(at.required(type, 'type'), 'type');
+  problems.settle();
+  return asConditions(list);
+}
+
+function readConditions(conditions: unknown, at: Place): OwnFields[] {
+  return at.items(conditions, 'conditions', (item, place) => {
+    const fields = place.fields(item);
+    return fields && copyFields(fields, place);
+  });
+}
+
+/** Other controllers' conditions are theirs to get right: we hand them back as we found them. */
+function asConditions(list: readonly object[]): Condition[] {
+  return list as Condition[];
+}
+
+function readUpdate(value: unknown, at: Place): ConditionUpdate | undefined {
+  const fields = at.fields(value) ?? NO_FIELDS;
+  const type = at.string(at.required(fields.type, 'type'), 'type');
+  const status = at.oneOf(at.required(fields.status, 'status'), 'status', ['True', 'False', 'Unknown']);
+  const reason = at.string(at.required(fields.reason, 'reason'), 'reason');
+  const message = at.string(fields.message, 'message');
+  const observedGeneration = at.integer(
+    fields.observedGeneration,
+    'observedGeneration',
+    0,
+    Number.MAX_SAFE_INTEGER,
+  );
+  if (type === undefined || status === undefined || reason === undefined) return undefined;
+  return { type, status, reason, message, observedGeneration };
+}

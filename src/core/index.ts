@@ -1,0 +1,34 @@
+export { type CollectOptions, collectResources } from './collect.js';
+export {
+  type Condition,
+  type ConditionUpdate,
+  findCondition,
+  removeCondition,
+  type StoredCondition,
+  setCondition,
+} from './conditions.js';
+export { formatProblem, type InputProblem, InvalidInputError, type ReadOptions } from './errors.js';
+export type { Gateway, Listener, ListenerSet, ParentReference, Route } from './gateway-types.js';
+export { type KeyParts, objectKey, parseKey } from './keys.js';
+export type {
+  Container,
+  ContainerPort,
+  KubeObject,
+  LabelSelector,
+  LabelSelectorRequirement,
+  Maybe,
+  MaybeList,
+  ObjectMeta,
+  OtherFields,
+  Pod,
+  StringMap,
+} from './object-types.js';
+export type {
+  AdminPolicy,
+  IpBlock,
+  NetworkPolicy,
+  NetworkPolicyPeer,
+  NetworkPolicyPort,
+  NetworkPolicyRule,
+} from './policy-types.js';
+export type { Resources } from './resources.js';
