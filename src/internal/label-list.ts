@@ -19,6 +19,13 @@ export function labelValue(labels: Labels, key: string): string | undefined {
   return undefined;
 }
 
+/** Whether two lists are alike, in order too. Enough to skip the work for an object that has not changed. */
+export function isSameLabelList(a: Labels, b: Labels): boolean {
+  if (a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
+  return true;
+}
+
 /** The labels with one of them added or replaced. */
 export function withLabel(labels: Labels, key: string, value: string): Labels {
   const others = labels.filter((_, index) => labels[index - (index % 2)] !== key);

@@ -49,3 +49,9 @@ export function requireOptions(options: unknown): void {
     throw badArgument('options.onInvalid', 'a function', options.onInvalid);
   }
 }
+
+/** The argument, unless it is no string. */
+export function requireString(value: unknown, path: string): string {
+  if (typeof value !== 'string') throw badArgument(path, 'a string', value);
+  return value;
+}

@@ -1,0 +1,41 @@
+import { InvalidInputError } from '../core/errors.js';
+import type { LabelSelector, Maybe, StringMap } from '../core/object-types.js';
+import { type Labels, readLabels } from '../internal/label-list.js';
+import { Input } from '../internal/place.js';
+import { Problems } from '../internal/problems.js';
+import { isAbsent } from '../internal/values.js';
+import { readSelector } from './read-selector.js';
+import { readSelectorText } from './read-selector-text.js';
+import { type Selector, selects } from './selector.js';
+
+/**
+ * Whether a selector, as an object or in kubectl's string form, selects these labels. As in Kubernetes,
+ * `{}` and `""` select everything, and an absent selector selects nothing.
+ *
+ * @example matchesSelector({ matchLabels: { app: 'web' } }, { app: 'web', tier: 'front' }) // true
+ * @example matchesSelector('tier notin (db)', {}) // true
+ */
+export function matchesSelector(selector: Maybe<LabelSelector | string>, labels: Maybe<StringMap>): boolean {
+  const list = requireLabels(labels);
+  return !isAbsent(selector) && selects(requireSelector(selector), list);
+}
+
+/** Reads a selector that is an argument of its own, or throws. */
+export function requireSelector(value: unknown): Selector {
+  const problems = new Problems();
+  const at = new Input(problems, value).at.in('selector');
+  const selector =
+    typeof value === 'string'
+      ? readSelectorText(value, at)
+      : readSelector(at.required(value), at, 'built-in');
+  if (selector === undefined || problems.found.length > 0) throw new InvalidInputError(problems.found);
+  return selector;
+}
+
+/** Reads labels that are an argument of their own, or throws. */
+export function requireLabels(value: unknown): Labels {
+  const problems = new Problems();
+  const labels = readLabels(value, new Input(problems, value).at);
+  problems.settle();
+  return labels;
+}

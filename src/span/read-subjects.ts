@@ -1,0 +1,42 @@
+import { readLabels } from '../internal/label-list.js';
+import type { Source } from '../internal/source.js';
+import { NO_FIELDS } from '../internal/values.js';
+import { readFinished, readHostNetwork, readNodeName } from '../policy/read-placement.js';
+import { type PodSelection, readSubject } from '../policy/read-subject.js';
+import type { Identity, Labelled } from './batch.js';
+import type { BoundPod } from './node-table.js';
+import type { Readers } from './read-batch.js';
+
+/** A pod that counts towards spans: bound to a node, not finished, and not on the host's network. */
+export interface CountedPod extends Labelled, BoundPod {
+  uid: string | undefined;
+}
+
+/** A policy, as far as its span goes. */
+export interface PolicySubject extends Identity {
+  readonly subject: PodSelection;
+}
+
+/** All that spans depend on. Rules are not read, so a fault in one is not the tracker's to find. */
+export const SUBJECT_READERS: Readers<CountedPod, PolicySubject> = {
+  pod: readCountedPod,
+  policy: readPolicySubject,
+};
+
+function readCountedPod(source: Source, uid: string | undefined): CountedPod | undefined {
+  const { at, fields, namespace, name } = source;
+  const labels = readLabels(source.metadata.labels, at.in('metadata'));
+  const spec = at.fields(fields.spec, 'spec') ?? NO_FIELDS;
+  const inSpec = at.in('spec');
+  const nodeName = readNodeName(spec, inSpec);
+  const hostNetwork = readHostNetwork(spec, inSpec);
+  const finished = readFinished(at.fields(fields.status, 'status') ?? NO_FIELDS, at.in('status'));
+  if (nodeName === undefined || hostNetwork || finished) return undefined;
+  return { namespace, name, uid, labels, nodeName, node: -1, slot: -1 };
+}
+
+function readPolicySubject(source: Source, uid: string | undefined): PolicySubject {
+  const { at } = source;
+  const subject = readSubject(source, at.fields(source.fields.spec, 'spec'), at.in('spec'));
+  return { namespace: '', name: source.key, uid, subject };
+}
