@@ -1,0 +1,67 @@
+import type { PerFamily } from './family.js';
+import { compare, countUpTo, pushAddress, type Words, ZERO } from './words.js';
+
+/**
+ * The one normal form of a set within a family: the addresses at which membership flips, ascending.
+ *
+ *     set    ....#####....########
+ *     edges      ^    ^   ^
+ *
+ * An odd count means "to the last address", so no edge ever needs a 33rd or 129th bit.
+ */
+export type Edges = Words;
+
+/** A set of both families. */
+export type SetEdges = PerFamily<Edges>;
+
+export const NO_EDGES: Edges = [];
+
+/** A truth table. Bit 1 says to keep what is only in the first set, bit 2 only in the second, bit 3 in both. */
+export type Operation = typeof UNION | typeof INTERSECTION | typeof DIFFERENCE;
+export const UNION = 0b1110;
+export const INTERSECTION = 0b1000;
+export const DIFFERENCE = 0b0010;
+
+export function combineSets(a: SetEdges, b: SetEdges, operation: Operation): SetEdges {
+  return { ipv4: combine(a.ipv4, b.ipv4, 1, operation), ipv6: combine(a.ipv6, b.ipv6, 4, operation) };
+}
+
+/** Walks the edges of both sets in order, and keeps those at which the operation's answer flips. */
+export function combine(a: Edges, b: Edges, width: number, operation: Operation): Edges {
+  const edges: number[] = [];
+  let aAt = 0;
+  let bAt = 0;
+  let within = 0;
+  let kept = 0;
+  while (aAt < a.length || bAt < b.length) {
+    const order = aAt === a.length ? 1 : bAt === b.length ? -1 : compare(a, aAt, b, bAt, width);
+    within ^= (order <= 0 ? 1 : 0) | (order >= 0 ? 2 : 0);
+    if (((operation >> within) & 1) !== kept) {
+      kept ^= 1;
+      pushAddress(edges, order <= 0 ? a : b, order <= 0 ? aAt : bAt, width);
+    }
+    if (order <= 0) aAt += width;
+    if (order >= 0) bAt += width;
+  }
+  return edges;
+}
+
+export function complement(edges: Edges, width: number): Edges {
+  return combine(ZERO.slice(0, width), edges, width, DIFFERENCE);
+}
+
+export function holds(edges: Edges, address: Words): boolean {
+  return (countUpTo(edges, address) & 1) === 1;
+}
+
+export function areEqual(a: Edges, b: Edges): boolean {
+  return a.length === b.length && compare(a, 0, b, 0, a.length) === 0;
+}
+
+/** Visits each maximal range, as its first address and the first after it, which at the very end is zero. */
+export function forEachRange(edges: Edges, width: number, visit: (start: Words, end: Words) => void): void {
+  for (let at = 0; at < edges.length; at += 2 * width) {
+    const end = at + width < edges.length ? edges.slice(at + width, at + 2 * width) : ZERO.slice(0, width);
+    visit(edges.slice(at, at + width), end);
+  }
+}

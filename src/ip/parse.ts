@@ -1,0 +1,140 @@
+// The API server's grammar (`ParseCIDRSloppy`): leading zeros are decimal however many there are, host
+// bits are dropped, and an IPv4-mapped address is an IPv4 one.
+
+import type { IpFamily } from './family.js';
+import { clearHostBits, isMapped, type Words } from './words.js';
+
+const DOT = 0x2e;
+const SLASH = 0x2f;
+const DIGIT_0 = 0x30;
+const COLON = 0x3a;
+const LETTER_A = 0x61;
+
+/** A CIDR, as Kubernetes reads it. */
+export interface Prefix {
+  readonly family: IpFamily;
+  readonly first: Words;
+  readonly length: number;
+  /** The number after the slash, which for an IPv4-mapped prefix is 96 more than `length`. */
+  readonly writtenLength: number;
+}
+
+export function parsePrefix(text: string): Prefix | undefined {
+  let slash = text.length - 1;
+  while (slash > 0 && isDigit(text.charCodeAt(slash))) slash--;
+  if (slash <= 0 || slash === text.length - 1 || text.charCodeAt(slash) !== SLASH) return undefined;
+  let length = 0;
+  for (let at = slash + 1; at < text.length && length <= 128; at++) {
+    length = length * 10 + text.charCodeAt(at) - DIGIT_0;
+  }
+  const address = scanAddress(text, 0, slash);
+  return address === undefined || length > address.length * 32 ? undefined : makePrefix(address, length);
+}
+
+/** The prefix of this length around an address as written. Takes the array over. */
+export function makePrefix(address: number[], writtenLength: number): Prefix {
+  clearHostBits(address, writtenLength);
+  const first = unmap(address);
+  const length = first === address ? writtenLength : writtenLength - 96;
+  return { family: familyOf(first), first, length, writtenLength };
+}
+
+/** An address as Kubernetes reads it. */
+export function parseWords(text: string): Words | undefined {
+  const address = scanAddress(text, 0, text.length);
+  return address === undefined ? undefined : unmap(address);
+}
+
+export function unmap(address: Words): Words {
+  return isMapped(address) ? address.slice(3) : address;
+}
+
+export function familyOf(address: Words): IpFamily {
+  return address.length === 1 ? 'ipv4' : 'ipv6';
+}
+
+/** The address from `start` to `end` as it is written: an IPv4-mapped one has four words. */
+export function scanAddress(text: string, start: number, end: number): number[] | undefined {
+  return scanIpv4(text, start, end) ?? scanIpv6(text, start, end);
+}
+
+function scanIpv4(text: string, start: number, end: number): number[] | undefined {
+  let word = 0;
+  let dots = 0;
+  let octet = 0;
+  let octetStart = start;
+  for (let at = start; at < end; at++) {
+    const code = text.charCodeAt(at);
+    if (isDigit(code)) {
+      octet = octet * 10 + code - DIGIT_0;
+      if (octet > 255) return undefined;
+    } else {
+      if (code !== DOT || at === octetStart || ++dots > 3) return undefined;
+      word = (word << 8) | octet;
+      octet = 0;
+      octetStart = at + 1;
+    }
+  }
+  return dots === 3 && octetStart < end ? [(word << 8) | octet] : undefined;
+}
+
+function scanIpv6(text: string, start: number, end: number): number[] | undefined {
+  const groups = [0, 0, 0, 0, 0, 0, 0, 0];
+  let count = 0;
+  let gap = -1;
+  let at = start;
+  if (end - start >= 2 && text.charCodeAt(at) === COLON && text.charCodeAt(at + 1) === COLON) {
+    gap = 0;
+    at += 2;
+  }
+  while (at < end) {
+    const groupStart = at;
+    let group = 0;
+    let code = 0;
+    for (; at < end; at++) {
+      code = text.charCodeAt(at);
+      const digit = hexValue(code);
+      if (digit < 0) break;
+      group = (group << 4) | digit;
+      if (group > 0xffff) return undefined;
+    }
+    if (at === groupStart || count === 8) return undefined;
+    if (code === DOT) {
+      const tail = scanIpv4(text, groupStart, end)?.[0];
+      if (tail === undefined || count > 6) return undefined;
+      groups[count++] = tail >>> 16;
+      groups[count++] = tail & 0xffff;
+      break;
+    }
+    groups[count++] = group;
+    if (at === end) break;
+    if (code !== COLON || ++at === end) return undefined;
+    if (gap < 0 && text.charCodeAt(at) === COLON) {
+      gap = count;
+      at++;
+    }
+  }
+  // "::" stands for one group or more.
+  return gap < 0 === (count === 8) ? packGroups(groups, count, gap) : undefined;
+}
+
+/** The words of `count` groups, with zeros filled in at `gap`. */
+function packGroups(groups: readonly number[], count: number, gap: number): number[] {
+  const address = [0, 0, 0, 0];
+  for (let index = 0; index < count; index++) {
+    const position = index < gap ? index : index + 8 - count;
+    (address[position >> 1] as number) |= (groups[index] as number) << (position & 1 ? 0 : 16);
+  }
+  return address;
+}
+
+function isDigit(code: number): boolean {
+  return (code - DIGIT_0) >>> 0 < 10;
+}
+
+/** -1 for what is no hex digit. */
+function hexValue(code: number): number {
+  if (isDigit(code)) return code - DIGIT_0;
+  const letter = (code | 0x20) - LETTER_A;
+  return letter >>> 0 < 6 ? letter + 10 : -1;
+}

@@ -1,0 +1,110 @@
+import { quote } from '../internal/describe.js';
+import { Input, type Place } from '../internal/place.js';
+import { Problems } from '../internal/problems.js';
+import { isFields, NO_FIELDS } from '../internal/values.js';
+import { combine, DIFFERENCE, type Edges, NO_EDGES, type SetEdges } from './edges.js';
+import { FAMILIES, ofFamily, widthOf } from './family.js';
+import { type Prefix, parsePrefix, parseWords } from './parse.js';
+import { printAddress, printPrefix } from './print.js';
+import {
+  addEdges,
+  addPrefix,
+  newRangeLists,
+  type RangeList,
+  uniteRangeLists,
+  uniteRanges,
+} from './range-list.js';
+import { explainSloppiness, type Sloppiness } from './sloppy.js';
+import { isZero, sharedBits } from './words.js';
+
+const BLOCK_FIELDS = ['cidr', 'except'];
+
+/** The addresses of an argument that is one ipBlock or a list of them. Throws what the API server refuses. */
+export function requireBlocks(blocks: unknown): SetEdges {
+  const problems = new Problems();
+  const edges = readBlocks(blocks, new Input(problems, blocks).at);
+  problems.settle();
+  return edges;
+}
+
+/** The union of the good blocks. `refused` are spellings to report although they have a meaning. */
+export function readBlocks(blocks: unknown, at: Place, refused?: readonly Sloppiness[]): SetEdges {
+  if (isFields(blocks)) return readBlock(blocks, at, refused) ?? newRangeLists();
+  const lists = newRangeLists();
+  if (!Array.isArray(blocks))
+    at.wrongType('an ipBlock, such as { cidr: "10.0.0.0/8" }, or a list of them', blocks);
+  else {
+    const list = at.list(blocks);
+    for (let index = 0; index < list.length; index++) {
+      const edges = readBlock(list[index], at.in(index), refused);
+      if (edges) for (const family of FAMILIES) addEdges(lists, family, ofFamily(edges, family));
+    }
+  }
+  return uniteRangeLists(lists);
+}
+
+/** One block's `cidr` less its own `except`; nothing if any part of it is refused. */
+export function readBlock(value: unknown, at: Place, refused?: readonly Sloppiness[]): SetEdges | undefined {
+  const faults = at.input.faults;
+  const fields = at.fields(value ?? NO_FIELDS);
+  if (fields === undefined) return undefined;
+  at.noteUnknownFields(fields, BLOCK_FIELDS);
+  const cidr = readPrefix(fields.cidr, at.in('cidr'), refused);
+  const excepts = at.list(fields.except, 'except');
+  // As on the API server, the excepts of a bad `cidr` go unchecked.
+  if (cidr === undefined) return undefined;
+
+  const holes: RangeList = [];
+  for (let index = 0; index < excepts.length; index++) {
+    const place = at.in('except').in(index);
+    const except = readPrefix(excepts[index], place, refused);
+    if (except === undefined) continue;
+    if (isStrictlyInside(except, cidr)) addPrefix(holes, except);
+    else place.report('invalid-value', explainOutside(String(excepts[index]), except, cidr));
+  }
+  if (at.input.faults > faults) return undefined;
+  const width = widthOf(cidr.family);
+  const whole = edgesOfPrefix(cidr);
+  const edges = holes.length === 0 ? whole : combine(whole, uniteRanges(holes, width), width, DIFFERENCE);
+  return cidr.family === 'ipv4' ? { ipv4: edges, ipv6: NO_EDGES } : { ipv4: NO_EDGES, ipv6: edges };
+}
+
+/** The CIDR at `at`, which is required. One that is only sloppy is reported and still returned. */
+export function readPrefix(value: unknown, at: Place, refused?: readonly Sloppiness[]): Prefix | undefined {
+  const text = at.string(at.required(value === '' ? undefined : value));
+  if (text === undefined) return undefined;
+  const prefix = parsePrefix(text);
+  if (prefix === undefined) return at.report('invalid-value', explainBadCidr(text));
+  const sloppiness = refused && explainSloppiness(text, prefix, refused);
+  if (sloppiness) at.report('sloppy-cidr', sloppiness);
+  return prefix;
+}
+
+function edgesOfPrefix(prefix: Prefix): Edges {
+  const edges: number[] = [];
+  const width = prefix.first.length;
+  addPrefix(edges, prefix);
+  return isZero(edges, width, width) ? prefix.first : edges;
+}
+
+/** The API server's test. It compares lengths as written, so an IPv4-mapped except may be the wider one. */
+function isStrictlyInside(except: Prefix, cidr: Prefix): boolean {
+  return (
+    except.family === cidr.family &&
+    except.writtenLength > cidr.writtenLength &&
+    sharedBits(except.first, 0, cidr.first, 0, cidr.first.length) >= cidr.length
+  );
+}
+
+function explainOutside(text: string, except: Prefix, cidr: Prefix): string {
+  const expected = `expected a CIDR strictly inside ${printPrefix(cidr.first, cidr.length)}; got ${quote(text)}`;
+  if (except.family !== cidr.family) return `${expected}, which is of the other address family`;
+  return cidr.length === cidr.writtenLength ? expected : `${expected}; write cidr as IPv4, not IPv4-mapped`;
+}
+
+function explainBadCidr(text: string): string {
+  const expected = `expected a CIDR, such as "10.0.0.0/8" or "2001:db8::/32"; got ${quote(text)}`;
+  const address = parseWords(text);
+  if (address) return `${expected}; for one address, write "${printAddress(address)}/${address.length * 32}"`;
+  return parsePrefix(text.trim()) ? `${expected}; remove the white space` : expected;
+}

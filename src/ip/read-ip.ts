@@ -1,0 +1,84 @@
+// What other modules use of this one: reading addresses inside objects, and asking sets about them.
+
+import type { Step } from '../internal/describe.js';
+import type { Place } from '../internal/place.js';
+import { type AddressSet, AN_ADDRESS, edgesOf, setOfEdges } from './address-set.js';
+import { holds } from './edges.js';
+import { FAMILIES, type IpFamily, ofFamily, widthOf } from './family.js';
+import { familyOf, parseWords } from './parse.js';
+import { printAddress } from './print.js';
+import { addEdges, addPrefix, newRangeLists, uniteRangeLists } from './range-list.js';
+import { readBlock, readPrefix } from './read-blocks.js';
+import { REFUSED_BY_CEL } from './sloppy.js';
+import { isZero, type Words } from './words.js';
+
+/** One parsed address. */
+export interface Address {
+  readonly family: IpFamily;
+  /** Canonical, so equal addresses have equal text. */
+  readonly text: string;
+  readonly words: Words;
+}
+
+/** The addresses of the ipBlock at `at`; nothing if the API server would refuse it. */
+export function readIpBlock(value: unknown, at: Place): AddressSet | undefined {
+  const edges = readBlock(value, at);
+  return edges && setOfEdges(edges);
+}
+
+/**
+ * The addresses of the CIDR at `at`, which is required; nothing if it is refused. `sloppy` takes what an
+ * ipBlock does. `strict` takes what CEL's `isCIDR` does: host bits, but no leading zeros and nothing mapped.
+ */
+export function readCidr(value: unknown, at: Place, spelling: 'sloppy' | 'strict'): AddressSet | undefined {
+  const faults = at.input.faults;
+  const prefix = readPrefix(value, at, spelling === 'strict' ? REFUSED_BY_CEL : undefined);
+  if (prefix === undefined || at.input.faults > faults) return undefined;
+  const lists = newRangeLists();
+  addPrefix(ofFamily(lists, prefix.family), prefix);
+  return setOfEdges(uniteRangeLists(lists));
+}
+
+/** An optional address, such as `podIP`. As in Go, empty text is absent. */
+export function readAddress(value: unknown, at: Place, step?: Step): Address | undefined {
+  const text = at.string(value, step);
+  if (text === undefined || text === '') return undefined;
+  return parseAddress(text) ?? at.in(step).invalid(AN_ADDRESS, text);
+}
+
+/** An address as Kubernetes reads it: leading zeros are decimal, and an IPv4-mapped one is IPv4. */
+export function parseAddress(text: string): Address | undefined {
+  const words = parseWords(text);
+  if (words === undefined) return undefined;
+  return { family: familyOf(words), text: isPlainIpv4(text, words) ? text : printAddress(words), words };
+}
+
+/** Any other spelling of an IPv4 address is longer than the canonical one. */
+function isPlainIpv4(text: string, words: Words): boolean {
+  if (words.length !== 1) return false;
+  let length = 7;
+  for (let rest = words[0] as number; rest !== 0; rest >>>= 8) {
+    const octet = rest & 255;
+    length += octet > 99 ? 2 : octet > 9 ? 1 : 0;
+  }
+  return text.length === length;
+}
+
+export function holdsAddress(set: AddressSet, address: Address): boolean {
+  return holds(ofFamily(edgesOf(set), address.family), address.words);
+}
+
+/** Whether a set holds every address of a family. */
+export function holdsFamily(set: AddressSet, family: IpFamily): boolean {
+  const edges = ofFamily(edgesOf(set), family);
+  return edges.length === widthOf(family) && isZero(edges, 0, edges.length);
+}
+
+/** The union of any number of sets, with one sort. */
+export function uniteSets(sets: Iterable<AddressSet>): AddressSet {
+  const lists = newRangeLists();
+  for (const set of sets) {
+    for (const family of FAMILIES) addEdges(lists, family, ofFamily(edgesOf(set), family));
+  }
+  return setOfEdges(uniteRangeLists(lists));
+}

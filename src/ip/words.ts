@@ -1,0 +1,118 @@
+// All arithmetic on addresses. An address is `width` 32-bit words, the most significant first, and a list
+// of addresses is one flat array of them: no BigInt, and no object for each address. So an address is
+// passed as an array and the offset of its first word.
+//
+// Words are stored signed, as the bitwise operators give them, because engines keep those unboxed.
+
+/** One address, or many end to end. */
+export type Words = readonly number[];
+
+/** The lowest address, at any width. */
+export const ZERO: Words = [0, 0, 0, 0];
+
+/** One word, unsigned. */
+export function wordAt(words: Words, at: number): number {
+  return (words[at] as number) >>> 0;
+}
+
+/** Negative, zero or positive, as the first address is below, at or above the second. */
+export function compare(a: Words, aAt: number, b: Words, bAt: number, width: number): number {
+  for (let word = 0; word < width; word++) {
+    const x = a[aAt + word] as number;
+    const y = b[bAt + word] as number;
+    if (x !== y) return x >>> 0 < y >>> 0 ? -1 : 1;
+  }
+  return 0;
+}
+
+export function isZero(words: Words, at: number, width: number): boolean {
+  for (let word = 0; word < width; word++) if (words[at + word] !== 0) return false;
+  return true;
+}
+
+export function pushAddress(list: number[], words: Words, at: number, width: number): void {
+  for (let word = 0; word < width; word++) list.push(words[at + word] as number);
+}
+
+export function setAddress(list: number[], to: number, words: Words, at: number, width: number): void {
+  for (let word = 0; word < width; word++) list[to + word] = words[at + word] as number;
+}
+
+/** How many addresses of an ascending list are at or below this one. */
+export function countUpTo(list: Words, address: Words): number {
+  const width = address.length;
+  let low = 0;
+  let high = list.length / width;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (compare(list, middle * width, address, 0, width) <= 0) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** How many leading bits two addresses share. */
+export function sharedBits(a: Words, aAt: number, b: Words, bAt: number, width: number): number {
+  for (let word = 0; word < width; word++) {
+    const difference = (a[aAt + word] as number) ^ (b[bAt + word] as number);
+    if (difference !== 0) return word * 32 + Math.clz32(difference);
+  }
+  return width * 32;
+}
+
+/** The length of the widest prefix that starts at this address: its bits, less its trailing zeros. */
+export function alignedLength(words: Words, at: number, width: number): number {
+  for (let word = width - 1; word >= 0; word--) {
+    const value = words[at + word] as number;
+    if (value !== 0) return word * 32 + Math.clz32(value & -value) + 1;
+  }
+  return 0;
+}
+
+/** Turns an address into the first of its prefix of this length. */
+export function clearHostBits(address: number[], length: number): void {
+  for (let word = length >> 5; word < address.length; word++) {
+    const kept = length - word * 32;
+    address[word] = kept > 0 ? (address[word] as number) & (-1 << (32 - kept)) : 0;
+  }
+}
+
+/** Moves the first address of a prefix to the first after it. Past the family's last, that is zero. */
+export function stepOver(words: number[], at: number, length: number): void {
+  let step = 1 << (-length & 31);
+  for (let word = (length - 1) >> 5; word >= 0; word--) {
+    const sum = ((words[at + word] as number) + step) | 0;
+    words[at + word] = sum;
+    if (sum !== 0) return;
+    step = 1;
+  }
+}
+
+/** The address before this one. Before zero comes the family's last. */
+export function addressBefore(words: Words, at: number, width: number): number[] {
+  const address = words.slice(at, at + width);
+  for (let word = width - 1; word >= 0; word--) {
+    address[word] = ((address[word] as number) - 1) | 0;
+    if (address[word] !== -1) break;
+  }
+  return address;
+}
+
+/** Whether an IPv6 address is in `::ffff:0:0/96`, where Kubernetes reads it as an IPv4 one. */
+export function isMapped(address: Words): boolean {
+  return address.length === 4 && address[2] === 0xffff && address[1] === 0 && address[0] === 0;
+}
+
+export function toBigInt(words: Words, at: number, width: number): bigint {
+  let value = 0n;
+  for (let word = 0; word < width; word++) value = (value << 32n) | BigInt(wordAt(words, at + word));
+  return value;
+}
+
+export function fromBigInt(value: bigint, width: number): number[] {
+  const address: number[] = [];
+  for (let word = width - 1; word >= 0; word--) {
+    address.push(Number(BigInt.asIntN(32, value >> BigInt(word * 32))));
+  }
+  return address;
+}
