@@ -1,1 +1,1 @@
-export {};
+export { type ParseManifestsOptions, parseManifests } from './parse-manifests.js';

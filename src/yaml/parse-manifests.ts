@@ -1,0 +1,87 @@
+import { findExcess } from '../internal/limits.js';
+import { Input, type Place } from '../internal/place.js';
+import { badArgument, Problems, requireOptions } from '../internal/problems.js';
+import { addClientAliases } from '../internal/renamed-fields.js';
+import { isAbsent, isFields } from '../internal/values.js';
+import { ManifestText, type Section } from './manifest-text.js';
+import { splitDocuments, splitJsonValues } from './split.js';
+import { readSyntax } from './syntax.js';
+import { ValueBuilder } from './value-builder.js';
+
+/** Options of `parseManifests`. */
+export interface ParseManifestsOptions {
+  /** What problems call the text, such as its file name. */
+  readonly source?: string | undefined;
+}
+
+/**
+ * The documents of a YAML stream or of JSON, with the values that kubectl gives them: `0644` is 420, `on`
+ * is true, `2024-01-02` stays text, and the last of a repeated key wins. Empty documents are left out.
+ * The results are plain data that share nothing, ready for `collectResources` or any client.
+ *
+ * Throws `InvalidInputError` with every syntax error at once, each naming `options.source` and the line.
+ *
+ * @example parseManifests('mode: 0644\n---\n# empty\n---\ndebug: on') // [{ mode: 420 }, { debug: true }]
+ */
+export function parseManifests(text: string, options?: ParseManifestsOptions): unknown[] {
+  if (typeof text !== 'string') throw badArgument('text', 'a string; decode a file as UTF-8 first', text);
+  requireOptions(options);
+  const source = options?.source;
+  if (!isAbsent(source) && typeof source !== 'string')
+    throw badArgument('options.source', 'a string', source);
+
+  const problems = new Problems();
+  const at = new Input(problems, text).at;
+  const manifest = new ManifestText(text, source, at);
+  const documents = manifest.checkEncoding() ? readDocuments(manifest) : [];
+  problems.settle();
+  for (const document of documents) makeSendable(document, at);
+  return documents;
+}
+
+function readDocuments(manifest: ManifestText): unknown[] {
+  const builder = new ValueBuilder();
+  const documents: unknown[] = [];
+  for (const whole of splitDocuments(manifest.whole)) {
+    const json = parseJson(whole);
+    for (const section of json === undefined ? splitJsonValues(whole) : [whole]) {
+      if (manifest.hasTooManyProblems || builder.isSpent) return documents;
+      const value = json ?? (section === whole ? undefined : parseJson(section));
+      const document = value ? checkLimits(value, section) : builder.build(readSyntax(section), section);
+      if (document !== null) documents.push(document);
+    }
+  }
+  return documents;
+}
+
+/** The fast path. What fails here is read as YAML, which either takes it or finds the line at fault. */
+function parseJson({ text }: Section): object | undefined {
+  if (!/^\s*[{[]/.test(text)) return undefined;
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function checkLimits(value: object, section: Section): object {
+  const excess = findExcess(value);
+  if (excess) section.report(section.text.search(/\S/), excess.code, `the document ${excess.message}`);
+  return value;
+}
+
+/** Without its aliases, client-node would drop a policy's `from`, and the policy would admit everyone. */
+function makeSendable(value: unknown, at: Place): void {
+  if (Array.isArray(value)) {
+    for (const item of value) makeSendable(item, at);
+  } else if (isFields(value)) {
+    addClientAliases(value, at);
+    const { apiVersion, kind, items } = value;
+    if (typeof kind !== 'string' || !kind.endsWith('List') || !Array.isArray(items)) return;
+    for (const item of items) {
+      // An item of a list reply names no kind. Its copy shares the fields that take aliases.
+      const isKindless = isFields(item) && isAbsent(item.kind);
+      makeSendable(isKindless ? { ...item, apiVersion, kind: kind.slice(0, -4) } : item, at);
+    }
+  }
+}
