@@ -35,8 +35,11 @@ export function distinctSources(sources: readonly Source[]): readonly Source[] {
 
 function settleTwins(twins: readonly Source[]): readonly Source[] {
   if (twins.length === 1) return twins;
-  const byContent = new Map(twins.map((source) => [contentOf(source), source]));
-  const different = [...byContent].sort(([a], [b]) => compareText(a, b)).map(([, source]) => source);
+  const different = twins
+    .map((source) => ({ source, ...textsOf(source) }))
+    .sort((a, b) => compareText(a.content, b.content) || compareText(a.form, b.form))
+    .filter(({ content }, index, sorted) => content !== sorted[index - 1]?.content)
+    .map(({ source }) => source);
   const named = different.filter((source) => !hasGeneratedName(source));
   if (named.length > 1) named[0]?.at.report('duplicate', 'is given more than once, with different content');
   // The server gives each object with `generateName` a name of its own, so all of them stay.
@@ -48,12 +51,18 @@ function settleTwins(twins: readonly Source[]): readonly Source[] {
   });
 }
 
-/** The same text for every form of one object. Its faults are for whoever reads it to report. */
-function contentOf(source: Source): string {
+/**
+ * `content` is the same for every form of one object; `form` settles which of those we keep. The object's
+ * faults are for whoever reads it to report.
+ */
+function textsOf(source: Source): { content: string; form: string } {
   const copy = copySource(source, new Input(new Problems(), source.fields).at);
-  if (copy === undefined) return '';
+  if (copy === undefined) return { content: '', form: '' };
   const metadata = { ...(copy.metadata as OwnFields), namespace: source.namespace };
-  return canonicalText({ ...copy, apiVersion: null, metadata });
+  return {
+    content: canonicalText({ ...copy, apiVersion: null, metadata }),
+    form: canonicalText(copy, 'keep-nulls'),
+  };
 }
 
 /** A fresh copy of a source as wire JSON, with `apiVersion` and `kind`; none if it is beyond the limits. */

@@ -20,15 +20,19 @@ export function matchesSelector(selector: Maybe<LabelSelector | string>, labels:
   return !isAbsent(selector) && selects(requireSelector(selector), list);
 }
 
-/** Reads a selector that is an argument of its own, or throws. */
+/**
+ * Reads a selector that is an argument of its own, or throws. An unknown field is refused too: a Service's
+ * `{ app: 'web' }`, taken for a LabelSelector, would select everything.
+ */
 export function requireSelector(value: unknown): Selector {
-  const problems = new Problems();
+  const problems = new Problems({ keepNotes: true });
   const at = new Input(problems, value).at.in('selector');
   const selector =
     typeof value === 'string'
       ? readSelectorText(value, at)
       : readSelector(at.required(value), at, 'built-in');
-  if (selector === undefined || problems.found.length > 0) throw new InvalidInputError(problems.found);
+  const faults = problems.found.concat(problems.notes ?? []);
+  if (selector === undefined || faults.length > 0) throw new InvalidInputError(faults);
   return selector;
 }
 
