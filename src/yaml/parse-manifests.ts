@@ -1,8 +1,8 @@
-import { findExcess } from '../internal/limits.js';
 import { Input, type Place } from '../internal/place.js';
 import { badArgument, Problems, requireOptions } from '../internal/problems.js';
 import { addClientAliases } from '../internal/renamed-fields.js';
 import { isAbsent, isFields } from '../internal/values.js';
+import { readJson } from './json.js';
 import { ManifestText, type Section } from './manifest-text.js';
 import { splitDocuments, splitJsonValues } from './split.js';
 import { readSyntax } from './syntax.js';
@@ -42,32 +42,16 @@ export function parseManifests(text: string, options?: ParseManifestsOptions): u
 function readDocuments(manifest: ManifestText): unknown[] {
   const builder = new ValueBuilder();
   const documents: unknown[] = [];
-  for (const whole of splitDocuments(manifest.whole)) {
-    const json = parseJson(whole);
-    for (const section of json === undefined ? splitJsonValues(whole) : [whole]) {
-      if (manifest.hasTooManyProblems || builder.isSpent) return documents;
-      const value = json ?? (section === whole ? undefined : parseJson(section));
-      const document = value ? checkLimits(value, section) : builder.build(readSyntax(section), section);
-      if (document !== null) documents.push(document);
-    }
-  }
+  const read = (section: Section): void => {
+    if (manifest.hasTooManyProblems || builder.isSpent) return;
+    const json = readJson(section);
+    const parts = json ? [] : splitJsonValues(section);
+    for (const part of parts) read(part);
+    const document = parts.length > 0 ? null : (json ?? builder.build(readSyntax(section), section));
+    if (document !== null) documents.push(document);
+  };
+  for (const section of splitDocuments(manifest.whole)) read(section);
   return documents;
-}
-
-/** The fast path. What fails here is read as YAML, which either takes it or finds the line at fault. */
-function parseJson({ text }: Section): object | undefined {
-  if (!/^\s*[{[]/.test(text)) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-function checkLimits(value: object, section: Section): object {
-  const excess = findExcess(value);
-  if (excess) section.report(section.text.search(/\S/), excess.code, `the document ${excess.message}`);
-  return value;
 }
 
 /** Without its aliases, client-node would drop a policy's `from`, and the policy would admit everyone. */

@@ -5,29 +5,31 @@ export function* splitDocuments(whole: Section): Generator<Section> {
   let start = 0;
   for (const match of whole.text.matchAll(/(?:^|\n)---(?=[ \t\n#]|$)/g)) {
     const end = match.index + match[0].length;
-    if (end - 3 > start + 1 || whole.text[start] !== '\n') yield whole.slice(start, end - 3);
+    yield whole.slice(start, end - 3);
     start = end;
   }
   yield whole.slice(start, whole.text.length);
 }
 
-/** Cuts JSON values that follow one another, as `jq` prints them. Anything else stays whole. */
-export function* splitJsonValues(section: Section): Generator<Section> {
+/** Cuts JSON values that follow one another, as `jq` prints them. Anything else gives no parts. */
+export function splitJsonValues(section: Section): Section[] {
   const { text } = section;
   const opening = /[\s\uFEFF]*(?=[{[])/y;
   const nextValue = (from: number): number => {
     opening.lastIndex = from;
     return opening.test(text) ? opening.lastIndex : -1;
   };
+  const parts: Section[] = [];
   let start = 0;
   for (let open = nextValue(0); open >= 0; ) {
     const end = endOfJsonValue(text, open);
     open = end < 0 ? -1 : nextValue(end);
     if (open < 0) break;
-    yield section.slice(start, end);
+    parts.push(section.slice(start, end));
     start = open;
   }
-  yield start === 0 ? section : section.slice(start, text.length);
+  if (start > 0) parts.push(section.slice(start, text.length));
+  return parts;
 }
 
 /** The offset after the bracket that closes the one at `open`, or -1 where the text is plainly no JSON. */

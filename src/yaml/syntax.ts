@@ -1,40 +1,58 @@
-import { Composer, type CST, type ParsedNode, Parser } from 'yaml';
+import { Composer, CST, type ParsedNode, Parser } from 'yaml';
 import { shorten } from '../internal/describe.js';
 import { MAX_DEPTH, TOO_DEEP } from '../internal/limits.js';
-import { createLenientLexer } from './lenient-lexer.js';
+import { lex } from './lex.js';
 import { MAX_PROBLEMS, type Section } from './manifest-text.js';
 
 interface Fault {
   readonly offset: number;
   readonly message: string;
+  /** Whether it changes the reading of all that follows, so that later faults mean nothing. */
+  readonly hidesRest?: boolean;
 }
 
 /** How `yaml` says where an error is. */
 type ErrorSource = number | readonly number[] | { readonly offset: number };
 
 /** Every scalar stays text, for `resolveScalar`. The check for repeated keys would take quadratic time. */
-const OPTIONS = { schema: 'failsafe', uniqueKeys: false, strict: false } as const;
+const OPTIONS = { schema: 'failsafe', resolveKnownTags: false, uniqueKeys: false, strict: false } as const;
 
 /** YAML 1.2 forbids this; kubectl does not. */
 const ALLOWED = 'Comments must be separated from other tokens';
+
+/** A line break in YAML 1.1, though not in JSON. */
+const NEXT_LINE = '\x85';
+
+const UNPRINTABLE = /(?![\t\n\x85])[\p{Cc}\uFFFE\uFFFF]/u;
 
 const AFTER_END = 'kubectl ignores this text, since its document has ended; put "---" on a line before it';
 
 /** The syntax tree of a document, or null if it is empty or has errors. Reports those. */
 export function readSyntax(section: Section): ParsedNode | null {
+  if (!checkCharacters(section)) return null;
   const faults: Fault[] = [];
   const tokens = tokenize(section, faults);
   const [document, next] = tokens.filter((token) => token.type === 'document');
   const root = document ? compose(document, faults) : null;
+  if (document && /\?\s/.test(section.text)) checkExplicitKeys(document, faults);
   if (next && faults.length === 0) faults.push({ offset: next.offset, message: AFTER_END });
   if (faults.length === 0) return root;
 
   const template = findTemplate(section.text, faults);
   if (template !== undefined) return section.reportTemplate(template);
-  for (const { offset, message } of faults.sort((a, b) => a.offset - b.offset)) {
+  for (const { offset, message, hidesRest } of faults.sort((a, b) => a.offset - b.offset)) {
     section.report(offset, 'syntax-error', shorten(message, 160));
+    if (hidesRest) break;
   }
   return null;
+}
+
+function checkCharacters(section: Section): boolean {
+  const offset = section.text.search(UNPRINTABLE);
+  if (offset < 0) return true;
+  const code = section.text.charCodeAt(offset).toString(16).padStart(4, '0');
+  section.report(offset, 'syntax-error', `has a control character; remove it, or write it as "\\u${code}"`);
+  return false;
 }
 
 /** Drives the parser by hand, to stop before deep nesting costs time, and a long run of errors memory. */
@@ -48,7 +66,7 @@ function tokenize(section: Section, faults: Fault[]): CST.Token[] {
       faults.push({ offset: token.offset, message: 'kubectl reads no directives; remove this line' });
     }
   };
-  for (const lexeme of createLenientLexer().lex(section.text)) {
+  for (const lexeme of lex(section.text.replaceAll(NEXT_LINE, '\n'))) {
     for (const token of parser.next(lexeme)) add(token);
     // The stack also holds the document, and the scalar at hand.
     if (parser.stack.length > MAX_DEPTH + 2) {
@@ -57,8 +75,24 @@ function tokenize(section: Section, faults: Fault[]): CST.Token[] {
     }
     if (faults.length > MAX_PROBLEMS || tokens.length > 1) return tokens;
   }
+  const unclosed = findUnclosed(parser.stack, section.text);
+  if (unclosed) faults.push(unclosed);
   for (const token of parser.end()) add(token);
   return tokens;
+}
+
+/** The innermost quote or bracket that is open at the end. The composer would blame the last line. */
+function findUnclosed(stack: readonly CST.Token[], text: string): Fault | undefined {
+  const open = stack.filter(isOpen).at(-1);
+  // In JSON, whichever bracket is missing leaves the first one open, and the composer knows better.
+  if (open === undefined || open.offset === text.search(/\S/)) return undefined;
+  return { offset: open.offset, message: `this ${text[open.offset]} is never closed`, hidesRest: true };
+}
+
+function isOpen(token: CST.Token): boolean {
+  if (token.type === 'flow-collection') return token.end.length === 0;
+  const isQuoted = token.type === 'single-quoted-scalar' || token.type === 'double-quoted-scalar';
+  return isQuoted && token.source.at(-1) !== token.source[0];
 }
 
 function compose(document: CST.Document, faults: Fault[]): ParsedNode | null {
@@ -71,6 +105,15 @@ function compose(document: CST.Document, faults: Fault[]): ParsedNode | null {
   Object.assign(composer, { onError });
   const [composed] = composer.compose([document]);
   return composed?.contents ?? null;
+}
+
+/** The composer would drop, in silence, a value that follows `? key` with no colon. */
+function checkExplicitKeys(document: CST.Document, faults: Fault[]): void {
+  CST.visit(document, ({ start, sep, value }) => {
+    const isExplicit = start.some(({ type }) => type === 'explicit-key-ind');
+    if (!isExplicit || !value || sep?.some(({ type }) => type === 'map-value-ind')) return;
+    faults.push({ offset: value.offset, message: 'the value of a key after "?" needs a ":" before it' });
+  });
 }
 
 function offsetOf(source: ErrorSource): number {

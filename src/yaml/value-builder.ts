@@ -24,7 +24,7 @@ export class ValueBuilder {
     return this.copied > MAX_VALUES;
   }
 
-  /** Whether this many more values may be copied for an alias. */
+  /** Whether this many more values may be copied for an alias or a merge. */
   admits(count: number): boolean {
     this.copied += count;
     return !this.isSpent;
@@ -115,7 +115,9 @@ class DocumentReader {
         if (!this.budget.isSpent) this.report(key, 'invalid-value', '"<<" takes a map or a list of maps');
         return;
       }
-      for (const name of Object.keys(map)) setOwn(fields, name, map[name]);
+      const names = Object.keys(map);
+      if (!this.admits(names.length, key)) return;
+      for (const name of names) setOwn(fields, name, map[name]);
     }
   }
 
@@ -127,8 +129,7 @@ class DocumentReader {
       return this.report(node, 'syntax-error', `${message}; quote text that starts with "*"`);
     }
     if (anchor.value === undefined) return this.tooDeep(node);
-    if (!this.budget.admits(anchor.size))
-      return this.report(node, TOO_LARGE.code, `the text ${TOO_LARGE.message}`);
+    if (!this.admits(anchor.size, node)) return '';
     this.values += anchor.size;
     return this.copy(anchor.value, node, depth);
   }
@@ -141,6 +142,13 @@ class DocumentReader {
     for (const [name, field] of Object.entries(value))
       setOwn(fields, name, this.copy(field, alias, depth + 1));
     return fields;
+  }
+
+  private admits(count: number, node: ParsedNode): boolean {
+    if (this.budget.isSpent) return false;
+    if (this.budget.admits(count)) return true;
+    this.report(node, TOO_LARGE.code, 'aliases and merges expand to more than 4,000,000 values');
+    return false;
   }
 
   private tooDeep(node: ParsedNode): null {

@@ -1,0 +1,35 @@
+import { MAX_DEPTH, TOO_DEEP } from '../internal/limits.js';
+import type { Section } from './manifest-text.js';
+
+/**
+ * The fast path: a section's value if it is a JSON object or list. Anything else gives `undefined` and is
+ * read as YAML, which either takes it or finds the line at fault.
+ */
+export function readJson(section: Section): object | undefined {
+  const start = section.text.search(/\S/);
+  const value = /[{[]/.test(section.text.charAt(start)) ? parse(section.text) : undefined;
+  const fault = value && findFault(value, 1);
+  if (fault) section.report(start, fault.code, `the document ${fault.message}`);
+  return value;
+}
+
+function parse(text: string): object | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+const HUGE_NUMBER = { code: 'invalid-value', message: 'has a number beyond 1e308; quote it' };
+
+/** JSON shares no parts, so its size needs no limit: a List may hold a whole cluster. */
+function findFault(value: object, depth: number): typeof HUGE_NUMBER | undefined {
+  if (depth > MAX_DEPTH) return TOO_DEEP;
+  for (const child of Array.isArray(value) ? value : Object.values(value)) {
+    if (typeof child === 'number' && !Number.isFinite(child)) return HUGE_NUMBER;
+    const fault = typeof child === 'object' && child !== null ? findFault(child, depth + 1) : undefined;
+    if (fault) return fault;
+  }
+  return undefined;
+}

@@ -1,0 +1,41 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { parseManifests } from '../../src/yaml/index.js';
+import { fixture } from '../support/fixtures.js';
+import { HEAD, readWithKubectl, sampleText, withoutHead } from '../support/kubectl.js';
+
+const { scalars, keys, documents } = fixture('yaml/kubectl.json');
+
+async function readList(items: readonly string[]): Promise<unknown[]> {
+  const objects = await readWithKubectl(`${HEAD}list:\n${items.map((item) => `- ${item}\n`).join('')}`);
+  expect(objects).toHaveLength(1);
+  return (objects[0] as { list: unknown[] }).list;
+}
+
+test('kubectl gives each scalar its recorded value', async () => {
+  const values = await readList(scalars.map(([text]: string[]) => text));
+  expect(scalars.map(([text]: string[], index: number) => [text, values[index]])).toEqual(scalars);
+});
+
+test('kubectl gives each key its recorded name', async () => {
+  const maps = await readList(keys.map(([text]: string[]) => `${text}: 1`));
+  expect(
+    keys.map(([text]: string[], index: number) => [text, ...Object.keys(maps[index] as object)]),
+  ).toEqual(keys);
+});
+
+test.each<any>(documents)('kubectl reads as recorded: $name', async ({ text, kubectl }) => {
+  const objects = await readWithKubectl(sampleText(text));
+  expect(objects === 'refused' ? objects : withoutHead(objects)).toEqual(kubectl);
+});
+
+test('20,000 scalars that look like numbers read as in kubectl, as values and as keys', async () => {
+  const unit = fc.constantFrom(...'0001123789_.+-eEbBoOxXaf');
+  const texts = fc.sample(fc.string({ unit, minLength: 2, maxLength: 7 }), { seed: 1, numRuns: 20_000 });
+  const items = texts.flatMap((text) => [text, `${text}: 1`]);
+  const theirs = await readList(items);
+  const [ours]: any = parseManifests(items.map((item) => `- ${item}\n`).join(''));
+  expect(items.filter((_, index) => JSON.stringify(ours[index]) !== JSON.stringify(theirs[index]))).toEqual(
+    [],
+  );
+});
