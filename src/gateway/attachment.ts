@@ -1,0 +1,157 @@
+import type { Resources } from '../core/resources.js';
+import { quote } from '../internal/describe.js';
+import type { Problems } from '../internal/problems.js';
+import { readSources } from '../internal/read-resources.js';
+import { type Controller, mayHaveLost, readOwnership } from './controller.js';
+import { MEANINGLESS_SELECTOR } from './explain.js';
+import type { Fault } from './fault.js';
+import { assessDataPlane, type Judge, type OwnerState } from './health.js';
+import { ListenerGroup } from './listener-group.js';
+import { NameMap } from './name-map.js';
+import type { Namespace } from './namespaces.js';
+import { GATEWAY_GROUP } from './protocols.js';
+import type { Owner } from './read-owner.js';
+import type { ParentRef } from './read-reference.js';
+import { type RouteSpec, readRoute } from './read-route.js';
+import { type Cluster, type ResolvedMember, resolve, takesPart } from './resolution.js';
+
+/** One controller's whole decision. Status, the data plane's view and the preview are all read off it. */
+export interface Decision {
+  /** Every data plane, other controllers' too. */
+  readonly planes: readonly (readonly ResolvedMember[])[];
+  /** The controller's Gateways and ListenerSets, by data plane. */
+  readonly states: readonly (readonly OwnerState[])[];
+  readonly routes: readonly RouteState[];
+  readonly judge: Judge;
+}
+
+export interface RouteState {
+  readonly spec: RouteSpec;
+  /** One for each parentRef that names, or may name, an object of this controller. */
+  readonly parents: readonly ParentVerdict[];
+}
+
+export interface ParentVerdict {
+  readonly ref: ParentRef;
+  /** Why the route is not accepted there. */
+  readonly refusal: Fault | undefined;
+  /** False where the parent is too malformed to judge by. What status says of it then stays. */
+  readonly known: boolean;
+}
+
+/** What a parentRef can lead to. `listeners` are absent where they are not known to be ours. */
+interface Parent {
+  readonly listeners: ListenerGroup | undefined;
+  readonly known: boolean;
+}
+
+const FOREIGN: Parent = { listeners: undefined, known: true };
+const UNKNOWN: Parent = { listeners: undefined, known: false };
+
+export function decide(
+  resources: Resources,
+  cluster: Cluster,
+  controller: Controller,
+  problems: Problems,
+): Decision {
+  const { references } = cluster;
+  const reason = 'InvalidCertificateRef';
+  const certificates = { targets: [references.secrets()], wrongKind: reason, unusable: reason };
+  const judge: Judge = { controller, references, certificates };
+  const ownershipOf = readOwnership(resources, controller, problems);
+  const parents = new Parents(cluster.owners, problems);
+  const planes = resolve(cluster, controller);
+  const states: OwnerState[][] = [];
+  for (const plane of planes) {
+    // The Gateways of a data plane are of one class.
+    const ownership = plane[0] && ownershipOf(plane[0].gateway);
+    if (ownership === 'ours') states.push(assessDataPlane(plane, judge));
+    else for (const { owner } of plane) parents.set(owner, ownership === 'foreign' ? FOREIGN : UNKNOWN);
+  }
+  for (const state of states.flat()) {
+    const listeners = new ListenerGroup(state.listeners.filter(({ verdict }) => takesPart(verdict)));
+    parents.set(state.owner, { listeners, known: isKnown(state) });
+  }
+
+  const routes: RouteState[] = [];
+  for (const source of readSources(resources, 'routes', problems)) {
+    const hasSoundMetadata = source.faults === 0;
+    const spec = readRoute(source);
+    if (hasSoundMetadata) routes.push(attach(spec, cluster.namespaceOf(source.namespace), parents));
+  }
+  return { planes, states, routes, judge };
+}
+
+/** Whether we know enough of an object to write its status. */
+export function isKnown({ owner, standing }: OwnerState): boolean {
+  return owner.sound && standing !== 'unknown';
+}
+
+class Parents {
+  private readonly byKind = { Gateway: new NameMap<Parent>(), ListenerSet: new NameMap<Parent>() };
+  private readonly ifMissing: Record<Owner['kind'], Parent>;
+
+  constructor(owners: readonly Owner[], problems: Problems) {
+    const lostGateway = mayHaveLost(problems, 'gateways');
+    this.ifMissing = {
+      Gateway: lostGateway ? UNKNOWN : FOREIGN,
+      ListenerSet: lostGateway || mayHaveLost(problems, 'listenerSets') ? UNKNOWN : FOREIGN,
+    };
+    for (const owner of owners)
+      if (owner.kind === 'ListenerSet' && !owner.parentRef) this.set(owner, UNKNOWN);
+  }
+
+  set({ kind, source }: Owner, parent: Parent): void {
+    this.byKind[kind].set(source.namespace, source.name, parent);
+  }
+
+  find({ group, kind, namespace, name }: ParentRef, ownNamespace: string): Parent {
+    if (group !== GATEWAY_GROUP || (kind !== 'Gateway' && kind !== 'ListenerSet')) return FOREIGN;
+    return this.byKind[kind].get(namespace ?? ownNamespace, name) ?? this.ifMissing[kind];
+  }
+}
+
+function attach(spec: RouteSpec, namespace: Namespace, parents: Parents): RouteState {
+  const verdicts: ParentVerdict[] = [];
+  for (const ref of spec.parentRefs) {
+    const parent = parents.find(ref, spec.source.namespace);
+    if (parent === FOREIGN) continue;
+    const refusal = parent.listeners && attachTo(parent.listeners, ref, spec, namespace);
+    verdicts.push({ ref, refusal, known: parent.known });
+  }
+  return { spec, parents: verdicts };
+}
+
+const MALFORMED_HOSTNAMES: Fault = { reason: 'UnsupportedValue', message: 'spec.hostnames is malformed' };
+const NO_SHARED_HOST: Fault = {
+  reason: 'NoMatchingListenerHostname',
+  message: 'no listener that admits the route has a hostname that intersects one of spec.hostnames',
+};
+
+/** Adds the route to the listeners that take it, or says which of the API's three steps left none. */
+function attachTo(
+  all: ListenerGroup,
+  ref: ParentRef,
+  route: RouteSpec,
+  namespace: Namespace,
+): Fault | undefined {
+  const { hostnames, source } = route;
+  if (hostnames === undefined) return MALFORMED_HOSTNAMES;
+  const named = all.narrow(ref.sectionName, ref.port);
+  if (named === undefined) return { reason: 'NoMatchingParent', message: explainNoMatch(all, ref) };
+  const applicant = { kind: source.kind, namespace, hostnames };
+  const listeners = named.matching(applicant);
+  // Routes are attached one at a time, so a repeat can only be the last.
+  for (const { routes } of listeners) if (routes.at(-1) !== route) routes.push(route);
+  if (listeners.length > 0) return undefined;
+  if (named.admitsAny(applicant)) return NO_SHARED_HOST;
+  const hint = named.hasMeaninglessSelector() ? `; one ${MEANINGLESS_SELECTOR}` : '';
+  const message = `no matching listener admits kind ${source.kind} from namespace "${source.namespace}"${hint}`;
+  return { reason: 'NotAllowedByListeners', message };
+}
+
+function explainNoMatch(all: ListenerGroup, { kind, sectionName, port }: ParentRef): string {
+  if (all.narrow(undefined, undefined) === undefined) return `the ${kind} is not allowed by its Gateway`;
+  const named = sectionName === undefined ? '' : ` named ${quote(sectionName)}`;
+  return `the ${kind} has no listener${named}${port === undefined ? '' : ` on port ${port}`}`;
+}

@@ -1,0 +1,44 @@
+import type { Resources } from '../core/resources.js';
+import { compareText } from '../internal/collections.js';
+import { Problems } from '../internal/problems.js';
+import { requireResources } from '../internal/read-resources.js';
+import { decide, isKnown } from './attachment.js';
+import { findOverlaps } from './overlaps.js';
+import { writeOwnerStatus } from './owner-status.js';
+import { readCluster } from './resolution.js';
+import { RouteStatusWriter } from './route-status.js';
+import { readOptions } from './settings.js';
+import { readStatusSettings } from './status-settings.js';
+import type { StatusOptions, StatusResult } from './status-types.js';
+
+/**
+ * The status of each Gateway, ListenerSet and route that is this controller's, or that holds a stale entry
+ * of it, sorted by key. Write those that have `changed`; once they are stored, none has.
+ *
+ * Other controllers' entries and conditions stay, and `lastTransitionTime` moves only on a flip.
+ * `Programmed` reports on your data plane, so it is never true unless you say so.
+ *
+ * @example computeGatewayStatus({ gateways: [] }, { controllerName: 'example.com/gateway', now: '2026-01-02T03:04:05Z' })
+ * // []
+ */
+export function computeGatewayStatus(resources: Resources, options: StatusOptions): StatusResult[] {
+  requireResources(resources);
+  const settings = readOptions(options, readStatusSettings);
+  const problems = new Problems();
+  const cluster = readCluster(resources, settings, problems);
+  const { states, routes, judge } = decide(resources, cluster, settings, problems);
+
+  const results: StatusResult[] = [];
+  const context = { settings, overlapping: findOverlaps(states) };
+  for (const state of states.flat()) {
+    const result = isKnown(state) && writeOwnerStatus(state, judge, context);
+    if (result) results.push(result);
+  }
+  const writer = new RouteStatusWriter(cluster.references, settings);
+  for (const route of routes) {
+    const result = writer.write(route);
+    if (result) results.push(result);
+  }
+  problems.settle(options);
+  return results.sort((a, b) => compareText(a.key, b.key));
+}

@@ -1,0 +1,82 @@
+import type { Resources } from '../core/resources.js';
+import { getOrCreate } from '../internal/collections.js';
+import {
+  impliedNamespaceLabels,
+  type Labels,
+  NAMESPACE_NAME_LABEL,
+  readNamespaceLabels,
+} from '../internal/label-list.js';
+import type { Place } from '../internal/place.js';
+import type { Problems } from '../internal/problems.js';
+import { readSources } from '../internal/read-resources.js';
+import { isAbsent, NO_FIELDS } from '../internal/values.js';
+import { readSelector } from '../labels/read-selector.js';
+import { EVERYTHING, makeRequirement, makeSelector, type Selector, selects } from '../labels/selector.js';
+
+export interface Namespace {
+  readonly labels: Labels;
+  /** False if a label was refused. No user's selector then admits it, since it might say `NotIn`. */
+  readonly sound: boolean;
+}
+
+/** Finds a namespace by name. One that has no object has only the label with its name. */
+export type NamespaceFinder = (name: string) => Namespace;
+
+/**
+ * The namespaces from which routes or ListenerSets may attach. The server stores a `meaningless` rule,
+ * such as `from: Selector` with no selector, and refuses an `unreadable` one. Neither admits any.
+ */
+export type NamespaceRule =
+  | { readonly from: 'All' | 'Same' | 'Selector'; readonly selector: Selector }
+  | { readonly from: 'None' | 'meaningless' | 'unreadable'; readonly selector?: undefined };
+
+export const UNREADABLE_RULE: NamespaceRule = { from: 'unreadable' };
+
+export function readNamespaces(resources: Resources, problems: Problems): NamespaceFinder {
+  const byName = new Map<string, Namespace>();
+  for (const source of readSources(resources, 'namespaces', problems)) {
+    const labels = readNamespaceLabels(source);
+    byName.set(source.name, { labels, sound: source.faults === 0 });
+  }
+  return (name) => getOrCreate(byName, name, impliedNamespace);
+}
+
+function impliedNamespace(name: string): Namespace {
+  return { labels: impliedNamespaceLabels(name), sound: true };
+}
+
+/** Reads the `namespaces` at `at`. The first choice of `from` is its default; `own` is what `Same` means. */
+export function readNamespaceRule(
+  value: unknown,
+  choices: readonly ['Same' | 'None', ...('Same' | 'All' | 'Selector')[]],
+  own: string,
+  at: Place,
+): NamespaceRule {
+  const faults = at.input.faults;
+  const fields = at.fields(value) ?? NO_FIELDS;
+  const from = at.oneOf(fields.from, 'from', choices) ?? choices[0];
+  const isRead = from === 'Selector' && !isAbsent(fields.selector);
+  const selector = isRead ? readSelector(fields.selector, at.in('selector'), 'custom') : undefined;
+  if (at.input.faults > faults) return UNREADABLE_RULE;
+  switch (from) {
+    case 'None':
+      return { from };
+    case 'All':
+      return { from, selector: EVERYTHING };
+    case 'Same':
+      return { from, selector: makeSelector([makeRequirement(NAMESPACE_NAME_LABEL, 'In', [own])]) };
+    case 'Selector':
+      return selector ? { from, selector } : { from: 'meaningless' };
+  }
+}
+
+export function admitsNamespace(rule: NamespaceRule, namespace: Namespace): boolean {
+  return (
+    rule.selector !== undefined && !isInDoubt(rule, namespace) && selects(rule.selector, namespace.labels)
+  );
+}
+
+/** Whether malformed input keeps us from knowing what the rule says of the namespace. */
+export function isInDoubt(rule: NamespaceRule, namespace: Namespace): boolean {
+  return rule.from === 'unreadable' || (rule.from === 'Selector' && !namespace.sound);
+}

@@ -1,0 +1,115 @@
+import type { ConditionUpdate } from '../core/conditions.js';
+import { type Fields, isFields, NO_FIELDS } from '../internal/values.js';
+import type { ParentVerdict, RouteState } from './attachment.js';
+import { type Fault, joinFaults } from './fault.js';
+import { isKind, isSameParent, type ParentRef, SERVICE } from './read-reference.js';
+import { readBackends } from './read-route.js';
+import { MISSING, type References, type Target, type Usage } from './references.js';
+import { asStored, holdsUnless, type StatusDraft, startDraft } from './status-draft.js';
+import type { KnownBackends, StatusSettings } from './status-settings.js';
+import type { RouteParentStatus, StatusResult } from './status-types.js';
+import { type Entry, readEntries } from './stored-status.js';
+
+/** The API server refuses a longer list. */
+const MOST_PARENTS = 32;
+const OWNED = ['Accepted', 'ResolvedRefs'];
+const MALFORMED_BACKENDS: Fault = { reason: 'BackendNotFound', message: 'spec.rules is malformed' };
+
+/** Writes the status of routes of every kind. */
+export class RouteStatusWriter {
+  private readonly backends: Usage;
+
+  constructor(
+    private readonly references: References,
+    private readonly settings: StatusSettings,
+  ) {
+    const services = references.services();
+    const targets = settings.backendKinds.map((known) => toTarget(known, services));
+    this.backends = { targets, wrongKind: 'InvalidKind', unusable: 'BackendNotFound' };
+  }
+
+  /** Gives `undefined` for a route that has no parent of ours and no entry of ours. */
+  write(route: RouteState): StatusResult | undefined {
+    const { source, hasAllParents } = route.spec;
+    if (!route.parents.some(({ known }) => known) && !this.hasOurEntry(source.fields.status))
+      return undefined;
+    const draft = startDraft(source, this.settings.now);
+    if (draft === undefined) return undefined;
+    const resolvedRefs = holdsUnless('ResolvedRefs', this.checkBackends(route), 'all references resolve');
+
+    const parents: RouteParentStatus[] = [];
+    const pending = [...route.parents];
+    for (const { fields, at } of readEntries(draft.stored.parents, draft.at.in('parents'))) {
+      if (fields.controllerName !== this.settings.name) {
+        parents.push(asStored(fields));
+        continue;
+      }
+      const written = at.fields(fields.parentRef, 'parentRef') ?? NO_FIELDS;
+      const conditions = readEntries(fields.conditions, at.in('conditions'));
+      const index = pending.findIndex(({ ref }) => isSameParent(ref, written));
+      const [verdict] = index < 0 ? [] : pending.splice(index, 1);
+      if (verdict?.known) parents.push(this.entry(draft, verdict, resolvedRefs, conditions));
+      else if (verdict || !hasAllParents || draft.isBehind(conditions)) parents.push(asStored(fields));
+      else draft.changed = true;
+    }
+    for (const verdict of pending) {
+      if (verdict.known && parents.length < MOST_PARENTS)
+        parents.push(this.entry(draft, verdict, resolvedRefs, []));
+    }
+    return draft.finish({ ...draft.stored, parents });
+  }
+
+  private hasOurEntry(status: unknown): boolean {
+    const parents = isFields(status) ? status.parents : undefined;
+    if (!Array.isArray(parents)) return false;
+    return parents.some((entry: unknown) => isFields(entry) && entry.controllerName === this.settings.name);
+  }
+
+  private checkBackends({ spec: { source } }: RouteState): Fault | undefined {
+    const spec: Fields = isFields(source.fields.spec) ? source.fields.spec : NO_FIELDS;
+    const backends = readBackends(source, spec);
+    if (backends === undefined) return MALFORMED_BACKENDS;
+    const faults: Fault[] = [];
+    for (const backend of backends) {
+      const fault = this.references.check(source, backend, this.backends);
+      if (fault) faults.push(fault);
+    }
+    return joinFaults(faults);
+  }
+
+  private entry(
+    draft: StatusDraft,
+    { ref, refusal }: ParentVerdict,
+    resolvedRefs: ConditionUpdate,
+    stored: readonly Entry[],
+  ): RouteParentStatus {
+    const updates = [holdsUnless('Accepted', refusal, 'the route is accepted'), resolvedRefs];
+    return {
+      parentRef: printParentRef(ref),
+      controllerName: this.settings.name ?? '',
+      conditions: draft.conditions(stored, updates, OWNED),
+    };
+  }
+}
+
+function toTarget(known: KnownBackends, services: Target): Target {
+  const { group, kind, existing } = known;
+  if (existing === undefined && isKind(known, SERVICE)) return services;
+  const exists = (namespace: string, name: string): boolean => existing?.has(`${namespace}/${name}`) ?? true;
+  return { group, kind, find: (namespace, name) => (exists(namespace, name) ? undefined : MISSING) };
+}
+
+function printParentRef({
+  group,
+  kind,
+  namespace,
+  name,
+  sectionName,
+  port,
+}: ParentRef): RouteParentStatus['parentRef'] {
+  const printed: { name: string } & Record<string, string | number> = { group, kind, name };
+  if (namespace !== undefined) printed.namespace = namespace;
+  if (sectionName !== undefined) printed.sectionName = sectionName;
+  if (port !== undefined) printed.port = port;
+  return printed;
+}

@@ -1,0 +1,102 @@
+import type { Condition, ConditionUpdate } from '../core/conditions.js';
+import type { OwnFields } from '../internal/copy.js';
+import { copySource } from '../internal/distinct.js';
+import { isNewerThan, nextCondition } from '../internal/next-condition.js';
+import type { Place } from '../internal/place.js';
+import type { Source } from '../internal/source.js';
+import { type Fields, NO_FIELDS } from '../internal/values.js';
+import type { Fault } from './fault.js';
+import { readGeneration } from './metadata.js';
+import type { GatewayStatus, ListenerSetStatus, RouteStatus, StatusResult } from './status-types.js';
+import type { Entry } from './stored-status.js';
+
+/** The API server refuses a longer list. */
+const MOST_CONDITIONS = 8;
+
+/** A condition that is `True`, with its type as the reason, unless there is a fault. */
+export function holdsUnless(type: string, fault: Fault | undefined, message: string): ConditionUpdate {
+  return fault
+    ? { type, status: 'False', reason: fault.reason, message: fault.message }
+    : { type, status: 'True', reason: type, message };
+}
+
+/** Starts on one object's status. Gives `undefined`, with a problem, for an object that cannot be sent. */
+export function startDraft(source: Source, now: string): StatusDraft | undefined {
+  const faults = source.faults;
+  const generation = readGeneration(source);
+  const copy = copySource(source);
+  return copy && source.faults === faults ? new StatusDraft(source, copy, generation, now) : undefined;
+}
+
+/** One object's next status in the making. It notes each difference from the stored one as it goes. */
+export class StatusDraft {
+  changed = false;
+  /** The stored status. It is part of our own copy, so that its parts can go into the result as they are. */
+  readonly stored: Fields;
+  readonly at: Place;
+
+  constructor(
+    private readonly source: Source,
+    private readonly copy: OwnFields,
+    readonly generation: number | undefined,
+    private readonly now: string,
+  ) {
+    this.at = source.at.in('status');
+    this.stored = this.at.fields(copy.status) ?? NO_FIELDS;
+  }
+
+  /**
+   * The stored conditions with `updates` put in: each in its old place, or else at the end. A stored one
+   * of an `owned` type that has no update goes. Those of other types stay, and so does any that was written
+   * for a later generation. Where room runs out, the earlier updates get it.
+   */
+  conditions(
+    stored: readonly Entry[],
+    updates: readonly ConditionUpdate[],
+    owned: readonly string[],
+  ): Condition[] {
+    const conditions: Condition[] = [];
+    const pending = [...updates];
+    for (const { fields } of stored) {
+      const index = pending.findIndex(({ type }) => type === fields.type);
+      const [update] = index < 0 ? [] : pending.splice(index, 1);
+      const isOwned = update !== undefined || owned.some((type) => type === fields.type);
+      if (!isOwned || isNewerThan(fields, this.generation)) conditions.push(asStored(fields));
+      else if (update) conditions.push(this.next(fields, update));
+      else this.changed = true;
+    }
+    for (const update of pending) {
+      if (conditions.length < MOST_CONDITIONS) conditions.push(this.next(undefined, update));
+    }
+    return conditions;
+  }
+
+  /** Whether one of these stored conditions was written for a later generation than we have seen. */
+  isBehind(conditions: readonly Entry[]): boolean {
+    return conditions.some(({ fields }) => isNewerThan(fields, this.generation));
+  }
+
+  finish(status: GatewayStatus | ListenerSetStatus | RouteStatus): StatusResult {
+    const { key, kind } = this.source;
+    this.copy.status = status;
+    // The callers pair each kind with its own shape of status.
+    return { key, kind, changed: this.changed, status, object: this.copy } as StatusResult;
+  }
+
+  private next(stored: Fields | undefined, { type, status, reason, message }: ConditionUpdate): Condition {
+    const update = { type, status, reason, message, observedGeneration: this.generation };
+    const next = nextCondition(stored, update, this.now);
+    this.changed ||=
+      stored?.status !== status ||
+      stored.reason !== reason ||
+      stored.message !== next.message ||
+      stored.lastTransitionTime !== next.lastTransitionTime ||
+      (stored.observedGeneration ?? undefined) !== this.generation;
+    return next;
+  }
+}
+
+/** What others wrote is theirs to get right: we hand it back as we found it. */
+export function asStored<T>(stored: unknown): T {
+  return stored as T;
+}
