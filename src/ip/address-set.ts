@@ -15,11 +15,12 @@ import {
   UNION,
 } from './edges.js';
 import { FAMILIES, type IpFamily, type PerFamily, perFamily, widthOf } from './family.js';
+import { type CanonicalIpBlock, printIpBlocks } from './ip-blocks.js';
 import { parseWords } from './parse.js';
 import { printAddress } from './print.js';
 import { requireBlocks } from './read-blocks.js';
 import { requireEntries } from './read-entries.js';
-import { addressBefore, toBigInt } from './words.js';
+import { toBigInt } from './words.js';
 
 /** One ipBlock, or several. Several are a union, as they are in one rule. */
 export type IpBlocks = IpBlock | readonly IpBlock[];
@@ -133,10 +134,9 @@ export class AddressSet {
    */
   size(): PerFamily<bigint> {
     return perFamily((family) => {
-      const width = widthOf(family);
       let size = 0n;
-      forEachRange(edgesOf(this)[family], width, (start, end) => {
-        size += toBigInt(addressBefore(end, 0, width), 0, width) - toBigInt(start, 0, width) + 1n;
+      forEachRange(edgesOf(this)[family], widthOf(family), (first, last) => {
+        size += toBigInt(last) - toBigInt(first) + 1n;
       });
       return size;
     });
@@ -160,12 +160,22 @@ export class AddressSet {
   toRanges(): AddressRange[] {
     const ranges: AddressRange[] = [];
     for (const family of FAMILIES) {
-      const width = widthOf(family);
-      forEachRange(edgesOf(this)[family], width, (start, end) => {
-        ranges.push({ family, first: printAddress(start), last: printAddress(addressBefore(end, 0, width)) });
+      forEachRange(edgesOf(this)[family], widthOf(family), (first, last) => {
+        ranges.push({ family, first: printAddress(first), last: printAddress(last) });
       });
     }
     return ranges;
+  }
+
+  /**
+   * Few ipBlocks that allow just this set, for the peers of one rule. The list is never empty, since a rule
+   * with no peers allows everyone: an empty set gives one block whose excepts leave nothing.
+   *
+   * @example AddressSet.from(['10.0.0.0/8', '::/0']).complement().toIpBlocks()
+   * // [{ cidr: '0.0.0.0/0', except: ['10.0.0.0/8'] }]
+   */
+  toIpBlocks(): CanonicalIpBlock[] {
+    return printIpBlocks(edgesOf(this));
   }
 
   /** The CIDRs, so that `JSON.stringify` writes what `AddressSet.from` reads. */

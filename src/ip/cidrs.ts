@@ -1,5 +1,5 @@
 import type { Edges, SetEdges } from './edges.js';
-import { printPrefix } from './print.js';
+import { newPrinter } from './print.js';
 import {
   alignedLength,
   compare,
@@ -14,13 +14,14 @@ import {
 /** The fewest CIDRs of a set, none shorter than `minLength`. */
 export function printCidrs(set: SetEdges, minLength: number): string[] {
   const cidrs: string[] = [];
-  const visit = (first: Words, length: number): void => {
-    // Whoever read this prefix back would take it for IPv4 addresses.
-    if (!isMapped(first)) cidrs.push(printPrefix(first, length));
-  };
-  forEachPrefix(set.ipv4, 1, minLength, visit);
-  forEachPrefix(set.ipv6, 4, minLength, visit);
+  if (set.ipv4.length > 0) printFamily(set.ipv4, 1, minLength, cidrs);
+  if (set.ipv6.length > 0) printFamily(set.ipv6, 4, minLength, cidrs);
   return cidrs;
+}
+
+function printFamily(edges: Edges, width: number, minLength: number, cidrs: string[]): void {
+  const printer = newPrinter(width);
+  forEachPrefix(edges, width, minLength, (first, length) => cidrs.push(printer.print(first, length)));
 }
 
 /** Visits the fewest prefixes that make up a set, ascending. `first` is reused from one visit to the next. */
@@ -40,7 +41,8 @@ export function forEachPrefix(
       // The widest prefix that starts here and stops short of the range's end.
       const fitting = isOpen ? minLength : sharedBits(first, 0, ends, end, width) + 1;
       const length = Math.max(alignedLength(first, 0, width), fitting);
-      visit(first, length);
+      // Whoever read a mapped prefix back would take it for IPv4 addresses.
+      if (length < 96 || !isMapped(first)) visit(first, length);
       stepOver(first, 0, length);
     } while (compare(first, 0, ends, end, width) !== 0);
   }

@@ -1,5 +1,5 @@
 import type { PerFamily } from './family.js';
-import { compare, countUpTo, pushAddress, type Words, ZERO } from './words.js';
+import { addressBefore, compare, countUpTo, pushAddress, type Words, ZERO } from './words.js';
 
 /**
  * The one normal form of a set within a family: the addresses at which membership flips, ascending.
@@ -51,17 +51,17 @@ export function complement(edges: Edges, width: number): Edges {
 }
 
 export function holds(edges: Edges, address: Words): boolean {
-  return (countUpTo(edges, address) & 1) === 1;
+  return (countUpTo(edges, address, 0, edges.length / address.length) & 1) === 1;
 }
 
 export function areEqual(a: Edges, b: Edges): boolean {
   return a.length === b.length && compare(a, 0, b, 0, a.length) === 0;
 }
 
-/** Visits each maximal range, as its first address and the first after it, which at the very end is zero. */
-export function forEachRange(edges: Edges, width: number, visit: (start: Words, end: Words) => void): void {
+/** Visits each maximal range, as its first and last address. */
+export function forEachRange(edges: Edges, width: number, visit: (first: Words, last: Words) => void): void {
   for (let at = 0; at < edges.length; at += 2 * width) {
-    const end = at + width < edges.length ? edges.slice(at + width, at + 2 * width) : ZERO.slice(0, width);
-    visit(edges.slice(at, at + width), end);
+    const isOpen = at + width === edges.length;
+    visit(edges.slice(at, at + width), addressBefore(isOpen ? ZERO : edges, isOpen ? 0 : at + width, width));
   }
 }

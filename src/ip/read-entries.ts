@@ -1,30 +1,22 @@
-import { Input, type Place } from '../internal/place.js';
-import { Problems, requireIterable } from '../internal/problems.js';
+import type { Place } from '../internal/place.js';
+import { requireIterable } from '../internal/problems.js';
 import type { SetEdges } from './edges.js';
 import { ofFamily, type PerFamily } from './family.js';
 import { familyOf, parsePrefix, scanAddress, unmap } from './parse.js';
 import { addPrefix, addRange, newRangeLists, type RangeList, uniteRangeLists } from './range-list.js';
+import { readArgument, readEach } from './read-argument.js';
 import { compare, type Words } from './words.js';
 
 const ENTRY = 'an address, a CIDR or a range, such as "10.0.0.1", "10.0.0.0/8" or "10.0.0.1-10.0.0.9"';
-/** No more problems than these are told, so reading on would be of no use. */
-const MAX_FAULTS = 1000;
 
 /** The union of an argument's addresses, CIDRs and ranges. */
 export function requireEntries(entries: string | Iterable<unknown>): SetEdges {
-  const problems = new Problems();
-  const at = new Input(problems, entries).at.in('entries');
+  if (typeof entries !== 'string') requireIterable(entries, 'entries', 'a string, or a list of strings');
   const lists = newRangeLists();
-  if (typeof entries === 'string') readEntry(entries, at, undefined, lists);
-  else {
-    requireIterable(entries, 'entries', 'a string, or a list of strings');
-    let index = 0;
-    for (const entry of entries) {
-      readEntry(entry, at, index++, lists);
-      if (at.input.faults > MAX_FAULTS) break;
-    }
-  }
-  problems.settle();
+  readArgument(entries, 'entries', (at) => {
+    if (typeof entries === 'string') readEntry(entries, at, undefined, lists);
+    else readEach(entries, at, (entry, index) => readEntry(entry, at, index, lists));
+  });
   return uniteRangeLists(lists);
 }
 

@@ -15,6 +15,11 @@ export function wordAt(words: Words, at: number): number {
   return (words[at] as number) >>> 0;
 }
 
+/** One of the eight 16-bit groups of an IPv6 address. */
+export function groupAt(address: Words, index: number): number {
+  return ((address[index >> 1] as number) >> (index & 1 ? 0 : 16)) & 0xffff;
+}
+
 /** Negative, zero or positive, as the first address is below, at or above the second. */
 export function compare(a: Words, aAt: number, b: Words, bAt: number, width: number): number {
   for (let word = 0; word < width; word++) {
@@ -38,11 +43,11 @@ export function setAddress(list: number[], to: number, words: Words, at: number,
   for (let word = 0; word < width; word++) list[to + word] = words[at + word] as number;
 }
 
-/** How many addresses of an ascending list are at or below this one. */
-export function countUpTo(list: Words, address: Words): number {
+/** How many addresses of an ascending list are at or below this one, given that it is `from` to `to`. */
+export function countUpTo(list: Words, address: Words, from: number, to: number): number {
   const width = address.length;
-  let low = 0;
-  let high = list.length / width;
+  let low = from;
+  let high = to;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (compare(list, middle * width, address, 0, width) <= 0) low = middle + 1;
@@ -103,10 +108,8 @@ export function isMapped(address: Words): boolean {
   return address.length === 4 && address[2] === 0xffff && address[1] === 0 && address[0] === 0;
 }
 
-export function toBigInt(words: Words, at: number, width: number): bigint {
-  let value = 0n;
-  for (let word = 0; word < width; word++) value = (value << 32n) | BigInt(wordAt(words, at + word));
-  return value;
+export function toBigInt(address: Words): bigint {
+  return address.reduce((value, word) => (value << 32n) | BigInt(word >>> 0), 0n);
 }
 
 export function fromBigInt(value: bigint, width: number): number[] {

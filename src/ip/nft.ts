@@ -1,0 +1,81 @@
+import type { Format } from '../internal/formats.js';
+import { NO_FIELDS } from '../internal/values.js';
+import { type AddressSet, type IpBlocks, requireBlocksOrSet } from './address-set.js';
+import { type Edges, forEachRange } from './edges.js';
+import { type PerFamily, perFamily, widthOf } from './family.js';
+import { printAddress, printPrefix } from './print.js';
+import { readArgument } from './read-argument.js';
+import { readSetNames, type SetNames } from './set-names.js';
+import { alignedLength, sharedBits, type Words } from './words.js';
+
+/** Which sets `nftScript` writes. A name is a letter or `_`, then letters, digits, `_`, `.`, `/` and `-`. */
+export interface NftScriptOptions {
+  /** The name of their table. */
+  readonly table: string;
+  /** The family of that table; `inet` by default. */
+  readonly tableFamily?: 'inet' | 'ip' | 'ip6' | 'bridge' | 'netdev' | 'arp' | undefined;
+  /** Their names. */
+  readonly sets: SetNames;
+}
+
+const TABLE_FAMILIES = ['inet', 'ip', 'ip6', 'bridge', 'netdev', 'arp'];
+
+const NAME: Format = {
+  expected: 'a name: at most 255 letters, digits, "_", ".", "/" and "-", starting with a letter or "_"',
+  accepts: (text) => text.length <= 255 && /^[A-Za-z_][\w./-]*$/.test(text),
+};
+
+/**
+ * The fewest elements of an nftables interval set for what a rule's ipBlocks allow, ascending. They never
+ * overlap or touch, so the set needs no `auto-merge`. As in `nft list`, each is an address if it can be,
+ * else a prefix, else a range.
+ *
+ * @example nftElements({ cidr: '10.0.0.0/8', except: ['10.1.0.0/16'] }).ipv4
+ * // ['10.0.0.0/16', '10.2.0.0-10.255.255.255']
+ */
+export function nftElements(blocks: IpBlocks | AddressSet): PerFamily<string[]> {
+  const set = requireBlocksOrSet(blocks);
+  return perFamily((family) => elementsOf(set[family], widthOf(family)));
+}
+
+/**
+ * Text for `nft -f` that makes the named sets hold what a rule's ipBlocks allow, in one transaction. It adds
+ * the table and the sets if they are missing, and leaves all else in the table alone.
+ *
+ * @example nftScript([], { table: 'policy', sets: { ipv4: 'web' } }).endsWith('flush set inet policy web\n') // true
+ */
+export function nftScript(blocks: IpBlocks | AddressSet, options: NftScriptOptions): string {
+  const { table, sets } = readArgument(options, 'options', (at) => {
+    const fields = at.fields(options) ?? NO_FIELDS;
+    const name = at.string(at.required(fields.table, 'table'), 'table', NAME);
+    const family = at.oneOf(fields.tableFamily, 'tableFamily', TABLE_FAMILIES) ?? 'inet';
+    return { table: `${family} ${name}`, sets: readSetNames(fields.sets, at.in('sets'), NAME) };
+  });
+  const set = requireBlocksOrSet(blocks);
+  const lines = [`add table ${table}`];
+  for (const { family, name } of sets) {
+    const elements = elementsOf(set[family], widthOf(family));
+    lines.push(
+      `add set ${table} ${name} { type ${family}_addr; flags interval; }`,
+      `flush set ${table} ${name}`,
+    );
+    // nft refuses an empty `{ }`.
+    if (elements.length > 0) lines.push(`add element ${table} ${name} {\n  ${elements.join(',\n  ')}\n}`);
+  }
+  return `${lines.join('\n')}\n`;
+}
+
+function elementsOf(edges: Edges, width: number): string[] {
+  const elements: string[] = [];
+  forEachRange(edges, width, (first, last) => elements.push(printElement(first, last, width)));
+  return elements;
+}
+
+function printElement(first: Words, last: Words, width: number): string {
+  const length = sharedBits(first, 0, last, 0, width);
+  if (length === width * 32) return printAddress(first);
+  const lastInverted = last.map((word) => ~word);
+  const isPrefix =
+    alignedLength(first, 0, width) <= length && alignedLength(lastInverted, 0, width) <= length;
+  return isPrefix ? printPrefix(first, length) : `${printAddress(first)}-${printAddress(last)}`;
+}

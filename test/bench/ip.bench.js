@@ -1,0 +1,190 @@
+// Our address work beside each npm peer that can do it, from text to text, as times faster than the fastest.
+//
+// Inputs are seeded. Every result is checked equal to ours before it is timed. Each peer is used in its
+// fastest fair way: cidr-tools with its validation off (ours is always on), fast-cidr-tools unsorted, and for
+// look-ups whatever a peer can prepare is prepared outside the timing. ip-num has no subtraction that gives
+// CIDRs, and its Pool is quadratic and merges wrongly, so it and `net.BlockList` take part in `has` only.
+// A peer over five times slower than the fastest is timed once. Growth is the time at ten times the size.
+//
+// `npm run bench -- ip peers` and `npm run bench -- ip growth` run one half.
+import { deepStrictEqual } from 'node:assert';
+import { BlockList } from 'node:net';
+import { containsCidr, excludeCidr, mergeCidr, normalizeCidr } from 'cidr-tools';
+import * as fast from 'fast-cidr-tools';
+import { IPv4, IPv4CidrRange, IPv6, IPv6CidrRange } from 'ip-num';
+import { AddressSet, ipBlockToCidrs, ipsetEntries, nftElements } from 'kube-primitives/ip';
+import { bestTimes, cpuTime, report, seededRandom } from './measure.js';
+
+const random = seededRandom(3);
+const UNCHECKED = { validate: false };
+/** n log n gives about 12. The rest is for data that no longer fits the processor's caches. */
+const MAX_GROWTH = 25;
+
+const FAMILIES = {
+  ipv4: { bits: 32, all: '0.0.0.0/0', base: [0n, 0], blocks: [8, 16], holes: 16, lengths: [20, 32] },
+  ipv6: { bits: 128, all: '::/0', base: [1n << 125n, 3], blocks: [32, 48], holes: 24, lengths: [32, 64] },
+};
+
+const between = ([least, most]) => least + random(most - least + 1);
+const times = (count, make) => Array.from({ length: count }, make);
+
+/** A random prefix inside another, as its first address and its length. */
+function inside(family, [first, outerLength], length) {
+  let noise = 0n;
+  for (let bits = 0; bits < 128; bits += 32) noise = (noise << 32n) | BigInt(random(2 ** 32));
+  return [first | (BigInt.asUintN(length - outerLength, noise) << BigInt(family.bits - length)), length];
+}
+
+function text({ bits }, [first, length]) {
+  const cidr = normalizeCidr(`${fast.bigint2ip(first, bits === 32 ? 4 : 6, false)}/${length}`, UNCHECKED);
+  // Through JSON, so that it is one flat string, as text from an API server is.
+  return JSON.parse(JSON.stringify(cidr));
+}
+
+const prefixes = (family, count) =>
+  times(count, () => text(family, inside(family, family.base, between(family.lengths))));
+
+/** Blocks with one to three excepts each. */
+function blocks(family, count, lengths = family.blocks, depth = family.holes) {
+  return times(count, () => {
+    const outer = inside(family, family.base, between(lengths));
+    const except = times(between([1, 3]), () => inside(family, outer, outer[1] + between([1, depth])));
+    return { cidr: text(family, outer), except: except.map((hole) => text(family, hole)) };
+  });
+}
+
+/** Peers differ in order and in spelling, which is no part of the work. */
+const normalise = (cidrs) => normalizeCidr(cidrs.flat(), UNCHECKED).sort();
+
+/** `peers` are functions by name. `share` is the part of our work that each does, where all would take too long. */
+function race(name, limit, ours, peers, { repeats = 1, share = 1, check } = {}) {
+  const expected = ours();
+  const firstTimes = Object.entries(peers).map(([peer, work]) => {
+    if (check) check(work(), expected);
+    else deepStrictEqual(normalise(work()), expected.flat().sort(), `${peer} differs in ${name}`);
+    return { peer, work, time: cpuTime(work) };
+  });
+  const fastest = Math.min(...firstTimes.map(({ time }) => time));
+  const close = firstTimes.filter(({ time }) => time < 5 * fastest);
+  const repeated = (work) => () => {
+    for (let repeat = 0; repeat < repeats; repeat++) work();
+  };
+  const [ourTime, ...peerTimes] = bestTimes([ours, ...close.map(({ work }) => work)].map(repeated), 7);
+  for (const [index, entry] of close.entries()) entry.time = peerTimes[index] / repeats;
+
+  const mine = ourTime / repeats;
+  const all = firstTimes
+    .map(({ peer, time }) => ({ peer, time: time / share }))
+    .sort((a, b) => a.time - b.time);
+  const detail = [{ peer: 'ours', time: mine }, ...all].map(
+    ({ peer, time }) => `${peer} ${time.toFixed(1)} ms`,
+  );
+  report(name, all[0].time / mine, { atLeast: limit, detail: detail.join(', ') });
+  if (limit < 2) report(name, all[0].time / mine, { atLeast: 2, target: true });
+}
+
+function raceLookUps(name, family, limit) {
+  const cidrs = prefixes(family, 1000);
+  // Half of the addresses are in the set.
+  const addresses = times(50_000, (_, index) => {
+    const cidr = cidrs[random(cidrs.length)];
+    const around = index % 2 ? [fast.parse(cidr)[0], Number(cidr.split('/')[1])] : family.base;
+    return JSON.parse(JSON.stringify(text(family, inside(family, around, family.bits)).split('/')[0]));
+  });
+  const few = addresses.slice(0, 500);
+
+  const set = AddressSet.from(cidrs);
+  const list = new BlockList();
+  for (const cidr of cidrs) list.addSubnet(cidr.split('/')[0], Number(cidr.split('/')[1]), name);
+  const [Address, Range] = name === 'ipv4' ? [IPv4, IPv4CidrRange] : [IPv6, IPv6CidrRange];
+  // ip-num's CIDR ranges work their ends out anew for each question, and its RangedSets do not.
+  const ranges = cidrs.map((cidr) => Range.fromCidr(cidr).toRangeSet());
+  const ipNumHas = (address) =>
+    ranges.some(
+      (range) =>
+        range.getFirst().isLessThanOrEquals(address) && range.getLast().isGreaterThanOrEquals(address),
+    );
+  const peers = {
+    BlockList: () => few.map((address) => list.check(address, name)),
+    'ip-num': () => few.map((address) => ipNumHas(Address.fromString(address))),
+    'cidr-tools': () => few.map((address) => containsCidr(cidrs, address, UNCHECKED)),
+    'fast-cidr-tools': () => few.map((address) => fast.contains(cidrs, [address])),
+  };
+  race(
+    `${name}: 50,000 × has on 1,000 prefixes`,
+    limit,
+    () => addresses.map((address) => set.has(address)),
+    peers,
+    {
+      repeats: 3,
+      share: few.length / addresses.length,
+      check: (theirs, ours) => deepStrictEqual(theirs, ours.slice(0, few.length)),
+    },
+  );
+}
+
+function racePeers(name, limits) {
+  const family = FAMILIES[name];
+  const small = blocks(family, 3000);
+  race(
+    `${name}: 3,000 small ipBlocks to CIDRs`,
+    limits.blocks,
+    () => small.map((block) => ipBlockToCidrs(block)),
+    {
+      'cidr-tools': () => small.map(({ cidr, except }) => excludeCidr(cidr, except, UNCHECKED)),
+      'fast-cidr-tools': () => small.map(({ cidr, except }) => fast.exclude([cidr], except)),
+    },
+    { repeats: 5 },
+  );
+  const many = prefixes(family, 100_000);
+  race(`${name}: merge 100,000 prefixes`, limits.merge, () => AddressSet.from(many).toCidrs(), {
+    'cidr-tools': () => mergeCidr(many, UNCHECKED),
+    'fast-cidr-tools': () => fast.merge(many),
+  });
+  const except = prefixes(family, 10_000);
+  race(
+    `${name}: subtract 10,000 prefixes from /0`,
+    limits.subtract,
+    () => ipBlockToCidrs({ cidr: family.all, except }),
+    {
+      'cidr-tools': () => excludeCidr(family.all, except, UNCHECKED),
+      'fast-cidr-tools': () => fast.exclude([family.all], except),
+    },
+  );
+  raceLookUps(name, family, limits.has);
+}
+
+function measureGrowth(name) {
+  const family = FAMILIES[name];
+  // Narrow prefixes, so that ten times as many do not merge into fewer.
+  const narrow = { ...family, lengths: name === 'ipv4' ? [28, 32] : family.lengths };
+  const cidrs = prefixes(narrow, 1_000_000);
+  const rule = blocks(family, 100_000, name === 'ipv4' ? [24, 26] : family.blocks, 6);
+  const works = [
+    ['merge 100,000 prefixes', cidrs, (list) => AddressSet.from(list).toCidrs()],
+    [
+      'subtract 10,000 prefixes',
+      cidrs.slice(0, 100_000),
+      (except) => ipBlockToCidrs({ cidr: family.all, except }),
+    ],
+    ['a rule of 10,000 blocks to CIDRs', rule, ipBlockToCidrs],
+    ['a rule of 10,000 blocks to ipset', rule, ipsetEntries],
+    ['a rule of 10,000 blocks to nft', rule, nftElements],
+  ];
+  for (const [what, large, work] of works) {
+    // All ten tenths, kept, so that both sides leave the garbage collector the same amount to move.
+    const tenths = times(10, (_, index) =>
+      large.slice((index * large.length) / 10, ((index + 1) * large.length) / 10),
+    );
+    const [inTenths, whole] = bestTimes([() => tenths.map((tenth) => work(tenth)), () => work(large)], 3);
+    const detail = `${(inTenths / 10).toFixed(1)} ms, then ${whole.toFixed(1)} ms`;
+    report(`${name}: growth of ${what}`, whole / (inTenths / 10), { atMost: MAX_GROWTH, detail });
+  }
+}
+
+const only = process.argv[2];
+if (only !== 'growth') {
+  racePeers('ipv4', { blocks: 1, merge: 2, subtract: 1, has: 24 });
+  racePeers('ipv6', { blocks: 3.5, merge: 1.8, subtract: 1.3, has: 9 });
+}
+if (only !== 'peers') for (const name of Object.keys(FAMILIES)) measureGrowth(name);
