@@ -1,6 +1,20 @@
 /** Orders by code unit, as `Array.prototype.sort` does, and the same in every locale. */
 export function compareText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
+  return a < b ? -1 : a === b ? 0 : 1;
+}
+
+/** Sorts in place, by the code units of each item's text. */
+export function sortBy<T>(items: T[], textOf: (item: T) => string): T[] {
+  if (items.length > 8) return items.sort((a, b) => compareText(textOf(a), textOf(b)));
+  // To start the built-in sort costs more than to sort a few items by insertion.
+  for (let next = 1; next < items.length; next++) {
+    const item = items[next] as T;
+    let position = next;
+    for (; position > 0 && textOf(item) < textOf(items[position - 1] as T); position--)
+      items[position] = items[position - 1] as T;
+    items[position] = item;
+  }
+  return items;
 }
 
 /** Adds an item to the list under a key. */

@@ -1,12 +1,11 @@
-import type { Labels } from '../internal/label-list.js';
-import { addTo, type Bucket, file, removeFrom, sizeOf, unfile } from './bucket.js';
+import { type Item, type ItemList, itemsOf, lengthOf, withItem, withoutItem } from './item-list.js';
 import { isPositive, type Requirement, type Selector, selects } from './selector.js';
 
 /** Up to this many items, a look at each is quicker than any table. */
 const SCANNED_ITEMS = 12;
 
-interface KeyEntry<T> {
-  readonly itemsByValue: Map<string, Bucket<T>>;
+interface KeyEntry<T extends Item> {
+  readonly itemsByValue: Map<string, ItemList<T>>;
   items: number;
 }
 
@@ -15,70 +14,42 @@ interface KeyEntry<T> {
  *
  *     label key → label value → items
  *
- * A selector reads only the buckets of its rarest positive requirement. An item's labels must not change
- * while it is in the index. Results come in no promised order.
+ * A selector reads only the lists of its rarest positive requirement. Results come in no promised order.
  */
-export class ItemIndex<T extends { readonly labels: Labels }> {
+export class ItemIndex<T extends Item> {
   size = 0;
-  /** Until there are tables, every item. After that, the items without labels, which no table holds. */
-  private unfiled: Bucket<T> = [];
+  private items: ItemList<T> | undefined = undefined;
   private byKey: Map<string, KeyEntry<T>> | undefined = undefined;
 
   add(item: T): void {
     this.size++;
-    if (this.byKey === undefined && this.size > SCANNED_ITEMS) {
-      const earlier = this.unfiled;
-      this.unfiled = [];
+    this.items = withItem(this.items, item);
+    if (this.byKey) fileItem(this.byKey, item);
+    else if (this.size > SCANNED_ITEMS) {
       this.byKey = new Map();
-      for (const other of earlier) this.place(other);
-    }
-    this.place(item);
-  }
-
-  private place(item: T): void {
-    const { labels } = item;
-    if (this.byKey === undefined || labels.length === 0) {
-      this.unfiled = addTo(this.unfiled, item);
-      return;
-    }
-    for (let index = 0; index < labels.length; index += 2) {
-      const key = labels[index] as string;
-      let entry = this.byKey.get(key);
-      if (entry === undefined) {
-        entry = { itemsByValue: new Map(), items: 0 };
-        this.byKey.set(key, entry);
-      }
-      entry.items++;
-      file(entry.itemsByValue, labels[index + 1] as string, item);
+      for (const each of this.all()) fileItem(this.byKey, each);
     }
   }
 
   /** Removes an item that was added. */
   delete(item: T): void {
     this.size--;
-    const { labels } = item;
-    if (this.byKey === undefined || labels.length === 0) {
-      removeFrom(this.unfiled, item);
-      return;
-    }
-    for (let index = 0; index < labels.length; index += 2) {
-      const key = labels[index] as string;
-      const entry = this.byKey.get(key) as KeyEntry<T>;
-      if (--entry.items === 0) this.byKey.delete(key);
-      else unfile(entry.itemsByValue, labels[index + 1] as string, item);
-    }
+    item.deleted = true;
+    this.items = withoutItem(this.items, item);
+    if (this.byKey) unfileItem(this.byKey, item);
+  }
+
+  /** Every item, to be read before the next change. */
+  all(): readonly T[] {
+    return itemsOf(this.items);
   }
 
   /** Appends the items that the selector selects to `found`. */
   select(selector: Selector, found: T[] = []): T[] {
     const rarest = this.rarestRequirement(selector);
-    if (rarest === undefined) {
-      for (const item of this.all()) if (selects(selector, item.labels)) found.push(item);
-      return found;
-    }
-    const settled = selector.requirements.length === 1;
-    for (const bucket of this.bucketsOf(rarest)) {
-      for (const item of bucket) if (settled || selects(selector, item.labels)) found.push(item);
+    const settled = selector.requirements.length === (rarest ? 1 : 0);
+    for (const items of rarest ? this.listsOf(rarest) : [this.all()]) {
+      for (const item of items) if (settled || selects(selector, item.labels)) found.push(item);
     }
     return found;
   }
@@ -90,31 +61,24 @@ export class ItemIndex<T extends { readonly labels: Labels }> {
   }
 
   /** The items that a selector with no positive requirement leaves out. Often that is the shorter list. */
-  rejectedBy(selector: Selector): Iterable<T> {
-    if (this.byKey === undefined) return this.all().filter((item) => !selects(selector, item.labels));
+  rejectedBy(selector: Selector, found: T[] = []): T[] {
+    if (this.byKey === undefined) {
+      for (const item of this.all()) if (!selects(selector, item.labels)) found.push(item);
+      return found;
+    }
     const rejected = new Set<T>();
     for (const requirement of selector.requirements) {
-      for (const bucket of this.bucketsOf(requirement)) for (const item of bucket) rejected.add(item);
+      for (const items of this.listsOf(requirement)) for (const item of items) rejected.add(item);
     }
-    return rejected;
+    for (const item of rejected) found.push(item);
+    return found;
   }
 
-  all(): T[] {
-    const items = [...this.unfiled];
-    for (const [key, { itemsByValue }] of this.byKey ?? []) {
-      for (const bucket of itemsByValue.values()) {
-        // An item is in one bucket for each label: take it from that of its first.
-        for (const item of bucket) if (item.labels[0] === key) items.push(item);
-      }
-    }
-    return items;
-  }
-
-  private rarestRequirement(selector: Selector): Requirement | undefined {
+  private rarestRequirement({ requirements }: Selector): Requirement | undefined {
     if (this.byKey === undefined) return undefined;
     let rarest: Requirement | undefined;
-    let fewest = Number.POSITIVE_INFINITY;
-    for (const requirement of selector.requirements) {
+    let fewest = this.size + 1;
+    for (const requirement of requirements) {
       const count = isPositive(requirement.operator) ? this.countOf(requirement) : fewest;
       if (count >= fewest) continue;
       rarest = requirement;
@@ -127,20 +91,43 @@ export class ItemIndex<T extends { readonly labels: Labels }> {
     const entry = this.byKey?.get(key);
     if (entry === undefined) return 0;
     let count = values.length === 0 ? entry.items : 0;
-    for (const value of values) count += sizeOf(entry.itemsByValue.get(value));
+    for (const value of values) count += lengthOf(entry.itemsByValue.get(value));
     return count;
   }
 
-  /** The buckets of the items that have the requirement's key, with one of its values if it names any. */
-  private bucketsOf({ key, values }: Requirement): Bucket<T>[] {
+  /** The items that have the requirement's key, with one of its values if it names any. */
+  private listsOf({ key, values }: Requirement): (readonly T[])[] {
     const itemsByValue = this.byKey?.get(key)?.itemsByValue;
     if (itemsByValue === undefined) return [];
-    if (values.length === 0) return [...itemsByValue.values()];
-    const buckets: Bucket<T>[] = [];
-    for (const value of values) {
-      const bucket = itemsByValue.get(value);
-      if (bucket) buckets.push(bucket);
+    if (values.length === 0) return Array.from(itemsByValue.values(), itemsOf);
+    return values.map((value) => itemsOf(itemsByValue.get(value)));
+  }
+}
+
+function fileItem<T extends Item>(byKey: Map<string, KeyEntry<T>>, item: T): void {
+  const { labels } = item;
+  for (let index = 0; index < labels.length; index += 2) {
+    const key = labels[index] as string;
+    const value = labels[index + 1] as string;
+    let entry = byKey.get(key);
+    if (entry === undefined) {
+      entry = { itemsByValue: new Map(), items: 0 };
+      byKey.set(key, entry);
     }
-    return buckets;
+    entry.items++;
+    const list = entry.itemsByValue.get(value);
+    const longer = withItem(list, item);
+    if (longer !== list) entry.itemsByValue.set(value, longer);
+  }
+}
+
+function unfileItem<T extends Item>(byKey: Map<string, KeyEntry<T>>, item: T): void {
+  const { labels } = item;
+  for (let index = 0; index < labels.length; index += 2) {
+    const key = labels[index] as string;
+    const value = labels[index + 1] as string;
+    const entry = byKey.get(key) as KeyEntry<T>;
+    if (--entry.items === 0) byKey.delete(key);
+    else if (withoutItem(entry.itemsByValue.get(value), item) === undefined) entry.itemsByValue.delete(value);
   }
 }

@@ -1,6 +1,7 @@
 import { impliedNamespaceLabels, type Labels } from '../internal/label-list.js';
 import { NO_ITEMS } from '../internal/values.js';
 import { ItemIndex } from '../labels/item-index.js';
+import type { Item } from '../labels/item-list.js';
 import type { Selector } from '../labels/selector.js';
 import { SelectorIndex } from '../labels/selector-index.js';
 import type { PodSelection } from '../policy/read-subject.js';
@@ -29,10 +30,19 @@ class Namespace<Pod extends Labelled, G extends Group<Pod>> {
   own: Scope<G> | undefined = undefined;
   sets: readonly NamespaceSet<Pod, G>[] = NO_ITEMS;
 
+  /** Its item in the index of namespaces. */
+  item: NamespaceItem<Pod, G>;
+
   constructor(
     readonly name: string,
-    public labels: Labels,
-  ) {}
+    labels: Labels,
+  ) {
+    this.item = { namespace: this, labels, deleted: false };
+  }
+}
+
+interface NamespaceItem<Pod extends Labelled, G extends Group<Pod>> extends Item {
+  readonly namespace: Namespace<Pod, G>;
 }
 
 class NamespaceSet<Pod extends Labelled, G extends Group<Pod>> extends Scope<G> {
@@ -57,7 +67,7 @@ const MANY_NAMESPACES = 32;
  */
 export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
   private readonly namespacesByName = new Map<string, Namespace<Pod, G>>();
-  private readonly namespaces = new ItemIndex<Namespace<Pod, G>>();
+  private readonly namespaces = new ItemIndex<NamespaceItem<Pod, G>>();
   private readonly setsByText = new Map<string, NamespaceSet<Pod, G>>();
   private readonly sets = new SelectorIndex<NamespaceSet<Pod, G>>();
   /** Every pod once more. Built for the first group that picks pods out of many namespaces. */
@@ -74,7 +84,8 @@ export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
     namespace.pods.add(pod);
     this.everyPod?.add(pod);
     // Joining first spares a group that keeps the pod from losing its node for a moment.
-    for (const group of groupsIn(namespace, pod)) group.join(pod);
+    if (namespace.own || namespace.sets.length > 0)
+      for (const group of groupsIn(namespace, pod)) group.join(pod);
     if (earlier) this.unlink(namespace, earlier);
   }
 
@@ -109,9 +120,9 @@ export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
   }
 
   private relabel(namespace: Namespace<Pod, G>, labels: Labels): void {
-    this.namespaces.delete(namespace);
-    namespace.labels = labels;
-    this.namespaces.add(namespace);
+    this.namespaces.delete(namespace.item);
+    namespace.item = { namespace, labels, deleted: false };
+    this.namespaces.add(namespace.item);
     const left = new Set(namespace.sets);
     namespace.sets = this.sets.matching(labels);
     for (const set of namespace.sets) {
@@ -133,7 +144,7 @@ export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
     return scope?.groupsByText.get(pods.text);
   }
 
-  /** Starts to tell a group of changes. To fill it is the caller's job: see `selected` and `rejected`. */
+  /** Starts to tell a group of changes. The caller has filled it: see `selected` and `rejected`. */
   addGroup(group: G): void {
     const scope = this.scopeOf(group);
     scope.groupsByText.set(group.selector.text, group);
@@ -158,9 +169,8 @@ export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
     for (const namespace of set.namespaces) namespace.sets = namespace.sets.filter((other) => other !== set);
   }
 
-  /** The pods that an added group selects. */
-  selected({ selection, selector }: G): Pod[] {
-    const { namespaces } = selection;
+  /** The pods for a group that is about to be added. */
+  selected({ namespaces, pods: selector }: PodSelection): Pod[] {
     if (typeof namespaces === 'string')
       return this.namespaceNamed(namespaces, undefined).pods.select(selector);
     const members = this.setOf(namespaces).namespaces;
@@ -177,13 +187,21 @@ export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
     return found;
   }
 
-  /** The pods in reach of an added group that it leaves out. Its selector must have no positive requirement. */
-  *rejected({ selection: { namespaces }, selector }: G): Iterable<Pod> {
-    const members =
-      typeof namespaces === 'string'
-        ? [this.namespaceNamed(namespaces, undefined)]
-        : this.setOf(namespaces).namespaces;
-    for (const namespace of members) yield* namespace.pods.rejectedBy(selector);
+  /** As `selected`, but the pods in reach that it leaves out. Its selector has no positive requirement. */
+  rejected({ namespaces, pods: selector }: PodSelection): Pod[] {
+    if (typeof namespaces === 'string')
+      return this.namespaceNamed(namespaces, undefined).pods.rejectedBy(selector);
+    const found: Pod[] = [];
+    for (const namespace of this.setOf(namespaces).namespaces) namespace.pods.rejectedBy(selector, found);
+    return found;
+  }
+
+  /** How many pods and Namespace objects are stored. */
+  countObjects(): number {
+    let count = 0;
+    for (const { object, podsByName } of this.namespacesByName.values())
+      count += podsByName.size + (object ? 1 : 0);
+    return count;
   }
 
   *allPods(): Iterable<Pod> {
@@ -214,7 +232,7 @@ export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
     set = new NamespaceSet(selector);
     this.setsByText.set(selector.text, set);
     this.sets.add(set);
-    for (const namespace of this.namespaces.select(selector)) {
+    for (const { namespace } of this.namespaces.select(selector)) {
       set.namespaces.add(namespace);
       namespace.sets = [...namespace.sets, set];
     }
@@ -226,8 +244,8 @@ export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
     if (namespace) return namespace;
     namespace = new Namespace(name, labels ?? impliedNamespaceLabels(name));
     this.namespacesByName.set(name, namespace);
-    this.namespaces.add(namespace);
-    if (this.sets.size > 0) namespace.sets = this.sets.matching(namespace.labels);
+    this.namespaces.add(namespace.item);
+    if (this.sets.size > 0) namespace.sets = this.sets.matching(namespace.item.labels);
     for (const set of namespace.sets) set.namespaces.add(namespace);
     return namespace;
   }
@@ -235,7 +253,7 @@ export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
   private dropIfUnused(namespace: Namespace<Pod, G>): void {
     if (namespace.object || namespace.own || namespace.podsByName.size > 0) return;
     this.namespacesByName.delete(namespace.name);
-    this.namespaces.delete(namespace);
+    this.namespaces.delete(namespace.item);
     for (const set of namespace.sets) set.namespaces.delete(namespace);
   }
 }

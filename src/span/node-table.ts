@@ -1,4 +1,4 @@
-import { compareText } from '../internal/collections.js';
+import { sortBy } from '../internal/collections.js';
 
 /** A pod as the node table sees it. The table sets both numbers. */
 export interface BoundPod {
@@ -55,7 +55,11 @@ export class NodeTable<Pod extends BoundPod> {
     }
   }
 
-  nameOf(id: number): string {
+  get size(): number {
+    return this.idsByName.size;
+  }
+
+  private nameOf(id: number): string {
     return this.names[id] as string;
   }
 
@@ -64,8 +68,15 @@ export class NodeTable<Pod extends BoundPod> {
     return id === undefined ? [] : (this.podsById[id] as Pod[]);
   }
 
-  /** Sorts ids by their nodes' names, in place. */
-  sort(ids: number[]): number[] {
+  /** The nodes' names, sorted. It reorders `ids`. */
+  sortedNames(ids: number[]): string[] {
+    this.sort(ids);
+    const names = new Array<string>(ids.length);
+    for (let index = 0; index < ids.length; index++) names[index] = this.nameOf(ids[index] as number);
+    return names;
+  }
+
+  private sort(ids: number[]): number[] {
     if (ids.length < 2) return ids;
     if (this.ranksAreStale) {
       this.debt += ids.length;
@@ -82,7 +93,7 @@ export class NodeTable<Pod extends BoundPod> {
   }
 
   private sortByName(ids: number[]): number[] {
-    return ids.sort((a, b) => compareText(this.nameOf(a), this.nameOf(b)));
+    return sortBy(ids, (id) => this.nameOf(id));
   }
 
   private rank(): void {

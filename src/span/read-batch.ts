@@ -6,7 +6,7 @@ import { KINDS, type ResourceField } from '../internal/kinds.js';
 import { readNamespaceLabels } from '../internal/label-list.js';
 import { Input, type Place } from '../internal/place.js';
 import { Problems, requireIterable } from '../internal/problems.js';
-import { readSources, requireResources } from '../internal/read-resources.js';
+import { forEachSource, readSources, requireResources } from '../internal/read-resources.js';
 import { readKind, readObject, readSource, type Source } from '../internal/source.js';
 import { isFields } from '../internal/values.js';
 import { POLICY_FIELDS } from '../policy/read-subject.js';
@@ -85,6 +85,25 @@ function readEvent<Pod, Policy>(
   if (!source || !section) return;
   if (type === 'DELETED') batch[section].push(removalOf(source, section, readUid(source)));
   else addObject(source, section, readers, batch);
+}
+
+/**
+ * Reads a whole cluster with no search for repeated keys, for a consumer whose own tables will show them.
+ * Gives `undefined` if anything is wrong, and `readRelist` then says what.
+ */
+export function readSoundCluster<Pod, Policy>(
+  resources: Resources,
+  readers: Readers<Pod, Policy>,
+): Batch<Pod, Policy> | undefined {
+  requireResources(resources);
+  const problems = new Problems();
+  const batch = new Batch<Pod, Policy>();
+  for (const field of FIELDS) {
+    const section = sectionOf(field, readers);
+    if (section)
+      forEachSource(resources, field, problems, (source) => addObject(source, section, readers, batch));
+  }
+  return problems.found.length === 0 ? batch : undefined;
 }
 
 /** Reads a relist: each field that is given replaces all that is held of that kind. */

@@ -9,6 +9,7 @@ import type { Readers } from './read-batch.js';
 
 /** A pod that counts towards spans: bound to a node, not finished, and not on the host's network. */
 export interface CountedPod extends Labelled, BoundPod {
+  deleted: boolean;
   uid: string | undefined;
 }
 
@@ -32,7 +33,7 @@ function readCountedPod(source: Source, uid: string | undefined): CountedPod | u
   const hostNetwork = readHostNetwork(spec, inSpec);
   const finished = readFinished(at.fields(fields.status, 'status') ?? NO_FIELDS, at.in('status'));
   if (nodeName === undefined || hostNetwork || finished) return undefined;
-  return { namespace, name, uid, labels, nodeName, node: -1, slot: -1 };
+  return { namespace, name, uid, labels, nodeName, node: -1, slot: -1, deleted: false };
 }
 
 function readPolicySubject(source: Source, uid: string | undefined): PolicySubject {

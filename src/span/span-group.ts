@@ -2,7 +2,15 @@ import type { Bucket } from '../labels/bucket.js';
 import type { Selector } from '../labels/selector.js';
 import type { PodSelection } from '../policy/read-subject.js';
 import type { Group } from './group-index.js';
+import type { NodeCounts } from './node-counts.js';
 import type { CountedPod } from './read-subjects.js';
+
+/** The nodes that entered and left a group's span during this batch. */
+export interface Flips {
+  readonly group: SpanGroup;
+  entered: number[];
+  left: number[];
+}
 
 /**
  * The span of one subject, shared by every policy that has it: a count of selected pods for each node.
@@ -10,54 +18,51 @@ import type { CountedPod } from './read-subjects.js';
  */
 export class SpanGroup implements Group<CountedPod> {
   readonly selector: Selector;
-  podsByNode = new Map<number, number>();
   /** The keys of the policies that have this subject. */
   policies: Bucket<string> | undefined = undefined;
-  /** The group of all pods in reach, if this one was filled from it. It is kept for the next like this. */
-  base: SpanGroup | undefined = undefined;
   /** How many groups have this one as their base. */
   dependants = 0;
-  /** The nodes that entered or left during this batch, once for each time. */
-  flips: number[] | undefined = undefined;
+  flips: Flips | undefined = undefined;
   /** What `spanOf` last gave, while it is still true. */
   snapshot: ReadonlySet<string> | undefined = undefined;
 
   constructor(
     readonly selection: PodSelection,
-    /** The batch's list of the groups that have flips. */
-    private readonly touched: SpanGroup[],
+    readonly podsByNode: NodeCounts,
+    /** The group of all pods in reach, if this one was counted from it. It is kept for the next like this. */
+    readonly base: SpanGroup | undefined,
+    /** The batch's list of all groups' flips. */
+    private readonly touched: Flips[],
   ) {
     this.selector = selection.pods;
   }
 
   join({ node }: CountedPod): void {
-    if (this.count(node)) this.flip(node);
+    if (!this.podsByNode.increment(node)) return;
+    if (this.flips) this.flips.entered.push(node);
+    else this.startFlips([node], []);
   }
 
   leave({ node }: CountedPod): void {
-    if (this.discount(node)) this.flip(node);
+    if (!this.podsByNode.decrement(node)) return;
+    if (this.flips) this.flips.left.push(node);
+    else this.startFlips([], [node]);
   }
 
-  /** Counts a pod, and says whether it is its node's first. */
-  count(node: number): boolean {
-    const pods = this.podsByNode.get(node) ?? 0;
-    this.podsByNode.set(node, pods + 1);
-    return pods === 0;
+  private startFlips(entered: number[], left: number[]): void {
+    this.flips = { group: this, entered, left };
+    this.touched.push(this.flips);
   }
+}
 
-  /** Takes a pod off the count, and says whether it was its node's last. */
-  discount(node: number): boolean {
-    const pods = this.podsByNode.get(node) as number;
-    if (pods === 1) this.podsByNode.delete(node);
-    else this.podsByNode.set(node, pods - 1);
-    return pods === 1;
-  }
-
-  private flip(node: number): void {
-    if (this.flips) this.flips.push(node);
-    else {
-      this.flips = [node];
-      this.touched.push(this);
-    }
-  }
+/** Leaves only the net change: a node that left and came back is in neither list. */
+export function cancelOut(flips: Omit<Flips, 'group'>): void {
+  const { entered, left } = flips;
+  if (entered.length === 0 || left.length === 0) return;
+  const balance = new Map<number, number>();
+  for (const node of entered) balance.set(node, (balance.get(node) ?? 0) + 1);
+  for (const node of left) balance.set(node, (balance.get(node) ?? 0) - 1);
+  flips.entered = [];
+  flips.left = [];
+  for (const [node, steps] of balance) if (steps !== 0) (steps > 0 ? flips.entered : flips.left).push(node);
 }

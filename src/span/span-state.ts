@@ -1,4 +1,4 @@
-import { compareText, getOrCreate } from '../internal/collections.js';
+import { getOrCreate, sortBy } from '../internal/collections.js';
 import { joinKey } from '../internal/kinds.js';
 import { isSameLabelList } from '../internal/label-list.js';
 import { addTo, removeFrom, sizeOf } from '../labels/bucket.js';
@@ -6,10 +6,11 @@ import { EVERYTHING, isPositive } from '../labels/selector.js';
 import type { PodSelection } from '../policy/read-subject.js';
 import { type Batch, type Edit, type Identity, netPolicyEdits, Removal } from './batch.js';
 import { GroupIndex } from './group-index.js';
+import { NodeCounts } from './node-counts.js';
 import { NodeTable } from './node-table.js';
 import type { Holdings } from './read-batch.js';
 import type { CountedPod, PolicySubject } from './read-subjects.js';
-import { SpanGroup } from './span-group.js';
+import { cancelOut, type Flips, SpanGroup } from './span-group.js';
 
 /** How one batch changed one policy's span. Policies may share these arrays. */
 export interface SpanChange {
@@ -40,12 +41,27 @@ export class SpanState implements Holdings {
   private readonly index = new GroupIndex<CountedPod, SpanGroup>();
   private readonly nodeTable = new NodeTable<CountedPod>();
   private readonly policiesByKey = new Map<string, StoredPolicy>();
-  private readonly touched: SpanGroup[] = [];
+  private readonly touched: Flips[] = [];
 
-  /** Fills a new state. Pods go first, so each group is counted in one go and no change is worked out. */
-  load(batch: Batch<CountedPod, PolicySubject>): void {
-    this.editPods(batch);
-    for (const policy of batch.policies) if (!(policy instanceof Removal)) this.attach(policy);
+  /**
+   * Fills a new state. Pods go first, so each group is counted in one go and no change is worked out.
+   * Gives false if two objects of the batch have one key; the state is then of no use.
+   */
+  load({ namespaces, pods, policies }: Batch<CountedPod, PolicySubject>): boolean {
+    const uncounted: Removal[] = [];
+    for (const namespace of namespaces) this.index.editNamespace(namespace);
+    for (const pod of pods) {
+      if (pod instanceof Removal) uncounted.push(pod);
+      else this.addPod(pod, undefined);
+    }
+    for (const policy of policies) if (!(policy instanceof Removal)) this.attach(policy);
+    const others = new Set(
+      uncounted
+        .filter((pod) => !this.index.findPod(pod))
+        .map(({ namespace, name }) => `${namespace}/${name}`),
+    );
+    const distinct = this.index.countObjects() + others.size + this.policiesByKey.size;
+    return distinct === namespaces.length + pods.length + policies.length;
   }
 
   /**
@@ -55,23 +71,25 @@ export class SpanState implements Holdings {
   apply(batch: Batch<CountedPod, PolicySubject>): SpanChange[] {
     const changes: SpanChange[] = [];
     const moves = batch.policies.length > 0 ? this.detachMovers(batch.policies) : undefined;
-    this.editPods(batch);
-    for (const group of this.touched) this.reportFlips(group, changes);
+    for (const edit of batch.namespaces) this.index.editNamespace(edit);
+    for (const edit of batch.pods) this.editPod(edit);
+    for (const flips of this.touched) this.reportFlips(flips, changes);
     if (moves) this.finishMoves(moves, changes);
-    for (let group = this.touched.pop(); group; group = this.touched.pop()) group.flips = undefined;
+    for (let flips = this.touched.pop(); flips; flips = this.touched.pop()) flips.group.flips = undefined;
     this.nodeTable.freeEmptyNodes();
-    return changes.length < 2 ? changes : changes.sort((a, b) => compareText(a.policy, b.policy));
+    return sortBy(changes, policyOf);
   }
 
   spanOf(policy: string): ReadonlySet<string> | undefined {
     const group = this.policiesByKey.get(policy)?.group;
-    if (group === undefined) return undefined;
-    group.snapshot ??= new Set(this.sortedNames([...group.podsByNode.keys()]));
-    return group.snapshot;
+    return group && this.snapshotOf(group);
   }
 
-  policyKeys(): string[] {
-    return [...this.policiesByKey.keys()].sort();
+  allSpans(): Map<string, ReadonlySet<string>> {
+    const spans = new Map<string, ReadonlySet<string>>();
+    for (const { name, group } of sortBy([...this.policiesByKey.values()], nameOf))
+      spans.set(name, this.snapshotOf(group));
+    return spans;
   }
 
   policiesOn(node: string): string[] {
@@ -103,47 +121,31 @@ export class SpanState implements Holdings {
     return this.policiesByKey.values();
   }
 
-  private editPods(batch: Batch<CountedPod, PolicySubject>): void {
-    for (const edit of batch.namespaces) this.index.editNamespace(edit);
-    for (const edit of batch.pods) this.editPod(edit);
-  }
-
   private editPod(edit: Edit<CountedPod>): void {
     const stored = this.index.findPod(edit);
     if (edit instanceof Removal) {
       if (stored === undefined || !edit.concerns(stored)) return;
       this.index.deletePod(stored);
+      this.nodeTable.unbind(stored);
     } else if (stored?.nodeName === edit.nodeName && isSameLabelList(stored.labels, edit.labels)) {
       stored.uid = edit.uid;
-      return;
-    } else {
-      this.nodeTable.bind(edit);
-      this.index.setPod(edit, stored);
-    }
-    if (stored) this.nodeTable.unbind(stored);
+    } else this.addPod(edit, stored);
   }
 
-  /** Leaves in `flips` only the nodes whose membership differs from before the batch. */
-  private reportFlips(group: SpanGroup, changes: SpanChange[]): void {
-    const flips = this.nodeTable.sort(group.flips as number[]);
-    let length = 0;
-    for (const node of flips) {
-      if (length > 0 && flips[length - 1] === node) length--;
-      else flips[length++] = node;
-    }
-    if (length < flips.length) flips.length = length;
-    if (length === 0) return;
+  private addPod(pod: CountedPod, earlier: CountedPod | undefined): void {
+    this.nodeTable.bind(pod);
+    this.index.setPod(pod, earlier);
+    if (earlier) this.nodeTable.unbind(earlier);
+  }
+
+  private reportFlips(flips: Flips, changes: SpanChange[]): void {
+    cancelOut(flips);
+    const { group, entered, left } = flips;
+    if (entered.length + left.length === 0) return;
     group.snapshot = undefined;
-    const { added, removed } = this.splitByMembership(flips, group);
+    const added = this.nodeTable.sortedNames(entered);
+    const removed = this.nodeTable.sortedNames(left);
     for (const policy of group.policies ?? []) changes.push({ policy, added, removed });
-  }
-
-  private splitByMembership(nodes: readonly number[], group: SpanGroup | undefined): NodeChange {
-    const added: string[] = [];
-    const removed: string[] = [];
-    for (const node of nodes)
-      (group?.podsByNode.has(node) ? added : removed).push(this.nodeTable.nameOf(node));
-    return { added, removed };
   }
 
   private detachMovers(edits: readonly Edit<PolicySubject>[]): Move[] {
@@ -177,19 +179,23 @@ export class SpanState implements Holdings {
 
   /** From one group's span before the batch to another's now. */
   private difference(from: SpanGroup | undefined, to: SpanGroup | undefined): NodeChange {
-    if (from === undefined || (to === undefined && from.flips === undefined)) {
-      const names = this.sortedNames([...((from ?? to)?.podsByNode.keys() ?? [])]);
-      return from ? { added: [], removed: names } : { added: names, removed: [] };
-    }
-    const differing = new Set(from.podsByNode.keys());
-    for (const nodes of [from.flips ?? [], to?.podsByNode.keys() ?? []]) {
-      for (const node of nodes) if (!differing.delete(node)) differing.add(node);
-    }
-    return this.splitByMembership(this.nodeTable.sort([...differing]), to);
+    const after = to?.podsByNode.nodes() ?? [];
+    const before = from?.podsByNode.nodes() ?? [];
+    // Undo the old group's own change, then add the new group's nodes.
+    const flips = from?.flips;
+    const change = flips
+      ? { entered: after.concat(flips.entered), left: before.concat(flips.left) }
+      : { entered: after, left: before };
+    cancelOut(change);
+    return {
+      added: this.nodeTable.sortedNames(change.entered),
+      removed: this.nodeTable.sortedNames(change.left),
+    };
   }
 
-  private sortedNames(nodes: number[]): string[] {
-    return this.nodeTable.sort(nodes).map((node) => this.nodeTable.nameOf(node));
+  private snapshotOf(group: SpanGroup): ReadonlySet<string> {
+    group.snapshot ??= new Set(this.nodeTable.sortedNames(group.podsByNode.nodes()));
+    return group.snapshot;
   }
 
   private attach({ name, uid, subject }: PolicySubject): SpanGroup {
@@ -200,20 +206,23 @@ export class SpanState implements Holdings {
   }
 
   private groupOf(selection: PodSelection): SpanGroup {
-    let group = this.index.findGroup(selection);
-    if (group) return group;
-    group = new SpanGroup(selection, this.touched);
+    return this.index.findGroup(selection) ?? this.addGroup(selection);
+  }
+
+  private addGroup(selection: PodSelection): SpanGroup {
+    const { namespaces, pods: selector } = selection;
+    // With only NotIn and DoesNotExist, count all the pods in reach, less the few that it leaves out.
+    const isNegative =
+      selector !== EVERYTHING && !selector.requirements.some(({ operator }) => isPositive(operator));
+    const base = isNegative ? this.groupOf({ namespaces, pods: EVERYTHING }) : undefined;
+    const pods = base ? this.index.rejected(selection) : this.index.selected(selection);
+    const counts = base?.podsByNode.copy() ?? new NodeCounts(Math.min(pods.length, this.nodeTable.size));
+    if (base) {
+      base.dependants++;
+      for (const { node } of pods) counts.decrement(node);
+    } else for (const { node } of pods) counts.increment(node);
+    const group = new SpanGroup(selection, counts, base, this.touched);
     this.index.addGroup(group);
-    const { requirements } = selection.pods;
-    if (requirements.length === 0 || requirements.some(({ operator }) => isPositive(operator))) {
-      for (const pod of this.index.selected(group)) group.count(pod.node);
-      return group;
-    }
-    // Only NotIn and DoesNotExist: all the pods in reach, less the few that it leaves out.
-    group.base = this.groupOf({ namespaces: selection.namespaces, pods: EVERYTHING });
-    group.base.dependants++;
-    group.podsByNode = new Map(group.base.podsByNode);
-    for (const pod of this.index.rejected(group)) group.discount(pod.node);
     return group;
   }
 
@@ -226,3 +235,6 @@ export class SpanState implements Holdings {
     this.dropIfUnused(group.base);
   }
 }
+
+const policyOf = ({ policy }: SpanChange): string => policy;
+const nameOf = ({ name }: Identity): string => name;

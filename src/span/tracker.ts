@@ -1,7 +1,7 @@
 import type { ReadOptions } from '../core/errors.js';
 import type { Resources } from '../core/resources.js';
 import { requireOptions, requireString } from '../internal/problems.js';
-import { readEvents, readRelist, type WatchEvent } from './read-batch.js';
+import { readEvents, readRelist, readSoundCluster, type WatchEvent } from './read-batch.js';
 import { SUBJECT_READERS } from './read-subjects.js';
 import { type SpanChange, SpanState } from './span-state.js';
 
@@ -35,10 +35,7 @@ export function computeSpans(
   resources: Resources,
   options?: ReadOptions,
 ): ReadonlyMap<string, ReadonlySet<string>> {
-  const state = loadState(resources, options);
-  const spans = new Map<string, ReadonlySet<string>>();
-  for (const key of state.policyKeys()) spans.set(key, state.spanOf(key) as ReadonlySet<string>);
-  return spans;
+  return loadState(resources, options).allSpans();
 }
 
 /**
@@ -55,6 +52,9 @@ export function createSpanTracker(initial?: Resources, options?: ReadOptions): S
 
 function loadState(resources: Resources, options: ReadOptions | undefined): SpanState {
   requireOptions(options);
+  const sound = readSoundCluster(resources, SUBJECT_READERS);
+  const quick = new SpanState();
+  if (sound && quick.load(sound)) return quick;
   const state = new SpanState();
   state.load(readRelist(resources, SUBJECT_READERS, state, options));
   return state;
