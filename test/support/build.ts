@@ -16,9 +16,6 @@ import { join, resolve } from 'node:path';
 export const ROOT = resolve(import.meta.dirname, '../..');
 export const MANIFEST = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 
-/** The modules that have an entry point of their own. */
-export const MODULES = Object.keys(MANIFEST.typesVersions['*']);
-
 const CACHE = join(ROOT, '.cache/build');
 const INPUTS = [
   'src',
