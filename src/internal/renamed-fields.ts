@@ -82,6 +82,17 @@ export function readRenamed(fields: Fields, wireName: string, clientName: string
   return wire;
 }
 
+/** A keyword of a CRD's schema, under either of its names. */
+export function readSchemaKeyword(schema: Fields, wireName: string, at: Place): unknown {
+  const clientName = SCHEMA.names?.[wireName];
+  return clientName === undefined ? schema[wireName] : readRenamed(schema, wireName, clientName, at);
+}
+
+/** Whether an object is of a kind that has renamed fields. */
+export function hasRenamedFields(object: Fields): boolean {
+  return positionOf(object) !== undefined;
+}
+
 /** Gives the fields of a copy of ours their wire names. The copy must have `apiVersion` and `kind`. */
 export function useWireNames(copy: OwnFields, at: Place): void {
   visitRenamed(copy, positionOf(copy), at, (fields, wireName, clientName, place) => {
@@ -121,12 +132,13 @@ function visitRenamed(value: unknown, position: Position | undefined, at: Place,
   if (Array.isArray(value)) {
     for (const [index, item] of value.entries()) visitRenamed(item, position, at.in(index), visit);
   } else if (isFields(value)) {
-    for (const [wireName, clientName] of Object.entries(position.names ?? {}))
-      visit(value, wireName, clientName, at);
-    for (const [field, inner] of Object.entries(position.below?.() ?? {})) {
-      for (const key of field === '*' ? Object.keys(value) : [field]) {
-        if (value[key] !== undefined) visitRenamed(value[key], inner, at.in(key), visit);
-      }
+    const { names } = position;
+    for (const wireName in names) visit(value, wireName, names[wireName] as string, at);
+    const below = position.below?.();
+    if (below === undefined) return;
+    for (const key of Object.keys(value)) {
+      const inner = Object.hasOwn(below, key) ? below[key] : below['*'];
+      if (inner) visitRenamed(value[key], inner, at.in(key), visit);
     }
   }
 }

@@ -1,0 +1,109 @@
+import { encodeBase64, encodeUtf8 } from '../internal/base64.js';
+import type { OwnFields } from '../internal/copy.js';
+import { NAMESPACE_NAME_LABEL } from '../internal/label-list.js';
+import { setOwn } from '../internal/values.js';
+import { adjustPod } from './pod.js';
+import { fillMap, listAt, objectAt, objectsAt, valueAt } from './reach.js';
+
+/** Changes a decoded struct, once it and all below it have their defaults. */
+export type Adjustment = (struct: OwnFields) => void;
+
+/** What the server does that is more than giving an absent field a value, by struct. */
+export const ADJUSTMENTS: Readonly<Record<string, Adjustment>> = {
+  Pod: adjustPod,
+
+  PodSpec(spec) {
+    const name = spec.serviceAccountName ?? spec.serviceAccount;
+    if (name === undefined) return;
+    spec.serviceAccountName = name;
+    spec.serviceAccount = name;
+  },
+
+  ReplicationController(controller) {
+    const labels = objectAt(controller, 'spec', 'template', 'metadata', 'labels');
+    const spec = objectAt(controller, 'spec');
+    if (labels && spec) spec.selector ??= { ...labels };
+    inheritLabels(controller);
+  },
+
+  StatefulSetSpec(spec) {
+    for (const claim of objectsAt(spec, 'volumeClaimTemplates')) {
+      claim.apiVersion = 'v1';
+      claim.kind = 'PersistentVolumeClaim';
+    }
+  },
+
+  Job(job) {
+    inheritLabels(job);
+    for (const rule of objectsAt(job, 'spec', 'podFailurePolicy', 'rules')) {
+      for (const condition of objectsAt(rule, 'onPodConditions')) condition.status ||= 'True';
+    }
+  },
+
+  ServiceSpec(spec) {
+    if (spec.sessionAffinity === 'None') delete spec.sessionAffinityConfig;
+  },
+
+  ServicePort(port) {
+    port.targetPort ||= port.port;
+  },
+
+  Secret(secret) {
+    const texts = objectAt(secret, 'stringData');
+    if (texts === undefined) return;
+    const data = objectAt(secret, 'data') ?? {};
+    for (const key of Object.keys(texts))
+      setOwn<unknown>(data, key, encodeBase64(encodeUtf8(String(texts[key]))));
+    secret.data = data;
+    delete secret.stringData;
+  },
+
+  Namespace(namespace) {
+    const metadata = objectAt(namespace, 'metadata');
+    if (metadata?.name)
+      metadata.labels = { ...objectAt(metadata, 'labels'), [NAMESPACE_NAME_LABEL]: metadata.name };
+  },
+
+  NamespaceSpec(spec) {
+    const finalizers = listAt(spec, 'finalizers');
+    if (!finalizers.includes('kubernetes')) spec.finalizers = [...finalizers, 'kubernetes'];
+  },
+
+  NodeSpec(spec) {
+    const first = listAt(spec, 'podCIDRs')[0];
+    if (spec.podCIDR === undefined && first) spec.podCIDR = first;
+    else if (spec.podCIDR !== undefined && spec.podCIDR !== first) spec.podCIDRs = [spec.podCIDR];
+  },
+
+  LimitRangeItem(item) {
+    if (item.type !== 'Container') return;
+    fillMap(item, 'default', item.max);
+    fillMap(item, 'defaultRequest', item.default);
+    fillMap(item, 'defaultRequest', item.min);
+  },
+};
+
+/** What the server does to an object of one kind, but not to a template that has the same struct. */
+export const KIND_ADJUSTMENTS: Readonly<Record<string, Adjustment>> = {
+  PersistentVolumeClaim(claim) {
+    const spec = objectAt(claim, 'spec') ?? {};
+    const source = objectAt(spec, 'dataSource');
+    const reference = objectAt(spec, 'dataSourceRef');
+    if (source && !reference) {
+      const isClaim = source.kind === 'PersistentVolumeClaim' && !source.apiGroup;
+      const isSnapshot = source.kind === 'VolumeSnapshot' && source.apiGroup === 'snapshot.storage.k8s.io';
+      if (isClaim || isSnapshot) spec.dataSourceRef = { ...source };
+      else delete spec.dataSource;
+    } else if (reference && !source && !reference.namespace) {
+      spec.dataSource = { apiGroup: reference.apiGroup, kind: reference.kind, name: reference.name };
+    }
+  },
+};
+
+/** An object with no labels gets those of its pod template. */
+function inheritLabels(object: OwnFields): void {
+  const metadata = objectAt(object, 'metadata');
+  if (metadata && !metadata.labels) {
+    fillMap(metadata, 'labels', valueAt(object, 'spec', 'template', 'metadata', 'labels'));
+  }
+}

@@ -1,0 +1,38 @@
+import { InvalidInputError } from '../core/errors.js';
+import type { KubeObject } from '../core/object-types.js';
+import { Input } from '../internal/place.js';
+import { Problems, requireOptions } from '../internal/problems.js';
+import { addClientAliases } from '../internal/renamed-fields.js';
+import { readObject } from '../internal/source.js';
+import { ObjectInput } from './object-input.js';
+import { readObjectType } from './object-type.js';
+import { storedForm } from './stored-form.js';
+
+/** What `applyDefaults` needs to know besides the object. */
+export interface DefaultsOptions {
+  /** CustomResourceDefinitions, for the schemas of custom resources. Objects of other kinds are skipped. */
+  readonly crds?: readonly KubeObject[] | undefined;
+}
+
+/**
+ * What the API server would store for an object, outside admission and allocation: zero values dropped,
+ * defaults filled in, quantities in their canonical spelling. A custom resource is pruned and defaulted by
+ * its definition in `options.crds`. An unknown kind, or an unknown field of a built-in kind, passes through.
+ *
+ * This is no validator: it throws `InvalidInputError` only for what the server could not decode.
+ *
+ * @example applyDefaults({ apiVersion: 'v1', kind: 'Secret', stringData: { pin: '1234' } })
+ * // { apiVersion: 'v1', kind: 'Secret', metadata: {}, type: 'Opaque', data: { pin: 'MTIzNA==' } }
+ */
+export function applyDefaults<T extends KubeObject>(object: T, options?: DefaultsOptions): T {
+  requireOptions(options);
+  const problems = new Problems();
+  const unnamed = new Input(problems, object).at;
+  const fields = readObject(object, unnamed);
+  const type = fields && readObjectType(fields, options?.crds, unnamed);
+  if (fields === undefined || type === undefined) throw new InvalidInputError(problems.found);
+  const at = new ObjectInput(problems, fields, type, 'desired').at;
+  const stored = storedForm(fields, type, at);
+  addClientAliases(stored, at);
+  return stored as T;
+}

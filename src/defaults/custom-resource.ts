@@ -1,0 +1,91 @@
+import { InvalidInputError } from '../core/errors.js';
+import { copyFields, type OwnFields } from '../internal/copy.js';
+import { type Excess, MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../internal/limits.js';
+import type { Place } from '../internal/place.js';
+import { type Fields, getOwn, isFields, NO_FIELDS, setOwn } from '../internal/values.js';
+import { decodeStruct } from './decode.js';
+import type { Role } from './object-input.js';
+import type { ObjectType } from './object-type.js';
+import { defaultConstraints, SECURITY_CONTEXT_CONSTRAINTS } from './openshift.js';
+import type { Schema } from './schema.js';
+import { metadataShape } from './shapes.js';
+
+/** A fresh copy of an object that is not built in, pruned and defaulted where we have its definition. */
+export function decodeCustomResource(fields: Fields, type: ObjectType, at: Place, role: Role): OwnFields {
+  const { apiVersion, kind, metadata, ...content } = fields;
+  const object = { apiVersion, kind, metadata: decodeMetadata(metadata, at), ...copyFields(content, at) };
+  const { definition } = type;
+  if (definition) {
+    if (definition.ignoresStatus) delete (object as OwnFields).status;
+    const walk = new SchemaWalk(at, definition.prunes && role === 'desired');
+    walk.visitObject(object, definition.schema, false, at, 1);
+  }
+  if (type.id === SECURITY_CONTEXT_CONSTRAINTS) defaultConstraints(object, definition !== undefined);
+  return object;
+}
+
+function decodeMetadata(metadata: unknown, at: Place): OwnFields {
+  return decodeStruct(at.fields(metadata, 'metadata') ?? NO_FIELDS, metadataShape(), at.in('metadata'));
+}
+
+/** Prunes and defaults in place, from the top down. */
+class SchemaWalk {
+  private values = 0;
+
+  constructor(
+    private readonly root: Place,
+    private readonly prunes: boolean,
+  ) {}
+
+  /** `isPreserved` says that a list around the object keeps unknown fields. */
+  visitObject(
+    object: OwnFields,
+    schema: Schema | undefined,
+    isPreserved: boolean,
+    at: Place,
+    depth: number,
+  ): void {
+    const isResource = depth === 1 || schema?.isResource;
+    const keepsUnknown = !this.prunes || isPreserved || schema?.keepsUnknownFields;
+    for (const name of schema?.defaulted ?? []) {
+      if (getOwn(object, name) === undefined) setOwn(object, name, schema?.below(name)?.makeDefault());
+    }
+    for (const name of Object.keys(object)) {
+      if (isResource && (name === 'apiVersion' || name === 'kind' || name === 'metadata')) {
+        if (name === 'metadata' && depth > 1) object.metadata = decodeMetadata(object.metadata, at);
+        continue;
+      }
+      const inner = schema?.below(name);
+      if (inner === undefined && !schema?.isMap) {
+        if (!keepsUnknown) delete object[name];
+      } else if (object[name] === null && inner && !inner.isNullable && !inner.hasDefault)
+        delete object[name];
+      else setOwn(object, name, this.visit(object[name], inner, false, at.in(name), depth + 1));
+    }
+  }
+
+  private visit(
+    given: unknown,
+    schema: Schema | undefined,
+    isPreserved: boolean,
+    at: Place,
+    depth: number,
+  ): unknown {
+    const value = given === null && schema?.hasDefault && !schema.isNullable ? schema.makeDefault() : given;
+    // Defaults can make a small object huge, and a schema that holds itself can make it endless.
+    if (++this.values > MAX_VALUES) this.refuse(TOO_LARGE);
+    if (typeof value !== 'object' || value === null) return value;
+    if (depth > MAX_DEPTH) this.refuse(TOO_DEEP);
+    if (Array.isArray(value)) {
+      const inner = schema?.below(0);
+      const keepsUnknown = isPreserved || schema?.keepsUnknownFields === true;
+      return value.map((item, index) => this.visit(item, inner, keepsUnknown, at.in(index), depth + 1));
+    }
+    if (isFields(value)) this.visitObject(value, schema, isPreserved, at, depth);
+    return value;
+  }
+
+  private refuse({ code, message }: Excess): never {
+    throw new InvalidInputError([this.root.input.problem(code, '', `with its defaults, ${message}`)]);
+  }
+}

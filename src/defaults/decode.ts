@@ -1,0 +1,91 @@
+import { copyFields, type OwnFields } from '../internal/copy.js';
+import type { Step } from '../internal/describe.js';
+import type { Place } from '../internal/place.js';
+import { type Fields, getOwn, isAbsent, isFields, NO_FIELDS, setOwn } from '../internal/values.js';
+import type { Field, Shape } from './shapes.js';
+
+/**
+ * A value's trip into a Go struct, through the defaults, and back to JSON. The result is fresh. The value
+ * must be within the limits. What cannot be decoded is reported, and then reads as absent.
+ */
+export function decodeStruct(fields: Fields, struct: Shape, at: Place): OwnFields {
+  const result: OwnFields = {};
+  for (const name of Object.keys(fields)) {
+    const value = fields[name];
+    if (isAbsent(value)) continue;
+    const field = struct.fields.get(name);
+    if (field === undefined) {
+      // It may be a field of a newer server.
+      setOwn(result, name, copyJson(value, name, at));
+      continue;
+    }
+    const decoded = decodeValue(value, field.shape, name, at);
+    if (!isAbsent(decoded) && (field.isPointer || !isZero(decoded, field.shape))) result[name] = decoded;
+  }
+  for (const { field, value } of struct.defaults) {
+    if (result[field.name] !== undefined) continue;
+    const chosen: unknown = typeof value === 'function' ? value(result) : value;
+    if (chosen === undefined) continue;
+    result[field.name] =
+      typeof chosen === 'object' ? decodeValue(chosen, field.shape, field.name, at) : chosen;
+  }
+  for (const field of struct.unasked) {
+    if (result[field.name] === undefined) result[field.name] = unaskedValue(field, at);
+  }
+  struct.adjust?.(result);
+  return result;
+}
+
+function decodeValue(value: unknown, shape: Shape, step: Step, at: Place): unknown {
+  if (shape.scalar) return shape.scalar.decode(value, step, at);
+  if (shape.form === 'struct') return decodeStruct(at.fields(value, step) ?? NO_FIELDS, shape, at.in(step));
+  if (shape.item === undefined) return copyJson(value, step, at);
+  if (shape.form === 'list') return decodeList(at.list(value, step), shape.item, at.in(step));
+  if (shape.form === 'map') return decodeMap(at.fields(value, step) ?? NO_FIELDS, shape.item, at.in(step));
+  // Where a schema may stand, so may a boolean, or a list of schemas or of names.
+  if (Array.isArray(value)) return decodeList(value, shape, at.in(step));
+  return isFields(value) ? decodeStruct(value, shape.item, at.in(step)) : copyJson(value, step, at);
+}
+
+function decodeList(items: readonly unknown[], shape: Shape, at: Place): unknown[] {
+  const result: unknown[] = [];
+  for (let index = 0; index < items.length; index++) result.push(decodeItem(items[index], shape, index, at));
+  return result;
+}
+
+function decodeMap(entries: Fields, shape: Shape, at: Place): OwnFields | undefined {
+  let result: OwnFields | undefined;
+  for (const key of Object.keys(entries)) {
+    const value = entries[key];
+    if (value === undefined) continue;
+    result ??= {};
+    setOwn(result, key, decodeItem(value, shape, key, at));
+  }
+  return result;
+}
+
+/** Lists and maps keep their zero values, and `null` becomes one. */
+function decodeItem(value: unknown, shape: Shape, step: Step, at: Place): unknown {
+  const decoded = isAbsent(value) ? undefined : decodeValue(value, shape, step, at);
+  return decoded === undefined ? zeroValue(shape, at) : decoded;
+}
+
+function isZero(decoded: unknown, shape: Shape): boolean {
+  if (shape.scalar) return decoded === shape.scalar.zero;
+  return shape.form === 'list' && (decoded as unknown[]).length === 0;
+}
+
+function unaskedValue(field: Field, at: Place): unknown {
+  return field.isPointer ? null : zeroValue(field.shape, at);
+}
+
+function zeroValue(shape: Shape, at: Place): unknown {
+  if (shape.scalar) return shape.scalar.zero;
+  return shape.form === 'struct' ? decodeStruct(NO_FIELDS, shape, at) : null;
+}
+
+/** A fresh copy of any JSON value. `at` is the place of what holds it. */
+export function copyJson(value: unknown, step: Step, at: Place): unknown {
+  if (typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)) return value;
+  return getOwn(copyFields({ [step]: value }, at) ?? NO_FIELDS, String(step));
+}

@@ -1,0 +1,80 @@
+import { canonicalText, copyFields } from '../internal/copy.js';
+import { groupOf } from '../internal/kinds.js';
+import { Input, type Place } from '../internal/place.js';
+import { badArgument, type Problems } from '../internal/problems.js';
+import { useWireNames } from '../internal/renamed-fields.js';
+import { namedPlace, readObject } from '../internal/source.js';
+import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../internal/values.js';
+import { Schema } from './schema.js';
+
+/** What a CustomResourceDefinition says of one version of its kind. */
+export interface Definition {
+  readonly schema: Schema;
+  readonly clusterScoped: boolean;
+  /** With a status subresource, the server ignores `status` in a POST or PUT. */
+  readonly ignoresStatus: boolean;
+  /** False for a definition from before pruning, with `spec.preserveUnknownFields`. */
+  readonly prunes: boolean;
+  /** The field that the scale subresource sets, as in `.spec.replicas`. */
+  readonly replicasPath: string | undefined;
+}
+
+const CRD = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', namespaced: false };
+
+/** The items of `options.crds`. */
+export function requireDefinitions(crds: unknown): readonly unknown[] {
+  if (Array.isArray(crds)) return crds;
+  if (isAbsent(crds)) return NO_ITEMS;
+  throw badArgument('options.crds', 'a list of CustomResourceDefinitions', crds);
+}
+
+/** The definition of a kind's version, if it is among `crds`. Only as much of each is read as is needed. */
+export function findDefinition(
+  crds: readonly unknown[],
+  apiVersion: string,
+  kind: string,
+  problems: Problems,
+): Definition | undefined {
+  const list = new Input(problems, undefined).at.in('options').in('crds');
+  const matches: { readonly spec: Fields; readonly at: Place }[] = [];
+  for (const [index, item] of crds.entries()) {
+    const crd = isAbsent(item) ? undefined : readObject(item, list.in(index));
+    if (crd === undefined || (crd.kind && crd.kind !== CRD.kind)) continue;
+    const spec = list.in(index).fields(crd.spec, 'spec');
+    if (spec?.group !== groupOf(apiVersion)) continue;
+    const at = namedPlace(crd, CRD, list.in(index)).in('spec');
+    if (at.fields(spec.names, 'names')?.kind === kind) matches.push({ spec, at });
+  }
+  const [first] = matches;
+  if (first === undefined) return undefined;
+  if (matches.length > 1 && new Set(matches.map(({ spec, at }) => contentOf(spec, at))).size > 1) {
+    first.at.input.report('duplicate', '', 'is given more than once, with different content');
+  }
+  return readDefinition(first.spec, apiVersion.slice(apiVersion.indexOf('/') + 1), first.at);
+}
+
+function contentOf(spec: Fields, at: Place): string {
+  const copy = { ...CRD, spec: copyFields({ versions: spec.versions, scope: spec.scope }, at) ?? null };
+  useWireNames(copy, at.input.at);
+  return canonicalText(copy);
+}
+
+function readDefinition(spec: Fields, name: string, inSpec: Place): Definition | undefined {
+  const [found] = inSpec.items(spec.versions, 'versions', (item, at) => {
+    const version = at.fields(item);
+    return version?.name === name ? { version, at } : undefined;
+  });
+  if (found === undefined) return undefined;
+  const { version, at } = found;
+  const root = at.fields(version.schema, 'schema')?.openAPIV3Schema;
+  const atRoot = at.in('schema').in('openAPIV3Schema');
+  const { status, scale } = at.fields(version.subresources, 'subresources') ?? NO_FIELDS;
+  const atScale = at.in('subresources').in('scale');
+  return {
+    schema: new Schema(atRoot.fields(root) ?? NO_FIELDS, atRoot),
+    clusterScoped: inSpec.string(spec.scope, 'scope') === 'Cluster',
+    ignoresStatus: !isAbsent(status),
+    replicasPath: atScale.string(atScale.fields(scale)?.specReplicasPath, 'specReplicasPath'),
+    prunes: !isAbsent(root) && !inSpec.boolean(spec.preserveUnknownFields, 'preserveUnknownFields'),
+  };
+}

@@ -1,0 +1,14 @@
+import type { Step } from '../internal/describe.js';
+
+/** What a built-in struct or a custom resource's schema says about comparing a value. */
+export interface Layout {
+  /** An object whose keys are the user's, not the names of fields. */
+  readonly isMap: boolean;
+  readonly isQuantity: boolean;
+  /** Whether a field manager owns the whole of it or nothing. */
+  readonly isAtomic: boolean;
+  /** The fields that identify a list's items: none in a set, and `undefined` where only position does. */
+  readonly listKeys: readonly string[] | undefined;
+  /** The layout of a field or item, if it is known. */
+  below(step: Step): Layout | undefined;
+}

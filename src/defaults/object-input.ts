@@ -1,0 +1,36 @@
+import type { InputProblem } from '../core/errors.js';
+import { Input } from '../internal/place.js';
+import type { Problems } from '../internal/problems.js';
+import { printKey } from '../internal/source.js';
+import { type Fields, isFields, NO_FIELDS } from '../internal/values.js';
+import type { ObjectType } from './object-type.js';
+
+/** A live object is never pruned: the definition that we were given may be older than the server's. */
+export type Role = 'desired' | 'live';
+
+/** The part of a message that quotes a value. */
+const QUOTED_VALUE = /; got (?:"(?:[^"\\]|\\.)*"|[^;]*)/;
+
+/** An object of any kind that is being read. Its problems never quote a Secret. */
+export class ObjectInput extends Input {
+  constructor(
+    problems: Problems,
+    private readonly fields: Fields,
+    private readonly type: ObjectType,
+    private readonly role: Role,
+  ) {
+    super(problems, fields);
+  }
+
+  override get key(): string | undefined {
+    const { name, namespace } = isFields(this.fields.metadata) ? this.fields.metadata : NO_FIELDS;
+    if (typeof name !== 'string' || name === '') return undefined;
+    const scope = (typeof namespace === 'string' && namespace) || 'default';
+    return printKey(this.type.kind, this.type.clusterScoped ? '' : scope, name);
+  }
+
+  override problem(code: string, path: string, message: string): InputProblem {
+    const text = this.type.id === 'Secret' ? message.replace(QUOTED_VALUE, '; got a hidden value') : message;
+    return super.problem(code, path, this.role === 'live' ? `${text} (in the live object)` : text);
+  }
+}

@@ -1,0 +1,45 @@
+import { groupOf, isClusterScoped, KINDS_BY_NAME } from '../internal/kinds.js';
+import type { Place } from '../internal/place.js';
+import type { Fields } from '../internal/values.js';
+import { type Definition, findDefinition, requireDefinitions } from './definition.js';
+import { builtInVersions, type Shape } from './shapes.js';
+
+/** All that we know of an object from its `apiVersion` and `kind`. */
+export interface ObjectType {
+  readonly apiVersion: string;
+  readonly kind: string;
+  /** What tables of rules call it: the kind if it is built in, else `group/Kind`. */
+  readonly id: string;
+  /** False too for a kind whose scope we do not know. */
+  readonly clusterScoped: boolean;
+  /** The struct of a built-in kind. */
+  readonly shape: Shape | undefined;
+  /** The definition of a custom resource, where the caller gave it. */
+  readonly definition: Definition | undefined;
+}
+
+/** Reads an object's type. `apiVersion` may be left out where the kind leaves no doubt. */
+export function readObjectType(fields: Fields, crds: unknown, at: Place): ObjectType | undefined {
+  const definitions = requireDefinitions(crds);
+  const kind = at.string(fields.kind, 'kind');
+  const given = at.string(fields.apiVersion, 'apiVersion');
+  if (at.input.faults > 0) return undefined;
+  if (!kind) {
+    return at.in('kind').report('missing-kind', 'is required: items of a list reply have none, so add it');
+  }
+  const apiVersion = given || onlyVersionOf(kind);
+  if (!apiVersion) return at.in('apiVersion').report('required', 'is required');
+
+  const shape = builtInVersions(kind)?.get(apiVersion);
+  const definition = shape ? undefined : findDefinition(definitions, apiVersion, kind, at.input.problems);
+  const id = shape ? kind : `${groupOf(apiVersion)}/${kind}`;
+  // Another project's kind may share its name with one of ours, and not its scope.
+  const isOurs = shape !== undefined || /\.(?:k8s|openshift)\.io\//.test(apiVersion);
+  const clusterScoped = definition ? definition.clusterScoped : isOurs && isClusterScoped(kind);
+  return { apiVersion, kind, id, clusterScoped, shape, definition };
+}
+
+function onlyVersionOf(kind: string): string | undefined {
+  const stable = [...(builtInVersions(kind)?.keys() ?? [])].filter((version) => !version.includes('beta'));
+  return stable.length === 1 ? stable[0] : KINDS_BY_NAME.get(kind)?.apiVersion;
+}

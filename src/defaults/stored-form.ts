@@ -1,0 +1,35 @@
+import { InvalidInputError } from '../core/errors.js';
+import { copyFields, type OwnFields } from '../internal/copy.js';
+import { findExcess } from '../internal/limits.js';
+import type { Place } from '../internal/place.js';
+import { hasRenamedFields, useWireNames } from '../internal/renamed-fields.js';
+import type { Fields } from '../internal/values.js';
+import { KIND_ADJUSTMENTS } from './adjustments.js';
+import { decodeCustomResource } from './custom-resource.js';
+import { decodeStruct } from './decode.js';
+import type { Role } from './object-input.js';
+import type { ObjectType } from './object-type.js';
+
+/** A fresh copy of an object as the API server would store it. Throws all that the call has found wrong. */
+export function storedForm(fields: Fields, type: ObjectType, at: Place, role: Role = 'desired'): OwnFields {
+  const excess = findExcess(fields);
+  if (excess) throw new InvalidInputError([at.input.problem(excess.code, '', excess.message)]);
+  const wire = wireForm(fields, type, at);
+  const stored = type.shape ? decodeStruct(wire, type.shape, at) : decodeCustomResource(wire, type, at, role);
+  at.input.problems.settle();
+  if (type.shape) KIND_ADJUSTMENTS[type.kind]?.(stored);
+  // The server drops the namespace of an object that has no use for one.
+  const metadata = stored.metadata as OwnFields;
+  if (type.clusterScoped && metadata.namespace !== undefined) delete metadata.namespace;
+  return stored;
+}
+
+function wireForm(fields: Fields, { apiVersion, kind }: ObjectType, at: Place): Fields {
+  const typed = Object.assign({ apiVersion, kind, ...fields }, { apiVersion, kind });
+  if (!hasRenamedFields(typed)) return typed;
+  const copy = copyFields(typed, at) ?? {};
+  useWireNames(copy, at);
+  // What is no JSON data would be reported a second time.
+  at.input.problems.settle();
+  return copy;
+}
