@@ -1,0 +1,44 @@
+import { copyJson, decodeStruct } from '../defaults/decode.js';
+import { objectAt } from '../defaults/reach.js';
+import { metadataShape } from '../defaults/shapes.js';
+import type { OwnFields } from '../internal/copy.js';
+import { addClientAliases } from '../internal/renamed-fields.js';
+import { type Fields, isAbsent, NO_FIELDS } from '../internal/values.js';
+import type { Settings } from './options.js';
+import { comparesStatus, type LiveObject, type Pair } from './pair.js';
+import { makeStamp, STAMP_ANNOTATION } from './stamp.js';
+
+/** The body of a POST, from the desired object alone. */
+export function creationBody(pair: Pair, settings: Settings): OwnFields {
+  const { type, given } = pair;
+  const body = { ...pair.desired };
+  // A Node takes its status at creation, and so may a kind that we do not know.
+  const takesStatus = type.id === 'Node' || (!type.shape && !type.definition);
+  if (takesStatus && !isAbsent(given.status)) body.status = copyJson(given.status, 'status', pair.at);
+  return finish(body, NO_FIELDS, pair, settings);
+}
+
+/** The body of a PUT. It leaves out `managedFields`, which the server then keeps as they are. */
+export function updateBody(merged: Fields, pair: Pair, live: LiveObject, settings: Settings): OwnFields {
+  const body = { ...merged };
+  // Without a status subresource, a PUT that left the status out would erase it.
+  if (!comparesStatus(pair.type) && !isAbsent(live.given.status)) {
+    body.status = copyJson(live.given.status, 'status', live.at);
+  }
+  // What `merged` has already is left out, and the rest is the server's.
+  const { labels, annotations, ownerReferences, finalizers, managedFields, namespace, ...servers } =
+    objectAt(live.given, 'metadata') ?? NO_FIELDS;
+  return finish(body, decodeStruct(servers, metadataShape(), live.at.in('metadata')), pair, settings);
+}
+
+function finish(body: OwnFields, serverMetadata: Fields, pair: Pair, settings: Settings): OwnFields {
+  const metadata = { ...serverMetadata, ...objectAt(body, 'metadata') };
+  if (settings.stamps) {
+    const stamp = makeStamp(pair.desired, pair.type);
+    metadata.annotations = { ...objectAt(metadata, 'annotations'), [STAMP_ANNOTATION]: stamp };
+  }
+  body.metadata = metadata;
+  pair.at.input.problems.settle();
+  addClientAliases(body, pair.at);
+  return body;
+}

@@ -1,0 +1,92 @@
+import { isSameQuantity } from '../defaults/quantity.js';
+import type { OwnFields } from '../internal/copy.js';
+import { type Fields, getOwn, isAbsent, isFields, NO_FIELDS, setOwn } from '../internal/values.js';
+import type { Judge } from './judge.js';
+import { mergeList } from './merge-list.js';
+import type { Position } from './position.js';
+
+/**
+ * One pass over both objects. It finds the differences that need a write, and builds the desired object
+ * with all that is kept from the live one. It changes neither: the result shares their parts.
+ */
+export class Merge {
+  readonly differences: Position[] = [];
+  readonly result: Fields;
+
+  constructor(
+    readonly judge: Judge,
+    /** Whether a difference that the judge would write is to stay as it is. */
+    private readonly isAccepted: (position: Position) => boolean,
+  ) {
+    this.result = this.mergeObject(judge.root) ?? NO_FIELDS;
+  }
+
+  /** What the body has at a position. */
+  valueAt(position: Position): unknown {
+    const { desired, live } = position;
+    if (isAbsent(live)) {
+      // A definition may require a null, so it stays whichever side has it.
+      if (isAbsent(desired)) return desired === null ? desired : live;
+      return this.judge.addsByParts(position) ? this.mergeParts(position) : this.add(position);
+    }
+    if (isAbsent(desired)) {
+      const verdict = this.judge.onLiveOnly(position);
+      if (verdict === 'keep') return live;
+      return verdict === 'by-parts' ? this.mergeParts(position) : this.write(position);
+    }
+    if (Array.isArray(desired) ? Array.isArray(live) : isFields(desired) && isFields(live)) {
+      return this.mergeParts(position);
+    }
+    if (desired === live || (position.layout?.isQuantity && isSameQuantity(desired, live))) return live;
+    return this.replace(position);
+  }
+
+  /** Settles a position where the two objects have different values. */
+  replace(position: Position): unknown {
+    return this.judge.yields(position) ? position.live : this.write(position);
+  }
+
+  /** Records a difference, unless it is accepted. */
+  write(position: Position): unknown {
+    if (this.isAccepted(position)) return position.live;
+    this.differences.push(position);
+    return position.desired;
+  }
+
+  private add(position: Position): unknown {
+    // Sending it again does no harm, and a server that has learned of it since will keep it.
+    return this.judge.wasDropped(position) ? position.desired : this.replace(position);
+  }
+
+  private mergeParts(position: Position): unknown {
+    return Array.isArray(position.desired ?? position.live)
+      ? mergeList(position, this)
+      : this.mergeObject(position);
+  }
+
+  private mergeObject(position: Position): Fields | undefined {
+    const desired = isFields(position.desired) ? position.desired : NO_FIELDS;
+    const live = isFields(position.live) ? position.live : NO_FIELDS;
+    let copy: OwnFields | undefined;
+    const settle = (name: string, ours: unknown, theirs: unknown): void => {
+      const value = this.valueAt(position.field(name, ours, theirs));
+      if (value === ours) return;
+      copy ??= { ...desired };
+      if (value === undefined) delete copy[name];
+      else setOwn<unknown>(copy, name, value);
+    };
+
+    let shared = 0;
+    for (const name of Object.keys(desired)) {
+      const ours = desired[name];
+      const theirs = ours === live[name] ? ours : getOwn(live, name);
+      if (theirs !== undefined) shared++;
+      if (ours !== theirs) settle(name, ours, theirs);
+    }
+    const liveNames = Object.keys(live);
+    if (liveNames.length > shared) {
+      for (const name of liveNames) if (!Object.hasOwn(desired, name)) settle(name, undefined, live[name]);
+    }
+    return copy ?? (position.desired as Fields | undefined);
+  }
+}

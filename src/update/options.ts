@@ -1,0 +1,52 @@
+import { Input } from '../internal/place.js';
+import { Problems, requireOptions } from '../internal/problems.js';
+import { NO_FIELDS } from '../internal/values.js';
+import { type PathPattern, parsePathPattern } from './path-pattern.js';
+import type { UpdateOptions } from './plan-types.js';
+
+/** `UpdateOptions`, checked. */
+export interface Settings {
+  readonly crds: unknown;
+  readonly keptPaths: readonly PathPattern[];
+  readonly keptManagers: readonly string[];
+  readonly stamps: boolean;
+  /** The digests of the differences that the token accepts. */
+  readonly token: ReadonlySet<string> | undefined;
+}
+
+export const TOKEN_VERSION = 't1';
+
+const EXPECTED_PATH = 'a path, such as spec.paused, spec.containers[*].env or metadata.labels["a.b/c"]';
+
+export function readOptions(options: UpdateOptions | undefined): Settings {
+  requireOptions(options);
+  const problems = new Problems();
+  const at = new Input(problems, options?.keep).at.in('options');
+  const keep = at.fields(options?.keep, 'keep') ?? NO_FIELDS;
+  const inKeep = at.in('keep');
+  // A misspelt field would take from others what was meant to be theirs.
+  for (const name of Object.keys(keep)) {
+    if (name === 'paths' || name === 'managers' || keep[name] === undefined) continue;
+    inKeep.in(name).report('unknown-field', 'is not a field of keep; expected paths or managers');
+  }
+  const settings = {
+    crds: options?.crds,
+    keptPaths: inKeep.items(keep.paths, 'paths', (item, place) => {
+      const text = place.string(place.required(item));
+      return text === undefined ? undefined : (parsePathPattern(text) ?? place.invalid(EXPECTED_PATH, text));
+    }),
+    keptManagers: inKeep.items(keep.managers, 'managers', (item, place) =>
+      place.string(place.required(item)),
+    ),
+    stamps: at.boolean(options?.stamp, 'stamp') ?? true,
+    token: readToken(at.string(options?.token, 'token')),
+  };
+  problems.settle();
+  return settings;
+}
+
+/** A token of another version accepts nothing, which costs one write. */
+function readToken(text: string | undefined): ReadonlySet<string> | undefined {
+  const prefix = `${TOKEN_VERSION}.`;
+  return text?.startsWith(prefix) ? new Set(text.slice(prefix.length).split('.')) : undefined;
+}

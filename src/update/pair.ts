@@ -1,0 +1,121 @@
+import { InvalidInputError } from '../core/errors.js';
+import { ObjectInput } from '../defaults/object-input.js';
+import { type ObjectType, readObjectType } from '../defaults/object-type.js';
+import { objectAt } from '../defaults/reach.js';
+import { storedForm } from '../defaults/stored-form.js';
+import type { OwnFields } from '../internal/copy.js';
+import { describe } from '../internal/describe.js';
+import { Input, type Place } from '../internal/place.js';
+import { Problems } from '../internal/problems.js';
+import { readObject } from '../internal/source.js';
+import { type Fields, isAbsent, NO_FIELDS } from '../internal/values.js';
+import { type Claim, readClaims } from './managed-fields.js';
+import type { Settings } from './options.js';
+import { dropGenerated } from './others.js';
+import { STAMP_ANNOTATION } from './stamp.js';
+
+/** The two objects of a plan, as fresh copies in the server's form, without what the server looks after. */
+export interface Pair {
+  readonly type: ObjectType;
+  readonly desired: OwnFields;
+  /** The desired object as it was given, which tells a value that was set from a default. */
+  readonly given: Fields;
+  readonly at: Place;
+  readonly live: LiveObject | undefined;
+}
+
+export interface LiveObject {
+  readonly content: OwnFields;
+  /** As it was given, for `status` and the server's own metadata. */
+  readonly given: Fields;
+  readonly at: Place;
+  readonly stamp: string | undefined;
+  /** What each field manager owns. Empty without `managedFields`. */
+  readonly claims: readonly Claim[];
+}
+
+export function readPair(desired: unknown, live: unknown, settings: Settings): Pair {
+  const problems = new Problems();
+  const unnamed = new Input(problems, undefined).at;
+  const given = readObject(desired, unnamed.in('desired'));
+  const givenLive = isAbsent(live) ? undefined : readLiveObject(live, unnamed.in('live'));
+  const names = {
+    apiVersion: given?.apiVersion || givenLive?.apiVersion,
+    kind: given?.kind || givenLive?.kind,
+  };
+  const type = readObjectType(names, settings.crds, unnamed);
+  if (given === undefined || type === undefined) throw new InvalidInputError(problems.found);
+
+  const at = new ObjectInput(problems, given, type, 'desired').at;
+  const content = contentOf(given, type, at, 'desired');
+  takeStamp(content);
+  dropGenerated(content, type);
+  const other = givenLive && readLive(givenLive, type, new ObjectInput(problems, givenLive, type, 'live').at);
+  if (other) matchIdentity(content, other, at);
+  problems.settle();
+  return { type, desired: content, given, at, live: other };
+}
+
+function readLiveObject(live: unknown, at: Place): Fields | undefined {
+  const fields = readObject(live, at);
+  if (fields?.kind !== 'Status' || fields.apiVersion !== 'v1') return fields;
+  return at.report('wrapper', 'is a Status reply; pass undefined for an object that does not exist');
+}
+
+function readLive(given: Fields, type: ObjectType, at: Place): LiveObject {
+  const content = contentOf(given, type, at, 'live');
+  const managedFields = objectAt(given, 'metadata')?.managedFields;
+  return {
+    content,
+    given,
+    at,
+    stamp: takeStamp(content),
+    claims: readClaims(managedFields, at.in('metadata')),
+  };
+}
+
+/** Whether `status` is data like any other: only for a custom resource that has no status subresource. */
+export function comparesStatus({ definition }: ObjectType): boolean {
+  return definition?.ignoresStatus === false;
+}
+
+function contentOf(given: Fields, type: ObjectType, at: Place, role: 'desired' | 'live'): OwnFields {
+  const metadata = at.fields(given.metadata, 'metadata') ?? NO_FIELDS;
+  const { name, generateName, namespace, labels, annotations, ownerReferences, finalizers } = metadata;
+  const status = comparesStatus(type) ? given.status : undefined;
+  const own = { name, generateName, namespace, labels, annotations, ownerReferences, finalizers };
+  const content = storedForm({ ...given, metadata: own, status }, type, at, role);
+  // A default can bring it back.
+  if (content.status !== undefined && !comparesStatus(type)) delete content.status;
+  return content;
+}
+
+function takeStamp(content: OwnFields): string | undefined {
+  const metadata = objectAt(content, 'metadata') ?? {};
+  const annotations = objectAt(metadata, 'annotations');
+  if (annotations?.[STAMP_ANNOTATION] === undefined) return undefined;
+  const { [STAMP_ANNOTATION]: stamp, ...others } = annotations;
+  if (Object.keys(others).length > 0) metadata.annotations = others;
+  else delete metadata.annotations;
+  return String(stamp);
+}
+
+/** Refuses two different objects, and gives the desired one the name and namespace that it leaves out. */
+function matchIdentity(desired: OwnFields, live: LiveObject, at: Place): void {
+  const requireSame = (ours: unknown, theirs: unknown, place: Place, fix: string): void => {
+    if (!ours || !theirs || ours === theirs) return;
+    place.report(
+      'different-object',
+      `is ${describe(ours)}, but ${describe(theirs)} in the live object; ${fix}`,
+    );
+  };
+  const fix = 'pass the object that has this kind, namespace and name';
+  requireSame(desired.kind, live.given.kind, at.in('kind'), fix);
+  requireSame(desired.apiVersion, live.given.apiVersion, at.in('apiVersion'), 'read it in this version');
+  const ours = objectAt(desired, 'metadata') ?? {};
+  const theirs = objectAt(live.content, 'metadata') ?? {};
+  for (const field of ['name', 'namespace'])
+    requireSame(ours[field], theirs[field], at.in('metadata').in(field), fix);
+  if (!ours.namespace && theirs.namespace) ours.namespace = theirs.namespace;
+  if (!ours.name && !ours.generateName && theirs.name) ours.name = theirs.name;
+}
