@@ -25,7 +25,8 @@ export interface WatchEvent {
 /** Copies what one consumer needs from each kind of object. A pod that it has no use for is `undefined`. */
 export interface Readers<Pod, Policy> {
   readonly pod: (source: Source, uid: string | undefined) => Pod | undefined;
-  readonly policy: (source: Source, uid: string | undefined) => Policy;
+  /** Without it, policies are ignored. */
+  readonly policy?: (source: Source, uid: string | undefined) => Policy;
   /** Without it, Nodes are ignored. */
   readonly node?: (source: Source, uid: string | undefined) => Pod | undefined;
 }
@@ -147,7 +148,7 @@ function removeUnlisted(edits: Edit<Identity>[], held: readonly Identity[]): voi
 function sectionOf(field: ResourceField, readers: Readers<unknown, unknown>): Section | undefined {
   if (field === 'pods' || field === 'namespaces') return field;
   if (field === 'nodes') return readers.node && field;
-  return FIELDS.includes(field) ? 'policies' : undefined;
+  return readers.policy && FIELDS.includes(field) ? 'policies' : undefined;
 }
 
 function addObject<Pod, Policy>(
@@ -158,7 +159,7 @@ function addObject<Pod, Policy>(
 ): void {
   const uid = readUid(source);
   if (section === 'policies') {
-    batch.policies.push(readers.policy(source, uid));
+    if (readers.policy) batch.policies.push(readers.policy(source, uid));
   } else if (section === 'namespaces') {
     batch.namespaces.push({ namespace: '', name: source.name, uid, labels: readNamespaceLabels(source) });
   } else {
