@@ -19,19 +19,28 @@ export function portRange(protocol: Protocol, first: number, last: number): Port
   return [offset + first, offset + last];
 }
 
-/** The ports that are in any of the sets. */
-export function unitePorts(sets: readonly PortSet[]): PortSet {
-  const filled = sets.filter((set) => set.length > 0);
-  if (filled.length < 2) return filled[0] ?? NO_PORTS;
-  const ranges = filled.flatMap(rangesOf).sort(([a], [b]) => a - b);
+/** The ports that are in either set. */
+export function unitePorts(a: PortSet, b: PortSet): PortSet {
+  if (a.length === 0) return b;
+  if (b.length === 0) return a;
   const united: number[] = [];
   let end = -1;
-  for (const [first, last] of ranges) {
+  for (let i = 0, j = 0; i < a.length || j < b.length; ) {
+    const takeA = j === b.length || (i < a.length && (a[i] as number) <= (b[j] as number));
+    const first = (takeA ? a[i++] : b[j++]) as number;
+    const last = (takeA ? a[i++] : b[j++]) as number;
     if (first > end + 1) united.push(first, last);
     else if (last > end) united[united.length - 1] = last;
     end = Math.max(end, last);
   }
   return united;
+}
+
+/** The ports that are in any of the sets. It halves the list, so that a long one is not walked over and over. */
+export function uniteAllPorts(sets: readonly PortSet[]): PortSet {
+  if (sets.length < 2) return sets[0] ?? NO_PORTS;
+  const half = sets.length >> 1;
+  return unitePorts(uniteAllPorts(sets.slice(0, half)), uniteAllPorts(sets.slice(half)));
 }
 
 /** The ports that are in both sets. */
@@ -84,14 +93,6 @@ export function toPortRanges(ports: PortSet): PortRanges {
     const first = ports[index] as number;
     const list = first < STRIDE ? ranges.TCP : first < 2 * STRIDE ? ranges.UDP : ranges.SCTP;
     list.push([first % STRIDE, (ports[index + 1] as number) % STRIDE]);
-  }
-  return ranges;
-}
-
-function rangesOf(ports: PortSet): [first: number, last: number][] {
-  const ranges: [number, number][] = [];
-  for (let index = 0; index < ports.length; index += 2) {
-    ranges.push([ports[index] as number, ports[index + 1] as number]);
   }
   return ranges;
 }

@@ -33,3 +33,11 @@ export function readChoice<T extends string>(
   if (choice !== undefined && another === undefined) return { fields, choice };
   return at.report('invalid-value', `expected exactly one of ${choices.join(', ')}`);
 }
+
+/** For an argument of ours, where a misspelt field would quietly ask another question. */
+export function refuseUnknownFields(fields: Fields, known: readonly string[], at: Place): void {
+  const unknown = Object.keys(fields).filter((name) => !isAbsent(fields[name]) && !known.includes(name));
+  for (const name of unknown.sort()) {
+    at.in(name).report('unknown-field', `is not a field; expected ${known.join(', ')}`);
+  }
+}

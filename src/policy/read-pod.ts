@@ -1,8 +1,8 @@
 import type { Place } from '../internal/place.js';
 import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../internal/values.js';
 import { type Address, readAddress } from '../ip/read-ip.js';
-import { PROTOCOLS } from './port-set.js';
-import { PORT_NAME, readPortNumber } from './read-ports.js';
+import { LAST_PORT, PROTOCOLS } from './port-set.js';
+import { PORT_NAME } from './read-ports.js';
 import type { Protocol } from './types.js';
 
 /** A port that a container declares. */
@@ -53,7 +53,8 @@ function readContainerPort(value: unknown, at: Place): PodPort | undefined {
   if (fields === undefined) return undefined;
   const name = fields.name === '' ? '' : (at.string(fields.name, 'name', PORT_NAME) ?? '');
   const protocol = fields.protocol === '' ? 'TCP' : at.oneOf(fields.protocol ?? 'TCP', 'protocol', PROTOCOLS);
-  const port = readPortNumber(fields, 'containerPort', at);
+  // An entry with no number declares nothing. Published manifests have them, and no verdict turns on one.
+  const port = at.integer(fields.containerPort, 'containerPort', 1, LAST_PORT);
   return protocol && port ? { name, protocol, port, sidecar: false } : undefined;
 }
 
@@ -82,4 +83,11 @@ function readAddresses(
 
 function readAddressEntry(value: unknown, at: Place): Address | undefined {
   return readAddress(at.fields(value)?.ip, at, 'ip');
+}
+
+/** Equal for equal lists of ports. */
+export function portsText(ports: readonly PodPort[]): string {
+  let text = '';
+  for (const { name, protocol, port, sidecar } of ports) text += `${name}/${protocol}/${port}/${sidecar},`;
+  return text;
 }

@@ -3,7 +3,7 @@ import type { Format } from '../internal/formats.js';
 import type { Place } from '../internal/place.js';
 import { type Fields, isAbsent, NO_FIELDS } from '../internal/values.js';
 import { EVERY_PORT, type PortName, type RulePorts } from './policy.js';
-import { LAST_PORT, type PortSet, PROTOCOLS, portRange, unitePorts } from './port-set.js';
+import { LAST_PORT, type PortSet, PROTOCOLS, portRange, uniteAllPorts } from './port-set.js';
 import { isOmitted, readChoice } from './read-forms.js';
 
 /** One entry of a rule's ports. Its reader gives `undefined` if it is refused or has no meaning. */
@@ -29,7 +29,7 @@ export function readNetworkPolicyPorts(value: unknown, at: Place): RulePorts {
 
 export function joinPortEntries(entries: readonly PortEntry[]): RulePorts {
   return {
-    ports: unitePorts(entries.filter((entry): entry is PortSet => !('name' in entry))),
+    ports: uniteAllPorts(entries.filter((entry): entry is PortSet => !('name' in entry))),
     portNames: entries.filter((entry) => 'name' in entry),
   };
 }

@@ -1,1 +1,1 @@
-export {};
+export { type MatcherResult, type PolicyMatchers, policyMatchers } from './matchers.js';

@@ -1,0 +1,32 @@
+import type { Cluster } from './cluster.js';
+import { Graph } from './graph.js';
+import { Likeness } from './likeness.js';
+import { makeRoster, type Roster } from './roster.js';
+import type { Reading, World } from './side.js';
+
+/** What stands behind a `PolicyModel`. What only lists of connections need is built on first use. */
+export class Compiled implements World {
+  private knownLikeness: Likeness | undefined = undefined;
+  private knownRoster: Roster | undefined = undefined;
+  private knownGraph: Graph | undefined = undefined;
+
+  constructor(
+    readonly cluster: Cluster,
+    readonly reading: Reading,
+  ) {}
+
+  get roster(): Roster {
+    this.knownRoster ??= makeRoster(this.cluster, this.likeness);
+    return this.knownRoster;
+  }
+
+  get graph(): Graph {
+    this.knownGraph ??= new Graph(this, this.likeness, this.roster);
+    return this.knownGraph;
+  }
+
+  private get likeness(): Likeness {
+    this.knownLikeness ??= new Likeness(this.cluster);
+    return this.knownLikeness;
+  }
+}

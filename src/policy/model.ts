@@ -1,0 +1,78 @@
+import type { Resources } from '../core/resources.js';
+import { Input } from '../internal/place.js';
+import { badArgument, Problems, requireOptions } from '../internal/problems.js';
+import { requireResources } from '../internal/read-resources.js';
+import { chooseSides, decide } from './check.js';
+import { Compiled } from './compiled.js';
+import { listConnections } from './connections.js';
+import { openPorts } from './evaluate.js';
+import { explainQuery } from './explain.js';
+import { ALL_PORTS, toPortRanges } from './port-set.js';
+import { readCluster } from './read-cluster.js';
+import { readFilter, readPair, readQuery } from './read-query.js';
+import { DEFAULT_READING, type Reading } from './side.js';
+import type { PolicyModel, PolicyOptions } from './types.js';
+
+/** A registered symbol, so that a program that both imports and requires the package can mix its models. */
+const COMPILED = /* @__PURE__ */ Symbol.for('kube-primitives.policy-model.1');
+
+/**
+ * Compiles NetworkPolicies and the three admin kinds, with the namespaces, nodes, pods and workloads that
+ * they apply to, into a model that says what they allow and why. It needs no cluster.
+ *
+ * What the API server would refuse throws. Given `onInvalid`, a bad policy still isolates and denies, and
+ * its bad parts allow nothing.
+ *
+ * @example compilePolicies({}).check({ from: { namespace: 'shop' }, to: '192.0.2.1', port: 443 }).allowed // true
+ */
+export function compilePolicies(resources: Resources, options?: PolicyOptions): PolicyModel {
+  requireOptions(options);
+  requireResources(resources);
+  const reading = readReading(options);
+  const problems = new Problems();
+  const compiled = new Compiled(readCluster(resources, problems), reading);
+  problems.settle(options);
+  return Object.defineProperty(modelOf(compiled), COMPILED, { value: compiled });
+}
+
+/** What stands behind an argument that must be a model. */
+export function compiledOf(model: unknown, path: string): Compiled {
+  if (typeof model === 'object' && model !== null && COMPILED in model) return model[COMPILED] as Compiled;
+  throw badArgument(path, 'a model, as compilePolicies returns', model);
+}
+
+function readReading(options: PolicyOptions | undefined): Reading {
+  const problems = new Problems();
+  const at = new Input(problems, options).at.in('options');
+  const hostNetwork = at.oneOf(options?.hostNetwork, 'hostNetwork', ['node', 'pod']);
+  const ipBlocks = at.oneOf(options?.ipBlocks, 'ipBlocks', ['any-address', 'outside-only']);
+  problems.settle();
+  return {
+    ...DEFAULT_READING,
+    hostNetwork: hostNetwork ?? DEFAULT_READING.hostNetwork,
+    ipBlocks: ipBlocks ?? DEFAULT_READING.ipBlocks,
+  };
+}
+
+function modelOf(compiled: Compiled): PolicyModel {
+  return {
+    check(query) {
+      const { from, to, port } = readQuery(compiled, query);
+      const sides = chooseSides(compiled, from, to, port);
+      const egress = decide(sides.egress, port);
+      const ingress = decide(sides.ingress, port);
+      return { allowed: egress.allowed && ingress.allowed, egress, ingress };
+    },
+    explain: (query) => explainQuery(compiled, readQuery(compiled, query)),
+    allowedPorts(source, destination) {
+      const { from, to } = readPair(compiled, source, destination);
+      return toPortRanges(openPorts(compiled, from, to, ALL_PORTS));
+    },
+    connections(given) {
+      // Read now, so that a typo throws here and not at the first step of some later loop.
+      const filter = readFilter(compiled, given);
+      return { [Symbol.iterator]: () => listConnections(compiled, filter) };
+    },
+    endpoints: () => [...compiled.roster.listed.keys()],
+  };
+}
