@@ -5,11 +5,12 @@ import { distinctSources } from './distinct.js';
 import { KINDS, type ResourceField } from './kinds.js';
 import { Input, type Place } from './place.js';
 import { badArgument, type Problems } from './problems.js';
-import { namedPlace, readKind, readObject, readSource, type Source } from './source.js';
+import { keepReadersWarm, namedPlace, readKind, readObject, readSource, type Source } from './source.js';
 import { isAbsent, isFields } from './values.js';
 
 /** Throws unless the argument is `Resources`. A misspelt field would read as "no policies". */
 export function requireResources(resources: Resources, path = 'resources'): void {
+  keepReadersWarm();
   const value: unknown = resources;
   if (!isFields(value)) throw badArgument(path, 'Resources, as collectResources returns', value);
   const unknown = Object.keys(value).filter(

@@ -1,8 +1,9 @@
 import { quote, shorten } from './describe.js';
 import { DNS_LABEL, DNS_SUBDOMAIN, type Format } from './formats.js';
 import { groupOf, joinKey, KINDS, KINDS_BY_NAME, type KindInfo } from './kinds.js';
+import { lazy } from './lazy.js';
 import { Input, type Place } from './place.js';
-import type { Problems } from './problems.js';
+import { Problems } from './problems.js';
 import { type Fields, isAbsent, isFields, NO_FIELDS } from './values.js';
 import { explainWrapper } from './wrappers.js';
 
@@ -33,6 +34,18 @@ export class Source extends Input {
     return { code, object: printKey(this.kind, this.namespace, this.name), path, message };
   }
 }
+
+/**
+ * V8 discards optimised code once no instance of a class that it touched survives a full collection, and
+ * no reader outlives its call. One unused instance of each spares every later call a cold start.
+ */
+export const keepReadersWarm: () => unknown = /* @__PURE__ */ lazy(() => {
+  const problems = new Problems();
+  return [
+    new Input(problems, NO_FIELDS).at,
+    new Source(problems, KINDS[0] as KindInfo, '', '', NO_FIELDS, NO_FIELDS).at,
+  ];
+});
 
 /** A key for a message. Its parts may be the very names that are at fault. */
 export function printKey(kind: string, namespace: string, name: string): string {

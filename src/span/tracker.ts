@@ -1,5 +1,6 @@
 import type { ReadOptions } from '../core/errors.js';
 import type { Resources } from '../core/resources.js';
+import { lazy } from '../internal/lazy.js';
 import { requireOptions, requireString } from '../internal/problems.js';
 import { readEvents, readRelist, readSoundCluster, type WatchEvent } from './read-batch.js';
 import { SUBJECT_READERS } from './read-subjects.js';
@@ -50,7 +51,26 @@ export function createSpanTracker(initial?: Resources, options?: ReadOptions): S
   return trackerOf(loadState(initial ?? {}, options), { onInvalid: options?.onInvalid });
 }
 
+/** As `keepReadersWarm`: a tiny state that is never used, with an instance of each class in it. */
+const keepStateWarm = /* @__PURE__ */ lazy(() => {
+  const pods = Array.from({ length: 40 }, (_, index) => ({
+    metadata: { name: `${index}` },
+    spec: { nodeName: index ? 'a' : '' },
+  }));
+  const clusterNetworkPolicies = [{ metadata: { name: 'a' }, spec: { subject: { namespaces: {} } } }];
+  const state = new SpanState();
+  const batch = readRelist(
+    { pods, clusterNetworkPolicies, networkPolicies: [{ metadata: { name: 'a' } }] },
+    SUBJECT_READERS,
+    state,
+    undefined,
+  );
+  state.load(batch);
+  return [state, batch];
+});
+
 function loadState(resources: Resources, options: ReadOptions | undefined): SpanState {
+  keepStateWarm();
   requireOptions(options);
   const sound = readSoundCluster(resources, SUBJECT_READERS);
   const quick = new SpanState();

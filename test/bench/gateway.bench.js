@@ -11,7 +11,8 @@ import { bestTimes, report } from './measure.js';
 const controllerName = 'example.com/gateway';
 const apiVersion = 'gateway.networking.k8s.io/v1';
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
-const pem = (label) => btoa(`-----BEGIN ${label}-----\n${`${'A'.repeat(64)}\n`.repeat(20)}-----END ${label}-----\n`);
+const pem = (label) =>
+  btoa(`-----BEGIN ${label}-----\n${`${'A'.repeat(64)}\n`.repeat(20)}-----END ${label}-----\n`);
 
 function object(kind, namespace, name, serial, spec) {
   const creationTimestamp = `${new Date(1.7e12 + serial * 1000).toISOString().slice(0, 19)}Z`;
@@ -20,7 +21,13 @@ function object(kind, namespace, name, serial, spec) {
 
 const listeners = (tenant) => [
   { name: 'http', port: 80, protocol: 'HTTP', hostname: `*.t${tenant}.example.com` },
-  { name: 'https', port: 443, protocol: 'HTTPS', hostname: `*.t${tenant}.example.com`, tls: { certificateRefs: [{ name: 'cert' }] } },
+  {
+    name: 'https',
+    port: 443,
+    protocol: 'HTTPS',
+    hostname: `*.t${tenant}.example.com`,
+    tls: { certificateRefs: [{ name: 'cert' }] },
+  },
 ];
 
 /** Ten routes, a Service and a Secret for each tenant, whose routes name `parentRef`. */
@@ -45,7 +52,9 @@ function tenants(count, parentRef) {
 const SHAPES = {
   gateways: (count) => ({
     ...tenants(count, { name: 'main' }),
-    gateways: times(count, (t) => object('Gateway', `t${t}`, 'main', t, { gatewayClassName: 'ours', listeners: listeners(t) })),
+    gateways: times(count, (t) =>
+      object('Gateway', `t${t}`, 'main', t, { gatewayClassName: 'ours', listeners: listeners(t) }),
+    ),
   }),
   sets: (count) => ({
     ...tenants(count, { kind: 'ListenerSet', name: 'main' }),
@@ -57,7 +66,10 @@ const SHAPES = {
       }),
     ],
     listenerSets: times(count, (t) =>
-      object('ListenerSet', `t${t}`, 'main', t, { parentRef: { namespace: 'infra', name: 'main' }, listeners: listeners(t) }),
+      object('ListenerSet', `t${t}`, 'main', t, {
+        parentRef: { namespace: 'infra', name: 'main' },
+        listeners: listeners(t),
+      }),
     ),
   }),
 };
@@ -68,15 +80,28 @@ function measure(cluster, { atRest, rounds }) {
   const resources = JSON.parse(text);
   const previous = atRest ? resolveListeners(resources) : undefined;
   const options = { controllerName, now: '2026-01-01T00:00:00Z', strategy: 'keep-serving', previous };
-  const [parse, status] = bestTimes([() => JSON.parse(text), () => computeGatewayStatus(resources, options)], rounds);
+  const [parse, status] = bestTimes(
+    [() => JSON.parse(text), () => computeGatewayStatus(resources, options)],
+    rounds,
+  );
 
   const results = computeGatewayStatus(resources, options);
   const all = results.flatMap((result) => result.status.listeners ?? []);
-  assert.equal(all.reduce((sum, { attachedRoutes }) => sum + attachedRoutes, 0), 2 * resources.routes.length);
-  assert.ok(all.every(({ conditions }) => conditions[0].status === 'True' && conditions[2].status === 'True'));
+  assert.equal(
+    all.reduce((sum, { attachedRoutes }) => sum + attachedRoutes, 0),
+    2 * resources.routes.length,
+  );
+  assert.ok(
+    all.every(({ conditions }) => conditions[0].status === 'True' && conditions[2].status === 'True'),
+  );
   assert.ok(results.every(({ changed }) => changed !== atRest));
   const stored = (kind) => results.filter((result) => result.kind === kind).map((result) => result.object);
-  const next = { ...cluster, gateways: stored('Gateway'), listenerSets: stored('ListenerSet'), routes: stored('HTTPRoute') };
+  const next = {
+    ...cluster,
+    gateways: stored('Gateway'),
+    listenerSets: stored('ListenerSet'),
+    routes: stored('HTTPRoute'),
+  };
   return { parse, status, next };
 }
 
