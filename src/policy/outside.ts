@@ -69,11 +69,11 @@ function cutsOf(viewpoints: readonly Viewpoint[], direction: Direction, family: 
     for (const peer of addressPeersOf(viewpoint, direction)) {
       if (peer.type === 'any' || peer.type === 'pods' || peer.type === 'domainNames') continue;
       const edges = edgesOf(viewpoint.cluster.addressesOf(peer))[family];
-      for (let at = 0; at < edges.length; at += width) cuts.add(toBigInt(edges, at, width));
+      for (let at = 0; at < edges.length; at += width) cuts.add(toBigInt(edges.slice(at, at + width)));
     }
     for (const address of viewpoint.end.node?.addresses ?? NO_ITEMS) {
       if (address.family !== family) continue;
-      const value = toBigInt(address.words, 0, width);
+      const value = toBigInt(address.words);
       cuts.add(value).add(value + 1n);
     }
   }
