@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import * as ipNum from 'ip-num';
 import ts from 'typescript';
 import * as vitest from 'vitest';
 import { describe, expect, test } from 'vitest';
@@ -36,8 +37,8 @@ test('every export, and every method of one, has a doc comment', () => {
   expect(bare).toEqual([]);
 });
 
-// An example sees the whole API and its own file's exports without importing them. A comment after an
-// expression is compared with its value, if the comment is JavaScript; after "throws", the expression must.
+// An example sees the whole API, ip-num's and its own file's exports without importing them. The comment
+// after an expression is compared with its value if it is JavaScript. If it starts with "throws", it must.
 describe('@example', async () => {
   const api = Object.assign(
     {},
@@ -45,7 +46,7 @@ describe('@example', async () => {
   );
 
   test.each(filesUnder('src').flatMap(examplesOf))('$where', async ({ file, code }) => {
-    await runExample(code, { ...(await import(join(ROOT, file))), ...api });
+    await runExample(code, { ...ipNum, ...(await import(join(ROOT, file))), ...api });
   });
 
   test.each(['1 + 1 // 3', '[1]\n// [2]', 'missing() // 1', '1 // throws'])(

@@ -1,7 +1,6 @@
 // Each ```ts block of the manual is a program of its own. What a `console.log` prints is compared with the
 // comment after it, whitespace aside. A block that imports vitest is a test file.
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { transformSync } from 'esbuild';
 import ts from 'typescript';
@@ -61,10 +60,8 @@ test.concurrent.for(samples.filter(({ isTest }) => !isTest))(
 test('the samples that are test files pass', () => {
   const { status, stdout, stderr } = project.run('vitest', [
     'run',
-    '--reporter=json',
-    '--outputFile=vitest.json',
   ]);
-  expect(status, stdout + stderr + readFileSync(project.path('vitest.json'), 'utf8')).toBe(0);
+  expect(status, stdout + stderr).toBe(0);
 });
 
 describe('the check itself', () => {

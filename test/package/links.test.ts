@@ -23,6 +23,11 @@ function resolves(link: string, from: string): boolean {
   return anchor === undefined || !file.endsWith('.md') || anchorsOf(file).includes(anchor);
 }
 
+test('a missing page or heading does not resolve', () => {
+  const links = ['yaml.md#what-it-reads', '../LICENSE', 'missing.md', 'yaml.md#missing', '../../outside'];
+  expect(links.map((link) => resolves(link, 'docs/yaml.md'))).toEqual([true, true, false, false, false]);
+});
+
 test.each(pages())('the relative links of %s resolve', (page) => {
   const prose = withoutBlocks(page).replace(/`[^`\n]*`/g, '');
   const links = [...prose.matchAll(/\]\(([^)\s]+)|^\[[^\]]+\]: (\S+)/gm)].map(
