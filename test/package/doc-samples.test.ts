@@ -58,9 +58,7 @@ test.concurrent.for(samples.filter(({ isTest }) => !isTest))(
 );
 
 test('the samples that are test files pass', () => {
-  const { status, stdout, stderr } = project.run('vitest', [
-    'run',
-  ]);
+  const { status, stdout, stderr } = project.run('vitest', ['run']);
   expect(status, stdout + stderr).toBe(0);
 });
 

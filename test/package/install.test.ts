@@ -22,9 +22,15 @@ test.each([
   project.write('import.mjs', "import use from './use.cjs';\nawait use((name) => import(name));");
   project.write('require.cjs', "require('./use.cjs')(require);");
   // Without the flag, recent versions of Node would let `require` fall back on the ES modules.
-  const flags = [...process.allowedNodeEnvironmentFlags].filter((flag) => flag === '--no-experimental-require-module');
+  const flags = [...process.allowedNodeEnvironmentFlags].filter(
+    (flag) => flag === '--no-experimental-require-module',
+  );
   for (const script of ['import.mjs', 'require.cjs']) {
-    expect(succeed(project, process.execPath, [...flags, script]).trim().split('\n')).toEqual(ENTRY_POINTS);
+    expect(
+      succeed(project, process.execPath, [...flags, script])
+        .trim()
+        .split('\n'),
+    ).toEqual(ENTRY_POINTS);
   }
 });
 

@@ -2,8 +2,17 @@
 const assert = require('node:assert/strict');
 
 const pod = { kind: 'Pod', metadata: { name: 'web', labels: { app: 'web' } }, spec: { nodeName: 'n1' } };
-const resources = { pods: [pod], networkPolicies: [{ metadata: { name: 'deny' }, spec: { podSelector: {} } }] };
-const service = { apiVersion: 'v1', kind: 'Service', metadata: { name: 'web' }, spec: { ports: [{ port: 80 }] } };
+const resources = {
+  pods: [pod],
+  networkPolicies: [{ metadata: { name: 'deny' }, spec: { podSelector: {} } }],
+};
+const query = { from: '192.0.2.1', to: 'default/web', port: 80 };
+const service = {
+  apiVersion: 'v1',
+  kind: 'Service',
+  metadata: { name: 'web' },
+  spec: { ports: [{ port: 80 }] },
+};
 const listeners = ['a', 'b'].map((name) => ({ name, port: 80, protocol: 'HTTP' }));
 const gateways = [{ metadata: { name: 'edge' }, spec: { gatewayClassName: 'edge', listeners } }];
 
@@ -16,9 +25,13 @@ const USES = {
     ['10.0.0.0/31'],
     (ip) => ip.AddressSet.from('x'),
   ],
-  '/labels': [(labels) => labels.matchesSelector('app=web', { app: 'web' }), true, (labels) => labels.parseSelector('(')],
+  '/labels': [
+    (labels) => labels.matchesSelector('app=web', { app: 'web' }),
+    true,
+    (labels) => labels.parseSelector('('),
+  ],
   '/policy': [
-    (policy) => policy.compilePolicies(resources).check({ from: '192.0.2.1', to: 'default/web', port: 80 }).allowed,
+    (policy) => policy.compilePolicies(resources).check(query).allowed,
     false,
     (policy) => policy.compilePolicies({ pods: 1 }),
   ],
@@ -27,8 +40,16 @@ const USES = {
     true,
     (span) => span.computeSpans({ pods: 1 }),
   ],
-  '/defaults': [(defaults) => defaults.applyDefaults(service).spec.type, 'ClusterIP', (defaults) => defaults.applyDefaults(1)],
-  '/update': [(update) => update.planUpdate(service, null).action, 'create', (update) => update.planUpdate(1, null)],
+  '/defaults': [
+    (defaults) => defaults.applyDefaults(service).spec.type,
+    'ClusterIP',
+    (defaults) => defaults.applyDefaults(1),
+  ],
+  '/update': [
+    (update) => update.planUpdate(service, null).action,
+    'create',
+    (update) => update.planUpdate(1, null),
+  ],
   '/gateway': [
     (gateway) => gateway.resolveListeners({ gateways }).map(({ accepted }) => accepted),
     [false, false],
@@ -39,6 +60,11 @@ const USES = {
     (ipNum, root) => ipNum.fromIpNum(ipNum.toIpNumCidrs(root.AddressSet.from('10.0.0.0/8')).ipv4).toCidrs(),
     ['10.0.0.0/8'],
     (ipNum) => ipNum.fromIpNum(1),
+  ],
+  '/testing': [
+    (testing, root) => testing.policyMatchers.toDeny(root.compilePolicies(resources), query).pass,
+    true,
+    (testing) => testing.policyMatchers.toDeny(1, query),
   ],
 };
 
