@@ -1,5 +1,6 @@
 import type { Edges, SetEdges } from './edges.js';
-import { newPrinter } from './print.js';
+import { pushIpv4Cidrs } from './print-ipv4.js';
+import { newIpv6Head, printIpv6Prefix } from './print-ipv6.js';
 import {
   alignedLength,
   compare,
@@ -14,14 +15,14 @@ import {
 /** The fewest CIDRs of a set, none shorter than `minLength`. */
 export function printCidrs(set: SetEdges, minLength: number): string[] {
   const cidrs: string[] = [];
-  if (set.ipv4.length > 0) printFamily(set.ipv4, 1, minLength, cidrs);
-  if (set.ipv6.length > 0) printFamily(set.ipv6, 4, minLength, cidrs);
+  if (set.ipv4.length > 0) pushIpv4Cidrs(cidrs, set.ipv4, minLength);
+  if (set.ipv6.length > 0) pushIpv6Cidrs(cidrs, set.ipv6, minLength);
   return cidrs;
 }
 
-function printFamily(edges: Edges, width: number, minLength: number, cidrs: string[]): void {
-  const printer = newPrinter(width);
-  forEachPrefix(edges, width, minLength, (first, length) => cidrs.push(printer.print(first, length)));
+function pushIpv6Cidrs(cidrs: string[], edges: Edges, minLength: number): void {
+  const head = newIpv6Head();
+  forEachPrefix(edges, 4, minLength, (first, length) => cidrs.push(printIpv6Prefix(first, length, head)));
 }
 
 /** Visits the fewest prefixes that make up a set, ascending. `first` is reused from one visit to the next. */

@@ -1,6 +1,6 @@
 import { combine, DIFFERENCE, type Edges, type SetEdges } from './edges.js';
 import { type NestedPrefix, nestedPrefixes } from './nested-prefixes.js';
-import { newPrinter } from './print.js';
+import { printPrefix } from './print.js';
 
 /** An ipBlock that the API server accepts with no warning. It fits any client's type for one. */
 export interface CanonicalIpBlock {
@@ -24,10 +24,9 @@ export function printIpBlocks(set: SetEdges): CanonicalIpBlock[] {
 
 /** Each entry that allows is a block, and the entries directly inside it are its excepts. */
 function blocksOfFamily(edges: Edges, width: number): CanonicalIpBlock[] {
-  const printer = newPrinter(width);
   const blocksByEntry = new Map<NestedPrefix | undefined, { cidr: string; except?: string[] }>();
   for (const entry of nestedPrefixes(edges, width, 'api-server')) {
-    const cidr = printer.print(entry.first, entry.length);
+    const cidr = printPrefix(entry.first, entry.length);
     const around = blocksByEntry.get(entry.parent);
     if (around === undefined) blocksByEntry.set(entry, { cidr });
     else if (around.except) around.except.push(cidr);

@@ -4,7 +4,7 @@ import { type AddressSet, type IpBlocks, requireBlocksOrSet } from './address-se
 import type { Edges } from './edges.js';
 import { type PerFamily, perFamily, widthOf } from './family.js';
 import { nestedPrefixes } from './nested-prefixes.js';
-import { newPrinter } from './print.js';
+import { printPrefix } from './print.js';
 import { readArgument } from './read-argument.js';
 import { readSetNames, type SetNames } from './set-names.js';
 
@@ -87,9 +87,8 @@ export function ipsetRestoreScript(blocks: IpBlocks | AddressSet, options: Ipset
 }
 
 function entriesOf(edges: Edges, width: number): IpsetEntry[] {
-  const printer = newPrinter(width);
   return nestedPrefixes(edges, width, 'ipset').map(({ first, length, isIn }) => ({
-    cidr: printer.print(first, length),
+    cidr: printPrefix(first, length),
     nomatch: !isIn,
   }));
 }

@@ -1,5 +1,5 @@
 import { type Edges, NO_EDGES, type SetEdges } from './edges.js';
-import { type IpFamily, ofFamily, type PerFamily, widthOf } from './family.js';
+import type { PerFamily } from './family.js';
 import type { Prefix } from './parse.js';
 import { sortAddresses } from './sort-addresses.js';
 import { compare, isZero, pushAddress, setAddress, stepOver, type Words, ZERO } from './words.js';
@@ -26,11 +26,21 @@ export function addRange(ranges: RangeList, first: Words, last: Words): void {
   stepOver(ranges, ranges.length - last.length, last.length * 32);
 }
 
-export function addEdges(lists: PerFamily<RangeList>, family: IpFamily, edges: Edges): void {
-  const ranges = ofFamily(lists, family);
-  const width = widthOf(family);
+export function addSet(lists: PerFamily<RangeList>, set: SetEdges): void {
+  addEdges(lists.ipv4, set.ipv4, 1);
+  addEdges(lists.ipv6, set.ipv6, 4);
+}
+
+function addEdges(ranges: RangeList, edges: Edges, width: number): void {
   pushAddress(ranges, edges, 0, edges.length);
   if (edges.length % (2 * width) !== 0) pushAddress(ranges, ZERO, 0, width);
+}
+
+export function edgesOfPrefix(prefix: Prefix): Edges {
+  const width = prefix.first.length;
+  const range: RangeList = [];
+  addPrefix(range, prefix);
+  return isZero(range, width, width) ? prefix.first : range;
 }
 
 export function uniteRangeLists(lists: PerFamily<RangeList>): SetEdges {
@@ -45,9 +55,7 @@ export function uniteRanges(ranges: RangeList, width: number): Edges {
     const end = start + width;
     const lastEnd = edges.length - width;
     const isApart = lastEnd < 0 || compare(ranges, start, edges, lastEnd, width) > 0;
-    if (isApart) {
-      pushAddress(edges, ranges, start, 2 * width);
-    }
+    if (isApart) pushAddress(edges, ranges, start, 2 * width);
     if (isZero(ranges, end, width)) {
       edges.length -= width;
       break;

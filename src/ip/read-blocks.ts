@@ -2,25 +2,21 @@ import { quote } from '../internal/describe.js';
 import { Input, type Place } from '../internal/place.js';
 import { Problems } from '../internal/problems.js';
 import { isFields, NO_FIELDS } from '../internal/values.js';
-import { combine, DIFFERENCE, type Edges, NO_EDGES, type SetEdges } from './edges.js';
-import { FAMILIES, ofFamily, widthOf } from './family.js';
+import { edgesOfBlock, isStrictlyInside } from './block.js';
+import type { SetEdges } from './edges.js';
 import { type Prefix, parsePrefix, parseWords } from './parse.js';
 import { printAddress, printPrefix } from './print.js';
-import {
-  addEdges,
-  addPrefix,
-  newRangeLists,
-  type RangeList,
-  uniteRangeLists,
-  uniteRanges,
-} from './range-list.js';
+import { addSet, newRangeLists, uniteRangeLists } from './range-list.js';
+import { readEach } from './read-argument.js';
 import { explainSloppiness, type Sloppiness } from './sloppy.js';
-import { isZero, sharedBits } from './words.js';
 
 const BLOCK_FIELDS = ['cidr', 'except'];
 
 /** The addresses of an argument that is one ipBlock or a list of them. Throws what the API server refuses. */
 export function requireBlocks(blocks: unknown): SetEdges {
+  // One good block is the common call, and too quick to pay for the means of reporting.
+  const good = isFields(blocks) ? edgesOfBlock(blocks) : undefined;
+  if (good) return good;
   const problems = new Problems();
   const edges = readBlocks(blocks, new Input(problems, blocks).at);
   problems.settle();
@@ -37,7 +33,7 @@ export function readBlocks(blocks: unknown, at: Place, refused?: readonly Sloppi
     const list = at.list(blocks);
     for (let index = 0; index < list.length; index++) {
       const edges = readBlock(list[index], at.in(index), refused);
-      if (edges) for (const family of FAMILIES) addEdges(lists, family, ofFamily(edges, family));
+      if (edges) addSet(lists, edges);
     }
   }
   return uniteRangeLists(lists);
@@ -49,24 +45,28 @@ export function readBlock(value: unknown, at: Place, refused?: readonly Sloppine
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;
   at.noteUnknownFields(fields, BLOCK_FIELDS);
-  const cidr = readPrefix(fields.cidr, at.in('cidr'), refused);
   const excepts = at.list(fields.except, 'except');
-  // As on the API server, the excepts of a bad `cidr` go unchecked.
-  if (cidr === undefined) return undefined;
+  const edges = at.input.faults === faults ? edgesOfBlock(fields) : undefined;
+  if (edges === undefined || refused) reportBlock(fields.cidr, excepts, at, refused);
+  return at.input.faults === faults ? edges : undefined;
+}
 
-  const holes: RangeList = [];
-  for (let index = 0; index < excepts.length; index++) {
+function reportBlock(
+  value: unknown,
+  excepts: readonly unknown[],
+  at: Place,
+  refused?: readonly Sloppiness[],
+): void {
+  const cidr = readPrefix(value, at.in('cidr'), refused);
+  // As on the API server, the excepts of a bad `cidr` go unchecked.
+  if (cidr === undefined) return;
+  readEach(excepts, at, (text, index) => {
     const place = at.in('except').in(index);
-    const except = readPrefix(excepts[index], place, refused);
-    if (except === undefined) continue;
-    if (isStrictlyInside(except, cidr)) addPrefix(holes, except);
-    else place.report('invalid-value', explainOutside(String(excepts[index]), except, cidr));
-  }
-  if (at.input.faults > faults) return undefined;
-  const width = widthOf(cidr.family);
-  const whole = edgesOfPrefix(cidr);
-  const edges = holes.length === 0 ? whole : combine(whole, uniteRanges(holes, width), width, DIFFERENCE);
-  return cidr.family === 'ipv4' ? { ipv4: edges, ipv6: NO_EDGES } : { ipv4: NO_EDGES, ipv6: edges };
+    const except = readPrefix(text, place, refused);
+    if (except && !isStrictlyInside(except, cidr)) {
+      place.report('invalid-value', explainOutside(String(text), except, cidr));
+    }
+  });
 }
 
 /** The CIDR at `at`, which is required. One that is only sloppy is reported and still returned. */
@@ -78,22 +78,6 @@ export function readPrefix(value: unknown, at: Place, refused?: readonly Sloppin
   const sloppiness = refused && explainSloppiness(text, prefix, refused);
   if (sloppiness) at.report('sloppy-cidr', sloppiness);
   return prefix;
-}
-
-function edgesOfPrefix(prefix: Prefix): Edges {
-  const edges: number[] = [];
-  const width = prefix.first.length;
-  addPrefix(edges, prefix);
-  return isZero(edges, width, width) ? prefix.first : edges;
-}
-
-/** The API server's test. It compares lengths as written, so an IPv4-mapped except may be the wider one. */
-function isStrictlyInside(except: Prefix, cidr: Prefix): boolean {
-  return (
-    except.family === cidr.family &&
-    except.writtenLength > cidr.writtenLength &&
-    sharedBits(except.first, 0, cidr.first, 0, cidr.first.length) >= cidr.length
-  );
 }
 
 function explainOutside(text: string, except: Prefix, cidr: Prefix): string {

@@ -4,10 +4,10 @@ import type { Step } from '../internal/describe.js';
 import type { Place } from '../internal/place.js';
 import { type AddressSet, AN_ADDRESS, edgesOf, setOfEdges } from './address-set.js';
 import { holds } from './edges.js';
-import { FAMILIES, type IpFamily, ofFamily, widthOf } from './family.js';
+import { type IpFamily, ofFamily, widthOf } from './family.js';
 import { familyOf, parseWords } from './parse.js';
 import { printAddress } from './print.js';
-import { addEdges, addPrefix, newRangeLists, uniteRangeLists } from './range-list.js';
+import { addPrefix, addSet, newRangeLists, uniteRangeLists } from './range-list.js';
 import { readBlock, readPrefix } from './read-blocks.js';
 import { REFUSED_BY_CEL } from './sloppy.js';
 import { isZero, type Words } from './words.js';
@@ -77,8 +77,6 @@ export function holdsFamily(set: AddressSet, family: IpFamily): boolean {
 /** The union of any number of sets, with one sort. */
 export function uniteSets(sets: Iterable<AddressSet>): AddressSet {
   const lists = newRangeLists();
-  for (const set of sets) {
-    for (const family of FAMILIES) addEdges(lists, family, ofFamily(edgesOf(set), family));
-  }
+  for (const set of sets) addSet(lists, edgesOf(set));
   return setOfEdges(uniteRangeLists(lists));
 }

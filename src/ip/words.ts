@@ -47,11 +47,12 @@ export function setAddress(list: number[], to: number, words: Words, at: number,
 export function countUpTo(list: Words, address: Words, from: number, to: number): number {
   const width = address.length;
   let low = from;
-  let high = to;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (compare(list, middle * width, address, 0, width) <= 0) low = middle + 1;
-    else high = middle;
+  for (let count = to - from; count > 0; count >>= 1) {
+    // Arithmetic in place of a branch, which the processor would guess wrong half the time.
+    const middle = low + (count >> 1);
+    let word = 0;
+    while (word < width - 1 && list[middle * width + word] === address[word]) word++;
+    low += ((count + 1) >> 1) & -Number(wordAt(list, middle * width + word) <= wordAt(address, word));
   }
   return low;
 }
