@@ -1,9 +1,9 @@
-// An IPv6 prefix or range within `::ffff:0:0/96` is left out: `fromIpNum` would read it back as IPv4.
+// An IPv6 address, prefix or range within `::ffff:0:0/96` is left out: `fromIpNum` would read it back as IPv4.
 
 import { IPv4, IPv4CidrRange, IPv4Prefix, IPv6, IPv6CidrRange, IPv6Prefix, RangedSet } from 'ip-num';
 import { type AddressSet, requireSet } from '../ip/address-set.js';
 import { forEachPrefix } from '../ip/cidrs.js';
-import { forEachRange } from '../ip/edges.js';
+import { combine, DIFFERENCE, type Edges, forEachRange, MAPPED } from '../ip/edges.js';
 import { isMapped, toBigInt } from '../ip/words.js';
 
 /**
@@ -57,16 +57,18 @@ export function toIpNumRanges(set: AddressSet): {
  */
 export function toIpNumAddresses(set: AddressSet): IterableIterator<IPv4 | IPv6> {
   // Not a generator itself, so that a bad argument throws here and not at the first step.
-  return addressesIn(toIpNumRanges(set));
+  const { ipv4, ipv6 } = requireSet(set, 'set');
+  return addressesIn(ipv4, combine(ipv6, MAPPED, 4, DIFFERENCE));
 }
 
-function* addressesIn({ ipv4, ipv6 }: ReturnType<typeof toIpNumRanges>): IterableIterator<IPv4 | IPv6> {
-  for (const range of ipv4) for (const value of numbersIn(range)) yield IPv4.fromNumber(value);
-  for (const range of ipv6) for (const value of numbersIn(range)) yield IPv6.fromBigInt(value);
+function* addressesIn(ipv4: Edges, ipv6: Edges): IterableIterator<IPv4 | IPv6> {
+  for (const value of numbersIn(ipv4, 1)) yield IPv4.fromNumber(value);
+  for (const value of numbersIn(ipv6, 4)) yield IPv6.fromBigInt(value);
 }
 
-/** ip-num's own iterator steps past a range's end, and so throws at a family's last address. */
-function* numbersIn(range: RangedSet<IPv4> | RangedSet<IPv6>): IterableIterator<bigint> {
-  const last = range.getLast().getValue();
-  for (let value = range.getFirst().getValue(); value <= last; value++) yield value;
+/** Not by ip-num's own iterator, which steps past a range's end, and so throws at a family's last address. */
+function* numbersIn(edges: Edges, width: number): IterableIterator<bigint> {
+  const ranges: [first: bigint, last: bigint][] = [];
+  forEachRange(edges, width, (first, last) => ranges.push([toBigInt(first), toBigInt(last)]));
+  for (const [first, last] of ranges) for (let value = first; value <= last; value++) yield value;
 }

@@ -16,6 +16,9 @@ export type SetEdges = PerFamily<Edges>;
 
 export const NO_EDGES: Edges = [];
 
+/** `::ffff:0:0/96`, the IPv6 addresses that Kubernetes reads as IPv4 ones. */
+export const MAPPED: Edges = [0, 0, 0xffff, 0, 0, 0, 0x1_0000, 0];
+
 /** A truth table. Bit 1 says to keep what is only in the first set, bit 2 only in the second, bit 3 in both. */
 export type Operation = typeof UNION | typeof INTERSECTION | typeof DIFFERENCE;
 export const UNION = 0b1110;
@@ -51,11 +54,11 @@ export function complement(edges: Edges, width: number): Edges {
 }
 
 export function holds(edges: Edges, address: Words): boolean {
-  return (countUpTo(edges, address, 0, edges.length / address.length) & 1) === 1;
+  return (countUpTo(edges, address, 0, address.length === 1 ? edges.length : edges.length >> 2) & 1) === 1;
 }
 
 export function areEqual(a: Edges, b: Edges): boolean {
-  return a.length === b.length && compare(a, 0, b, 0, a.length) === 0;
+  return a.length === b.length && a.every((word, at) => word === b[at]);
 }
 
 /** Visits each maximal range, as its first and last address. */

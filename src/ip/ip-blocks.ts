@@ -1,4 +1,4 @@
-import { combine, DIFFERENCE, type Edges, type SetEdges } from './edges.js';
+import { combine, DIFFERENCE, type Edges, MAPPED, type SetEdges } from './edges.js';
 import { type NestedPrefix, nestedPrefixes } from './nested-prefixes.js';
 import { printPrefix } from './print.js';
 
@@ -9,9 +9,6 @@ export interface CanonicalIpBlock {
   /** Those to leave out again. Absent if there are none. */
   readonly except?: string[];
 }
-
-/** `::ffff:0:0/96`. */
-const MAPPED: Edges = [0, 0, 0xffff, 0, 0, 1, 0, 0];
 
 /** Few ipBlocks whose union is the set, and never none. */
 export function printIpBlocks(set: SetEdges): CanonicalIpBlock[] {

@@ -1,14 +1,17 @@
-import type { Format } from '../internal/formats.js';
 import { NO_FIELDS } from '../internal/values.js';
 import { type AddressSet, type IpBlocks, requireBlocksOrSet } from './address-set.js';
 import { type Edges, forEachRange } from './edges.js';
 import { type PerFamily, perFamily, widthOf } from './family.js';
+import { NFT_NAME } from './nft-name.js';
 import { printAddress, printPrefix } from './print.js';
 import { readArgument } from './read-argument.js';
 import { readSetNames, type SetNames } from './set-names.js';
 import { alignedLength, sharedBits, type Words } from './words.js';
 
-/** Which sets `nftScript` writes. A name is a letter or `_`, then letters, digits, `_`, `.`, `/` and `-`. */
+/**
+ * Which sets `nftScript` writes. A name is a letter or `_`, then letters, digits, `_`, `.`, `/` and `-`, and
+ * is none of nft's keywords, such as `policy`.
+ */
 export interface NftScriptOptions {
   /** The name of their table. */
   readonly table: string;
@@ -19,11 +22,6 @@ export interface NftScriptOptions {
 }
 
 const TABLE_FAMILIES = ['inet', 'ip', 'ip6', 'bridge', 'netdev', 'arp'];
-
-const NAME: Format = {
-  expected: 'a name: at most 255 letters, digits, "_", ".", "/" and "-", starting with a letter or "_"',
-  accepts: (text) => text.length <= 255 && /^[A-Za-z_][\w./-]*$/.test(text),
-};
 
 /**
  * The fewest elements of an nftables interval set for what a rule's ipBlocks allow, ascending. They never
@@ -42,14 +40,14 @@ export function nftElements(blocks: IpBlocks | AddressSet): PerFamily<string[]> 
  * Text for `nft -f` that makes the named sets hold what a rule's ipBlocks allow, in one transaction. It adds
  * the table and the sets if they are missing, and leaves all else in the table alone.
  *
- * @example nftScript([], { table: 'policy', sets: { ipv4: 'web' } }).endsWith('flush set inet policy web\n') // true
+ * @example nftScript([], { table: 'kube', sets: { ipv4: 'web' } }).endsWith('flush set inet kube web\n') // true
  */
 export function nftScript(blocks: IpBlocks | AddressSet, options: NftScriptOptions): string {
   const { table, sets } = readArgument(options, 'options', (at) => {
     const fields = at.fields(options) ?? NO_FIELDS;
-    const name = at.string(at.required(fields.table, 'table'), 'table', NAME);
+    const name = at.string(at.required(fields.table, 'table'), 'table', NFT_NAME);
     const family = at.oneOf(fields.tableFamily, 'tableFamily', TABLE_FAMILIES) ?? 'inet';
-    return { table: `${family} ${name}`, sets: readSetNames(fields.sets, at.in('sets'), NAME) };
+    return { table: `${family} ${name}`, sets: readSetNames(fields.sets, at.in('sets'), NFT_NAME) };
   });
   const set = requireBlocksOrSet(blocks);
   const lines = [`add table ${table}`];

@@ -1,7 +1,7 @@
-import { type Edges, NO_EDGES, type SetEdges } from './edges.js';
+import type { Edges, SetEdges } from './edges.js';
 import type { PerFamily } from './family.js';
 import type { Prefix } from './parse.js';
-import { sortAddresses } from './sort-addresses.js';
+import { sortRanges } from './sort-ranges.js';
 import { compare, isZero, pushAddress, setAddress, stepOver, type Words, ZERO } from './words.js';
 
 /**
@@ -32,37 +32,38 @@ export function addSet(lists: PerFamily<RangeList>, set: SetEdges): void {
 }
 
 function addEdges(ranges: RangeList, edges: Edges, width: number): void {
-  pushAddress(ranges, edges, 0, edges.length);
+  for (const word of edges) ranges.push(word);
   if (edges.length % (2 * width) !== 0) pushAddress(ranges, ZERO, 0, width);
 }
 
-export function edgesOfPrefix(prefix: Prefix): Edges {
-  const width = prefix.first.length;
-  const range: RangeList = [];
-  addPrefix(range, prefix);
-  return isZero(range, width, width) ? prefix.first : range;
+export function edgesOfPrefix({ first, length }: Prefix): Edges {
+  const width = first.length;
+  // A literal has no spare room, as an array that is pushed to has.
+  const range = width === 1 ? [0, 0] : [0, 0, 0, 0, 0, 0, 0, 0];
+  setAddress(range, 0, first, 0, width);
+  setAddress(range, width, first, 0, width);
+  stepOver(range, width, length);
+  return isZero(range, width, width) ? first : range;
 }
 
 export function uniteRangeLists(lists: PerFamily<RangeList>): SetEdges {
   return { ipv4: uniteRanges(lists.ipv4, 1), ipv6: uniteRanges(lists.ipv6, 4) };
 }
 
-/** The edges of the union of the ranges. */
+/** The edges of the union of the ranges. They are written over the list itself. */
 export function uniteRanges(ranges: RangeList, width: number): Edges {
-  if (ranges.length === 0) return NO_EDGES;
-  const edges: number[] = [];
-  for (const start of sortAddresses(ranges, 2 * width, width)) {
+  sortRanges(ranges, width);
+  let lastEnd = -width;
+  for (let start = 0; start < ranges.length; start += 2 * width) {
     const end = start + width;
-    const lastEnd = edges.length - width;
-    const isApart = lastEnd < 0 || compare(ranges, start, edges, lastEnd, width) > 0;
-    if (isApart) pushAddress(edges, ranges, start, 2 * width);
-    if (isZero(ranges, end, width)) {
-      edges.length -= width;
-      break;
+    const isApart = lastEnd < 0 || compare(ranges, start, ranges, lastEnd, width) > 0;
+    if (isApart) {
+      setAddress(ranges, lastEnd + width, ranges, start, width);
+      lastEnd += 2 * width;
     }
-    if (!isApart && compare(ranges, end, edges, lastEnd, width) > 0) {
-      setAddress(edges, lastEnd, ranges, end, width);
-    }
+    if (isZero(ranges, end, width)) return ranges.slice(0, lastEnd);
+    if (isApart || compare(ranges, end, ranges, lastEnd, width) > 0)
+      setAddress(ranges, lastEnd, ranges, end, width);
   }
-  return edges;
+  return lastEnd + width === ranges.length ? ranges : ranges.slice(0, lastEnd + width);
 }

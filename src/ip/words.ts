@@ -36,7 +36,9 @@ export function isZero(words: Words, at: number, width: number): boolean {
 }
 
 export function pushAddress(list: number[], words: Words, at: number, width: number): void {
-  for (let word = 0; word < width; word++) list.push(words[at + word] as number);
+  if (width === 1) list.push(words[at] as number);
+  else
+    list.push(words[at] as number, words[at + 1] as number, words[at + 2] as number, words[at + 3] as number);
 }
 
 export function setAddress(list: number[], to: number, words: Words, at: number, width: number): void {
@@ -45,14 +47,22 @@ export function setAddress(list: number[], to: number, words: Words, at: number,
 
 /** How many addresses of an ascending list are at or below this one, given that it is `from` to `to`. */
 export function countUpTo(list: Words, address: Words, from: number, to: number): number {
-  const width = address.length;
+  if (address.length === 1) return countWordsUpTo(list, wordAt(address, 0), from, to);
   let low = from;
   for (let count = to - from; count > 0; count >>= 1) {
-    // Arithmetic in place of a branch, which the processor would guess wrong half the time.
-    const middle = low + (count >> 1);
+    const middle = (low + (count >> 1)) * 4;
     let word = 0;
-    while (word < width - 1 && list[middle * width + word] === address[word]) word++;
-    low += ((count + 1) >> 1) & -Number(wordAt(list, middle * width + word) <= wordAt(address, word));
+    while (word < 3 && list[middle + word] === address[word]) word++;
+    low += ((count + 1) >> 1) & -+(wordAt(list, middle + word) <= wordAt(address, word));
+  }
+  return low;
+}
+
+/** Both searches step by arithmetic, since the processor would guess a branch wrong half the time. */
+function countWordsUpTo(list: Words, word: number, from: number, to: number): number {
+  let low = from;
+  for (let count = to - from; count > 0; count >>= 1) {
+    low += ((count + 1) >> 1) & -+(wordAt(list, low + (count >> 1)) <= word);
   }
   return low;
 }

@@ -4,7 +4,9 @@
 // fastest fair way: cidr-tools with its validation off (ours is always on), fast-cidr-tools unsorted, and for
 // look-ups whatever a peer can prepare is prepared outside the timing. ip-num has no subtraction that gives
 // CIDRs, and its Pool is quadratic and merges wrongly, so it and `net.BlockList` take part in `has` only.
-// A peer over five times slower than the fastest is timed once. Growth is the time at ten times the size.
+// Times are the best of seven rounds; short work is repeated in each, so that it meets its share of garbage
+// collection. A peer over three times slower than the fastest is timed once. Growth is the time at ten
+// times the size.
 //
 // `npm run bench -- ip peers` and `npm run bench -- ip growth` run one half.
 import { deepStrictEqual } from 'node:assert';
@@ -56,31 +58,33 @@ function blocks(family, count, lengths = family.blocks, depth = family.holes) {
 /** Peers differ in order and in spelling, which is no part of the work. */
 const normalise = (cidrs) => normalizeCidr(cidrs.flat(), UNCHECKED).sort();
 
-/** `peers` are functions by name. `share` is the part of our work that each does, where all would take too long. */
-function race(name, limit, ours, peers, { repeats = 1, share = 1, check } = {}) {
+/**
+ * A peer is `{ work, share, check }`, or only its work. `share` is the part of our work that it does, where
+ * all would take minutes; its time is scaled up in proportion, and `check` compares that part.
+ */
+function race(name, limit, ours, peers, repeats = 1) {
   const expected = ours();
-  const firstTimes = Object.entries(peers).map(([peer, work]) => {
-    if (check) check(work(), expected);
-    else deepStrictEqual(normalise(work()), expected.flat().sort(), `${peer} differs in ${name}`);
-    return { peer, work, time: cpuTime(work) };
+  const checkCidrs = (theirs) => deepStrictEqual(normalise(theirs), expected.flat().sort());
+  const entries = Object.entries(peers).map(([peer, given]) => {
+    const { work = given, share = 1, check = checkCidrs } = given;
+    check(work(), expected);
+    return { peer, work, share, time: cpuTime(work) / share };
   });
-  const fastest = Math.min(...firstTimes.map(({ time }) => time));
-  const close = firstTimes.filter(({ time }) => time < 5 * fastest);
+  const fastest = Math.min(...entries.map(({ time }) => time));
+  const close = entries.filter(({ time }) => time < 3 * fastest);
   const repeated = (work) => () => {
     for (let repeat = 0; repeat < repeats; repeat++) work();
   };
-  const [ourTime, ...peerTimes] = bestTimes([ours, ...close.map(({ work }) => work)].map(repeated), 7);
-  for (const [index, entry] of close.entries()) entry.time = peerTimes[index] / repeats;
+  const best = bestTimes([ours, ...close.map(({ work }) => work)].map(repeated), 7);
+  const [mine, ...theirs] = best.map((time) => time / repeats);
+  for (const [index, entry] of close.entries()) entry.time = theirs[index] / entry.share;
 
-  const mine = ourTime / repeats;
-  const all = firstTimes
-    .map(({ peer, time }) => ({ peer, time: time / share }))
-    .sort((a, b) => a.time - b.time);
-  const detail = [{ peer: 'ours', time: mine }, ...all].map(
+  entries.sort((a, b) => a.time - b.time);
+  const details = [{ peer: 'ours', time: mine }, ...entries].map(
     ({ peer, time }) => `${peer} ${time.toFixed(1)} ms`,
   );
-  report(name, all[0].time / mine, { atLeast: limit, detail: detail.join(', ') });
-  if (limit < 2) report(name, all[0].time / mine, { atLeast: 2, target: true });
+  report(name, entries[0].time / mine, { atLeast: limit, detail: details.join(', ') });
+  if (limit < 2) report(name, entries[0].time / mine, { atLeast: 2, target: true });
 }
 
 function raceLookUps(name, family, limit) {
@@ -91,7 +95,6 @@ function raceLookUps(name, family, limit) {
     const around = index % 2 ? [fast.parse(cidr)[0], Number(cidr.split('/')[1])] : family.base;
     return JSON.parse(JSON.stringify(text(family, inside(family, around, family.bits)).split('/')[0]));
   });
-  const few = addresses.slice(0, 500);
 
   const set = AddressSet.from(cidrs);
   const list = new BlockList();
@@ -104,22 +107,23 @@ function raceLookUps(name, family, limit) {
       (range) =>
         range.getFirst().isLessThanOrEquals(address) && range.getLast().isGreaterThanOrEquals(address),
     );
+  const asking = (count, has) => ({
+    work: () => addresses.slice(0, count).map(has),
+    share: count / addresses.length,
+    check: (theirs, ours) => deepStrictEqual(theirs, ours.slice(0, count)),
+  });
   const peers = {
-    BlockList: () => few.map((address) => list.check(address, name)),
-    'ip-num': () => few.map((address) => ipNumHas(Address.fromString(address))),
-    'cidr-tools': () => few.map((address) => containsCidr(cidrs, address, UNCHECKED)),
-    'fast-cidr-tools': () => few.map((address) => fast.contains(cidrs, [address])),
+    BlockList: asking(2000, (address) => list.check(address, name)),
+    'ip-num': asking(2000, (address) => ipNumHas(Address.fromString(address))),
+    'cidr-tools': asking(200, (address) => containsCidr(cidrs, address, UNCHECKED)),
+    'fast-cidr-tools': asking(50, (address) => fast.contains(cidrs, [address])),
   };
   race(
     `${name}: 50,000 × has on 1,000 prefixes`,
     limit,
     () => addresses.map((address) => set.has(address)),
     peers,
-    {
-      repeats: 3,
-      share: few.length / addresses.length,
-      check: (theirs, ours) => deepStrictEqual(theirs, ours.slice(0, few.length)),
-    },
+    3,
   );
 }
 
@@ -134,7 +138,7 @@ function racePeers(name, limits) {
       'cidr-tools': () => small.map(({ cidr, except }) => excludeCidr(cidr, except, UNCHECKED)),
       'fast-cidr-tools': () => small.map(({ cidr, except }) => fast.exclude([cidr], except)),
     },
-    { repeats: 5 },
+    10,
   );
   const many = prefixes(family, 100_000);
   race(`${name}: merge 100,000 prefixes`, limits.merge, () => AddressSet.from(many).toCidrs(), {
@@ -142,14 +146,23 @@ function racePeers(name, limits) {
     'fast-cidr-tools': () => fast.merge(many),
   });
   const except = prefixes(family, 10_000);
+  const without = (list) => ipBlockToCidrs({ cidr: family.all, except: list });
+  const first = except.slice(0, 200);
+  const subtracting = {
+    'cidr-tools': () => excludeCidr(family.all, except, UNCHECKED),
+    // Its time is quadratic, so scaling it up in proportion flatters it.
+    'fast-cidr-tools': {
+      work: () => fast.exclude([family.all], first),
+      share: first.length / except.length,
+      check: (theirs) => deepStrictEqual(normalise(theirs), without(first).sort()),
+    },
+  };
   race(
     `${name}: subtract 10,000 prefixes from /0`,
     limits.subtract,
-    () => ipBlockToCidrs({ cidr: family.all, except }),
-    {
-      'cidr-tools': () => excludeCidr(family.all, except, UNCHECKED),
-      'fast-cidr-tools': () => fast.exclude([family.all], except),
-    },
+    () => without(except),
+    subtracting,
+    name === 'ipv4' ? 10 : 2,
   );
   raceLookUps(name, family, limits.has);
 }

@@ -1,4 +1,4 @@
-import { compare, type Words, wordAt } from './words.js';
+import { compare, setAddress, type Words, wordAt } from './words.js';
 
 /** Up to this many addresses, insertion beats dealing into buckets. */
 const FEW = 24;
@@ -8,28 +8,51 @@ const MAX_BUCKET_BITS = 11;
 interface Sorting {
   readonly list: Words;
   readonly width: number;
-  readonly order: number[];
+  /** The offsets of the list's ranges, which is what gets sorted. */
+  readonly order: Uint32Array;
   /** Room to work in, as long as `order`. */
   readonly keys: Uint32Array;
   readonly offsets: Uint32Array;
 }
 
 /**
- * The offsets of the addresses that stand at every `stride` words of a list, in ascending order of address.
- * This is a radix sort, since `Array.prototype.sort` alone would take longer than all the rest of a merge.
+ * Sorts a list of ranges, each two addresses, by the first. A long list gets a radix sort, since
+ * `Array.prototype.sort` alone would take longer than all the rest of a merge.
  */
-export function sortAddresses(list: Words, stride: number, width: number): number[] {
-  const order: number[] = [];
-  for (let at = 0; at < list.length; at += stride) order.push(at);
-  if (order.length <= FEW) sortByInsertion(list, width, order, 0, order.length);
+export function sortRanges(ranges: number[], width: number): void {
+  const stride = 2 * width;
+  const count = ranges.length / stride;
+  if (count <= FEW) sortInPlace(ranges, width);
   else {
-    const [keys, offsets] = [new Uint32Array(order.length), new Uint32Array(order.length)];
-    sortPart({ list, width, order, keys, offsets }, 0, order.length, 0);
+    const list = ranges.slice();
+    const order = new Uint32Array(count);
+    for (let index = 0; index < count; index++) order[index] = index * stride;
+    sortPart(
+      { list, width, order, keys: new Uint32Array(count), offsets: new Uint32Array(count) },
+      0,
+      count,
+      0,
+    );
+    for (let index = 0; index < count; index++)
+      setAddress(ranges, index * stride, list, order[index] as number, stride);
   }
-  return order;
 }
 
-function sortByInsertion(list: Words, width: number, order: number[], from: number, to: number): void {
+/** For the few excepts of one block, where allocating anything would cost more than the sort. */
+function sortInPlace(ranges: number[], width: number): void {
+  const stride = 2 * width;
+  for (let next = stride; next < ranges.length; next += stride) {
+    for (let at = next; at > 0 && compare(ranges, at - stride, ranges, at, width) > 0; at -= stride) {
+      for (let word = at; word < at + stride; word++) {
+        const held = ranges[word] as number;
+        ranges[word] = ranges[word - stride] as number;
+        ranges[word - stride] = held;
+      }
+    }
+  }
+}
+
+function sortByInsertion({ list, width, order }: Sorting, from: number, to: number): void {
   for (let next = from + 1; next < to; next++) {
     const at = order[next] as number;
     let slot = next;
@@ -42,7 +65,7 @@ function sortByInsertion(list: Words, width: number, order: number[], from: numb
 
 /** Sorts a part of `order` whose addresses agree in the words before `word`. */
 function sortPart(sorting: Sorting, from: number, to: number, word: number): void {
-  if (to - from <= FEW) sortByInsertion(sorting.list, sorting.width, sorting.order, from, to);
+  if (to - from <= FEW) sortByInsertion(sorting, from, to);
   else if (word < sorting.width) {
     const ends = deal(sorting, from, to, word);
     if (ends === undefined) sortPart(sorting, from, to, word + 1);
