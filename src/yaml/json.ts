@@ -2,7 +2,7 @@ import { MAX_DEPTH, TOO_DEEP } from '../internal/limits.js';
 import type { Section } from './manifest-text.js';
 
 /**
- * The fast path: a section's value if it is a JSON object or list. Anything else gives `undefined` and is
+ * The fast path for JSON: a section's value if it is a JSON object or list. Anything else gives `undefined` and is
  * read as YAML, which either takes it or finds the line at fault.
  */
 export function readJson(section: Section): object | undefined {

@@ -4,8 +4,9 @@ import { addClientAliases } from '../internal/renamed-fields.js';
 import { isAbsent, isFields } from '../internal/values.js';
 import { readJson } from './json.js';
 import { ManifestText, type Section } from './manifest-text.js';
+import { readSimpleBlock } from './simple-block.js';
 import { splitDocuments, splitJsonValues } from './split.js';
-import { readSyntax } from './syntax.js';
+import { checkCharacters, readSyntax } from './syntax.js';
 import { ValueBuilder } from './value-builder.js';
 
 /** Options of `parseManifests`. */
@@ -47,11 +48,17 @@ function readDocuments(manifest: ManifestText): unknown[] {
     const json = readJson(section);
     const parts = json ? [] : splitJsonValues(section);
     for (const part of parts) read(part);
-    const document = parts.length > 0 ? null : (json ?? builder.build(readSyntax(section), section));
+    const document = parts.length > 0 ? null : (json ?? readYaml(section, builder));
     if (document !== null) documents.push(document);
   };
   for (const section of splitDocuments(manifest.whole)) read(section);
   return documents;
+}
+
+function readYaml(section: Section, builder: ValueBuilder): unknown {
+  if (!checkCharacters(section)) return null;
+  const simple = readSimpleBlock(section.text);
+  return simple === undefined ? builder.build(readSyntax(section), section) : simple;
 }
 
 /** Without its aliases, client-node would drop a policy's `from`, and the policy would admit everyone. */

@@ -46,6 +46,14 @@ function parseFloat64(text: string): number | undefined {
   return Number.isFinite(value) ? value : undefined;
 }
 
+/** The JSON value that kubectl makes of a scalar, if it takes it. */
+export function toJson(value: GoScalar): null | boolean | number | string | undefined {
+  if (typeof value === 'bigint') return Number(value);
+  if (typeof value !== 'number') return value;
+  // Adding zero turns -0 into the 0 that kubectl sends.
+  return Number.isFinite(value) ? value + 0 : undefined;
+}
+
 /** The JSON key that kubectl makes of a scalar, if it takes it: `on` gives "true", and `1.0` gives "1". */
 export function printKey(key: GoScalar): string | undefined {
   if (key === null || (typeof key === 'bigint' && key > MAX_INT64)) return undefined;

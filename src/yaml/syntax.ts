@@ -29,7 +29,6 @@ const AFTER_END = 'kubectl ignores this text, since its document has ended; put 
 
 /** The syntax tree of a document, or null if it is empty or has errors. Reports those. */
 export function readSyntax(section: Section): ParsedNode | null {
-  if (!checkCharacters(section)) return null;
   const faults: Fault[] = [];
   const tokens = tokenize(section, faults);
   const [document, next] = tokens.filter((token) => token.type === 'document');
@@ -47,7 +46,8 @@ export function readSyntax(section: Section): ParsedNode | null {
   return null;
 }
 
-function checkCharacters(section: Section): boolean {
+/** Whether a document is free of control characters, which kubectl refuses. Reports the first. */
+export function checkCharacters(section: Section): boolean {
   const offset = section.text.search(UNPRINTABLE);
   if (offset < 0) return true;
   const code = section.text.charCodeAt(offset).toString(16).padStart(4, '0');

@@ -4,7 +4,7 @@ import { quote } from '../internal/describe.js';
 import { MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../internal/limits.js';
 import { isFields, setOwn } from '../internal/values.js';
 import type { Section } from './manifest-text.js';
-import { type GoScalar, printKey, resolveScalar } from './scalars.js';
+import { type GoScalar, printKey, resolveScalar, toJson } from './scalars.js';
 import { resolveTagged, TAG_PREFIX } from './tags.js';
 
 /** What an anchor names. Until its node has been read it has no value, and an alias of it is a cycle. */
@@ -47,10 +47,8 @@ class DocumentReader {
   json(node: ParsedNode | null, depth: number): unknown {
     if (node === null) return null;
     const value = this.read(node, depth);
-    if (typeof value === 'bigint') return Number(value);
-    if (typeof value !== 'number') return value;
-    // Adding zero turns -0 into the 0 that kubectl sends.
-    if (Number.isFinite(value)) return value + 0;
+    const json = typeof value === 'object' ? value : toJson(value);
+    if (json !== undefined) return json;
     return this.report(node, 'invalid-value', 'JSON has no infinity and no NaN; quote it');
   }
 

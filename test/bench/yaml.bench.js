@@ -1,6 +1,7 @@
-// parseManifests on 1,000 Deployments, against the parsers that it is built on: as YAML against the yaml
-// package's parseAllDocuments and toJS, and as a JSON List against JSON.parse. Then each text of
-// test/support/yaml-extremes.js, in a process with a 512 MB heap. Times are processor time.
+// parseManifests on 1,000 Deployments, against the parsers that it is built on: as YAML, on the fast
+// path and off it, against the yaml package's parseAllDocuments and toJS, and as a JSON List against
+// JSON.parse. Then each text of test/support/yaml-extremes.js, in a process with a 512 MB heap.
+// Times are processor time.
 import { deepStrictEqual, strictEqual } from 'node:assert';
 import { spawnSync } from 'node:child_process';
 import { parseManifests } from 'kube-primitives/yaml';
@@ -23,12 +24,12 @@ function measureSpeed() {
   const json = JSON.stringify({ kind: 'List', items }, null, 2);
   deepStrictEqual(parseManifests(yaml), items);
   deepStrictEqual(parseManifests(json), [{ kind: 'List', items }]);
+  const anchored = yaml.replaceAll('replicas: ', 'replicas: &count ');
+  deepStrictEqual(parseManifests(anchored), items);
+  const stockYaml = (text) => () => parseAllDocuments(text).map((document) => document.toJS());
   for (const [name, text, stock] of [
-    [
-      'YAML, against the yaml package',
-      yaml,
-      () => parseAllDocuments(yaml).map((document) => document.toJS()),
-    ],
+    ['simple YAML, against the yaml package', yaml, stockYaml(yaml)],
+    ['YAML with anchors, against the yaml package', anchored, stockYaml(anchored)],
     ['JSON, against JSON.parse', json, () => JSON.parse(json)],
   ]) {
     const [ours, theirs] = bestTimes([() => parseManifests(text), stock]);

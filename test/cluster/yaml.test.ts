@@ -1,10 +1,16 @@
+import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseManifests } from '../../src/yaml/index.js';
+import { findProgram } from '../support/api-server.js';
 import { fixture } from '../support/fixtures.js';
 import { HEAD, readWithKubectl, sampleText, withoutHead } from '../support/kubectl.js';
 
 const { scalars, keys, documents } = fixture('yaml/kubectl.json');
+
+const is130 = execFileSync(findProgram('kubectl'), ['version', '--client']).includes(
+  'Client Version: v1.30.',
+);
 
 async function readList(items: readonly string[]): Promise<unknown[]> {
   const objects = await readWithKubectl(`${HEAD}list:\n${items.map((item) => `- ${item}\n`).join('')}`);
@@ -24,9 +30,11 @@ test('kubectl gives each key its recorded name', async () => {
   ).toEqual(keys);
 });
 
-test.each<any>(documents)('kubectl reads as recorded: $name', async ({ text, kubectl }) => {
+test.each<any>(documents)('kubectl reads as recorded: $name', async ({ text, kubectl, refusedBy130 }) => {
   const objects = await readWithKubectl(sampleText(text));
-  expect(objects === 'refused' ? objects : withoutHead(objects)).toEqual(kubectl);
+  expect(objects === 'refused' ? objects : withoutHead(objects)).toEqual(
+    refusedBy130 && is130 ? 'refused' : kubectl,
+  );
 });
 
 test('20,000 scalars that look like numbers read as in kubectl, as values and as keys', async () => {

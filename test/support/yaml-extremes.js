@@ -36,6 +36,7 @@ export const REFUSED = [
 
 /** Each row is a name, the length of the result as JSON, and the text. */
 export const ACCEPTED = [
+  ['a map of 50,000 keys in braces', 588_893, () => `{${lines(50_000, (n) => `k${n}: 10,`)}}`],
   ['a map of 100,000 keys', 1_188_893, () => lines(100_000, (n) => `k${n}: 10`)],
   ['20,000 aliases of one anchor', 160_021, () => `a: &a {b: 1}\nc:\n${'- *a\n'.repeat(20_000)}`],
   ['20,000 anchors, each used once', 160_003, () => lines(20_000, (n) => `- &a${n} [1]\n- *a${n}`)],

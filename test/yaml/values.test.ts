@@ -9,7 +9,8 @@ import { sampleText, withoutHead } from '../support/kubectl.js';
 const { scalars, keys, documents } = fixture('yaml/kubectl.json');
 
 test.each<[string, unknown]>(scalars)('the scalar %s is %j', (text, value) => {
-  expect(parseManifests(`a: ${text}`)).toStrictEqual([{ a: value }]);
+  // The end marker keeps the second document off the fast path.
+  expect(parseManifests(`a: ${text}\n---\na: ${text}\n...`)).toStrictEqual([{ a: value }, { a: value }]);
 });
 
 test.each<[string, string]>(keys)('the key %s is %j', (text, key) => {
