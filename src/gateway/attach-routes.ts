@@ -1,13 +1,13 @@
 import type { Resources } from '../core/resources.js';
-import { compareText, getOrCreate } from '../internal/collections.js';
+import { compareText } from '../internal/collections.js';
 import { Problems } from '../internal/problems.js';
 import { requireResources } from '../internal/read-resources.js';
 import { type Decision, decide } from './attachment.js';
 import { readNamedController } from './controller.js';
 import type { ListenerState } from './health.js';
 import { effectiveHostnames } from './hostnames.js';
-import { type Aged, compareAge, readCreated } from './metadata.js';
-import type { RouteSpec } from './read-route.js';
+import { compareAge, readCreated } from './metadata.js';
+
 import { readCluster, takesPart } from './resolution.js';
 import { toResolution } from './resolve-listeners.js';
 import { readOptions } from './settings.js';
@@ -45,34 +45,31 @@ export function attachRoutes(resources: Resources, options: AttachOptions): List
   const controller = readOptions(options, readNamedController);
   const problems = new Problems();
   const decision = decide(resources, readCluster(resources, controller, problems), controller, problems);
-  const ranked = new Map<RouteSpec, RankedRoute>();
-  const attachments = listListeners(decision).map(({ verdict, outage, certificates, routes }) => ({
+  const attachments = [...listAttachments(decision)].map(([{ verdict, outage, certificates }, routes]) => ({
     listener: toResolution(verdict, controller),
     serving: outage === undefined,
     certificates,
-    routes: routes
-      .map((route) => getOrCreate(ranked, route, rank))
-      .sort(compareAge)
-      .map(({ key, hostnames }) => ({
-        route: key,
-        hostnames: effectiveHostnames(verdict.spec.hostname, hostnames),
-      })),
+    routes,
   }));
   problems.settle(options);
   return attachments;
 }
 
-interface RankedRoute extends Aged {
-  readonly key: string;
-  readonly hostnames: readonly string[];
-}
-
-function rank({ source, hostnames = [] }: RouteSpec): RankedRoute {
-  return { source, created: readCreated(source), key: source.key, hostnames };
-}
-
-/** The controller's listeners, in the order of `resolveListeners`. */
-export function listListeners({ states }: Decision): ListenerState[] {
-  const owners = states.flat().sort((a, b) => compareText(a.owner.key, b.owner.key));
-  return owners.flatMap(({ listeners }) => listeners.filter(({ verdict }) => takesPart(verdict)));
+/** The controller's listeners, in the order of `resolveListeners`, each with its routes. */
+export function listAttachments({ states, routes }: Decision): Map<ListenerState, AttachedRoute[]> {
+  const routesByListener = new Map<ListenerState, AttachedRoute[]>();
+  for (const { listeners } of states.flat().sort((a, b) => compareText(a.owner.key, b.owner.key))) {
+    for (const listener of listeners) if (takesPart(listener.verdict)) routesByListener.set(listener, []);
+  }
+  const aged = Array.from(routes, ({ spec: { source, hostnames = [] }, listeners }) => {
+    return { source, created: readCreated(source), hostnames, listeners };
+  });
+  for (const { source, hostnames, listeners } of aged.sort(compareAge)) {
+    const route = source.key;
+    for (const listener of listeners) {
+      const effective = effectiveHostnames(listener.verdict.spec.hostname, hostnames);
+      routesByListener.get(listener)?.push({ route, hostnames: effective });
+    }
+  }
+  return routesByListener;
 }

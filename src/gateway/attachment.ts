@@ -2,10 +2,11 @@ import type { Resources } from '../core/resources.js';
 import { quote } from '../internal/describe.js';
 import type { Problems } from '../internal/problems.js';
 import { readSources } from '../internal/read-resources.js';
+import type { Source } from '../internal/source.js';
 import { type Controller, mayHaveLost, readOwnership } from './controller.js';
 import { MEANINGLESS_SELECTOR } from './explain.js';
 import type { Fault } from './fault.js';
-import { assessDataPlane, type Judge, type OwnerState } from './health.js';
+import { assessDataPlane, type Judge, type ListenerState, type OwnerState } from './health.js';
 import { ListenerGroup } from './listener-group.js';
 import { NameMap } from './name-map.js';
 import type { Namespace } from './namespaces.js';
@@ -21,14 +22,17 @@ export interface Decision {
   readonly planes: readonly (readonly ResolvedMember[])[];
   /** The controller's Gateways and ListenerSets, by data plane. */
   readonly states: readonly (readonly OwnerState[])[];
-  readonly routes: readonly RouteState[];
   readonly judge: Judge;
+  /** Attaches the routes, one at a time, so that little is held of each. It can be gone through once. */
+  readonly routes: Iterable<RouteState>;
 }
 
 export interface RouteState {
   readonly spec: RouteSpec;
   /** One for each parentRef that names, or may name, an object of this controller. */
-  readonly parents: readonly ParentVerdict[];
+  readonly parents: ParentVerdict[];
+  /** The listeners that it attaches to, each once. */
+  readonly listeners: ListenerState[];
 }
 
 export interface ParentVerdict {
@@ -72,14 +76,8 @@ export function decide(
     const listeners = new ListenerGroup(state.listeners.filter(({ verdict }) => takesPart(verdict)));
     parents.set(state.owner, { listeners, known: isKnown(state) });
   }
-
-  const routes: RouteState[] = [];
-  for (const source of readSources(resources, 'routes', problems)) {
-    const hasSoundMetadata = source.faults === 0;
-    const spec = readRoute(source);
-    if (hasSoundMetadata) routes.push(attach(spec, cluster.namespaceOf(source.namespace), parents));
-  }
-  return { planes, states, routes, judge };
+  const routes = attachAll(readSources(resources, 'routes', problems), cluster, parents);
+  return { planes, states, judge, routes };
 }
 
 /** Whether we know enough of an object to write its status. */
@@ -111,15 +109,20 @@ class Parents {
   }
 }
 
-function attach(spec: RouteSpec, namespace: Namespace, parents: Parents): RouteState {
-  const verdicts: ParentVerdict[] = [];
-  for (const ref of spec.parentRefs) {
-    const parent = parents.find(ref, spec.source.namespace);
-    if (parent === FOREIGN) continue;
-    const refusal = parent.listeners && attachTo(parent.listeners, ref, spec, namespace);
-    verdicts.push({ ref, refusal, known: parent.known });
+function* attachAll(sources: readonly Source[], cluster: Cluster, parents: Parents): Iterable<RouteState> {
+  for (const source of sources) {
+    const hasSoundMetadata = source.faults === 0;
+    const route: RouteState = { spec: readRoute(source), parents: [], listeners: [] };
+    if (!hasSoundMetadata) continue;
+    const namespace = cluster.namespaceOf(source.namespace);
+    for (const ref of route.spec.parentRefs) {
+      const parent = parents.find(ref, source.namespace);
+      if (parent === FOREIGN) continue;
+      const refusal = parent.listeners && attachTo(parent.listeners, ref, route, namespace);
+      route.parents.push({ ref, refusal, known: parent.known });
+    }
+    yield route;
   }
-  return { spec, parents: verdicts };
 }
 
 const MALFORMED_HOSTNAMES: Fault = { reason: 'UnsupportedValue', message: 'spec.hostnames is malformed' };
@@ -132,18 +135,21 @@ const NO_SHARED_HOST: Fault = {
 function attachTo(
   all: ListenerGroup,
   ref: ParentRef,
-  route: RouteSpec,
+  route: RouteState,
   namespace: Namespace,
 ): Fault | undefined {
-  const { hostnames, source } = route;
+  const { hostnames, source } = route.spec;
   if (hostnames === undefined) return MALFORMED_HOSTNAMES;
   const named = all.narrow(ref.sectionName, ref.port);
   if (named === undefined) return { reason: 'NoMatchingParent', message: explainNoMatch(all, ref) };
   const applicant = { kind: source.kind, namespace, hostnames };
-  const listeners = named.matching(applicant);
-  // Routes are attached one at a time, so a repeat can only be the last.
-  for (const { routes } of listeners) if (routes.at(-1) !== route) routes.push(route);
-  if (listeners.length > 0) return undefined;
+  const isAttached = named.forEachMatch(applicant, (listener) => {
+    if (listener.lastRoute === source) return;
+    listener.lastRoute = source;
+    listener.attachedRoutes++;
+    route.listeners.push(listener);
+  });
+  if (isAttached) return undefined;
   if (named.admitsAny(applicant)) return NO_SHARED_HOST;
   const hint = named.hasMeaninglessSelector() ? `; one ${MEANINGLESS_SELECTOR}` : '';
   const message = `no matching listener admits kind ${source.kind} from namespace "${source.namespace}"${hint}`;

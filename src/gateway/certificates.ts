@@ -15,8 +15,8 @@ export function explainBadKeyPair({ fields }: Source): string | undefined {
     const plain = textAt(fields.stringData, key);
     const encoded = textAt(fields.data, key);
     if (!(plain ?? encoded)) return `has no ${key}`;
-    const text = plain ?? decodeText(encoded ?? '');
-    if (!hasArmour(text, label)) return `has no ${label.toLowerCase()} in PEM form in ${key}`;
+    const isPem = plain === undefined ? encodesArmour(encoded ?? '', label) : hasArmour(plain, label);
+    if (!isPem) return `has no ${label.toLowerCase()} in PEM form in ${key}`;
   }
   return undefined;
 }
@@ -31,17 +31,32 @@ function textAt(data: unknown, key: string): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
+/** Enough base64 for a BEGIN or END line. */
+const END_LENGTH = 56;
+const NOT_ONE_LINE_OF_BASE64 = /[^A-Za-z\d+/=]/;
+
+/** Nearly every file begins and ends with its armour, so its ends are tried before the whole is decoded. */
+function encodesArmour(base64: string, label: Label): boolean {
+  const isPlain =
+    base64.length > 2 * END_LENGTH && base64.length % 4 === 0 && !NOT_ONE_LINE_OF_BASE64.test(base64);
+  const ends = isPlain ? base64.slice(0, END_LENGTH) + base64.slice(-END_LENGTH) : '';
+  return hasArmour(decodeText(ends), label) || hasArmour(decodeText(base64), label);
+}
+
 function decodeText(base64: string): string {
   const bytes = decodeBase64(base64);
   return bytes ? bytesToText(bytes) : '';
 }
 
-const BEGIN = /-----BEGIN ([A-Z\d ]{1,40})-----/g;
+/** A label may have a word in front, as `EC PRIVATE KEY` has. */
+const BEGIN_LINES = {
+  CERTIFICATE: /-----BEGIN ((?:[A-Z\d]{1,20} )?CERTIFICATE)-----/,
+  'PRIVATE KEY': /-----BEGIN ((?:[A-Z\d]{1,20} )?PRIVATE KEY)-----/,
+};
 
-/** Whether a block begins and ends whose label ends like this one: `EC PRIVATE KEY` is a `PRIVATE KEY`. */
-function hasArmour(text: string, label: string): boolean {
-  for (const { 1: found, index } of text.matchAll(BEGIN)) {
-    if (found?.endsWith(label)) return text.includes(`-----END ${found}-----`, index);
-  }
-  return false;
+type Label = keyof typeof BEGIN_LINES;
+
+function hasArmour(text: string, label: Label): boolean {
+  const begin = BEGIN_LINES[label].exec(text);
+  return begin !== null && text.includes(`-----END ${begin[1]}-----`, begin.index);
 }

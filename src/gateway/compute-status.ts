@@ -29,14 +29,15 @@ export function computeGatewayStatus(resources: Resources, options: StatusOption
   const { states, routes, judge } = decide(resources, cluster, settings, problems);
 
   const results: StatusResult[] = [];
-  const context = { settings, overlapping: findOverlaps(states) };
-  for (const state of states.flat()) {
-    const result = isKnown(state) && writeOwnerStatus(state, judge, context);
-    if (result) results.push(result);
-  }
+  // Routes go first: listeners count them as they attach.
   const writer = new RouteStatusWriter(cluster.references, settings);
   for (const route of routes) {
     const result = writer.write(route);
+    if (result) results.push(result);
+  }
+  const context = { settings, overlapping: findOverlaps(states) };
+  for (const state of states.flat()) {
+    const result = isKnown(state) && writeOwnerStatus(state, judge, context);
     if (result) results.push(result);
   }
   problems.settle(options);

@@ -1,17 +1,21 @@
 // Which listeners can carry traffic. An accepted one cannot without a certificate, or in a refused object.
 import { joinKey } from '../internal/kinds.js';
+import type { Source } from '../internal/source.js';
 import { NO_ITEMS } from '../internal/values.js';
 import type { Controller } from './controller.js';
 import { explainNotAllowed, explainRefusal } from './explain.js';
 import { type Fault, joinFaults, listSome } from './fault.js';
+import type { NamespaceRule } from './namespaces.js';
 import { GATEWAY_GROUP } from './protocols.js';
-import type { RouteSpec } from './read-route.js';
 import { printKind, type References, type Usage } from './references.js';
 import type { ResolvedMember, Verdict } from './resolution.js';
 import type { Member } from './topology.js';
 
 export interface ListenerState {
   readonly verdict: Verdict;
+  /** From its spec. Every route reads these two, so they are kept at hand. */
+  readonly hostname: string | undefined;
+  readonly namespaces: NamespaceRule;
   /** The route kinds that may attach. */
   readonly kinds: readonly string[];
   /** The keys of the Secrets that resolve. */
@@ -20,8 +24,9 @@ export interface ListenerState {
   readonly faults: readonly Fault[];
   /** Why it cannot carry traffic, in words for its owner. Absent if it can. */
   outage: Fault | undefined;
-  /** Each attached route, once. */
-  readonly routes: RouteSpec[];
+  /** How many routes have attached so far. They come one at a time, so a repeat can only be the last. */
+  attachedRoutes: number;
+  lastRoute: Source | undefined;
 }
 
 export interface OwnerState extends Member {
@@ -106,11 +111,14 @@ function assessListener(verdict: Verdict, judge: Judge): ListenerState {
     (verdict.authorities.state === 'malformed' ? verdict.authorities.faults[0] : undefined);
   return {
     verdict,
+    hostname: verdict.spec.hostname,
+    namespaces: verdict.spec.namespaces,
     kinds: narrowKinds(verdict, judge.controller, faults),
     certificates,
     faults,
     outage,
-    routes: [],
+    attachedRoutes: 0,
+    lastRoute: undefined,
   };
 }
 
@@ -121,7 +129,8 @@ function narrowKinds(
   faults: Fault[],
 ): readonly string[] {
   const byProtocol = (spec.terminates && protocol?.terminatedRouteKinds) || protocol?.routeKinds || [];
-  const fitting = byProtocol.filter((kind) => controller.routeKinds.includes(kind));
+  const isSupported = (kind: string): boolean => controller.routeKinds.includes(kind);
+  const fitting = byProtocol.every(isSupported) ? byProtocol : byProtocol.filter(isSupported);
   if (spec.kinds.length === 0) return fitting;
   const listed = spec.kinds.filter(({ group, kind }) => group === GATEWAY_GROUP && fitting.includes(kind));
   if (listed.length < spec.kinds.length) {

@@ -4,13 +4,14 @@ import { append } from '../internal/collections.js';
  * The narrower of two hostnames, if some host matches both. A wildcard stands for one label or more, so it
  * never covers the bare domain.
  */
-export function intersectHostnames(a: string, b: string): string | undefined {
+function intersectHostnames(a: string, b: string): string | undefined {
   if (covers(a, b)) return b;
   return covers(b, a) ? a : undefined;
 }
 
 function covers(pattern: string, hostname: string): boolean {
-  return pattern === hostname || (isWildcard(pattern) && hostname.endsWith(pattern.slice(1)));
+  if (!isWildcard(pattern)) return pattern === hostname;
+  return hostname.endsWith(pattern.slice(1));
 }
 
 function isWildcard(hostname: string): boolean {
@@ -20,7 +21,8 @@ function isWildcard(hostname: string): boolean {
 /** Whether a listener takes some host of a route. No hostname, on either side, matches all. */
 export function sharesHost(listener: string | undefined, route: readonly string[]): boolean {
   if (listener === undefined || route.length === 0) return true;
-  return route.some((hostname) => intersectHostnames(listener, hostname) !== undefined);
+  for (const hostname of route) if (covers(listener, hostname) || covers(hostname, listener)) return true;
+  return false;
 }
 
 /** The hostnames that a route has on a listener that it is attached to, sorted. None means every host. */
@@ -35,9 +37,9 @@ export function effectiveHostnames(listener: string | undefined, route: readonly
  * empty list means every host, here too, and absent `others` cover nothing.
  */
 export function subtractHostnames(
-  hostnames: string[],
+  hostnames: readonly string[],
   others: readonly string[] | undefined,
-): string[] | undefined {
+): readonly string[] | undefined {
   if (others?.length === 0) return undefined;
   if (others === undefined || hostnames.length === 0) return hostnames;
   const patterns = new Set(others);
@@ -48,7 +50,7 @@ export function subtractHostnames(
 }
 
 /** Finds the items whose hostname intersects a given one, with one look-up for each of its labels. */
-export class HostnameIndex<T> {
+export class HostnameIndex<T extends { readonly hostname: string | undefined }> {
   private readonly withNone: T[] = [];
   private readonly byExactName = new Map<string, T[]>();
   /** `*.example.com` is under `.example.com`. */
@@ -56,12 +58,9 @@ export class HostnameIndex<T> {
   /** `a.example.com` is under `.example.com` and `.com`. Built when a wildcard is first looked up. */
   private bySuffix: Map<string, T[]> | undefined = undefined;
 
-  constructor(
-    private readonly items: readonly T[],
-    private readonly hostnameOf: (item: T) => string | undefined,
-  ) {
+  constructor(private readonly items: readonly T[]) {
     for (const item of items) {
-      const hostname = hostnameOf(item);
+      const { hostname } = item;
       if (hostname === undefined) this.withNone.push(item);
       else if (isWildcard(hostname)) append(this.byWildcardSuffix, hostname.slice(1), item);
       else append(this.byExactName, hostname, item);
@@ -86,7 +85,7 @@ export class HostnameIndex<T> {
     if (this.bySuffix === undefined) {
       this.bySuffix = new Map();
       for (const item of this.items) {
-        for (const own of suffixesOf(this.hostnameOf(item) ?? '')) append(this.bySuffix, own, item);
+        for (const own of suffixesOf(item.hostname ?? '')) append(this.bySuffix, own, item);
       }
     }
     return this.bySuffix.get(suffix);

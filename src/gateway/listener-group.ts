@@ -3,7 +3,7 @@ import type { Selector } from '../labels/selector.js';
 import { SelectorIndex } from '../labels/selector-index.js';
 import type { ListenerState } from './health.js';
 import { HostnameIndex, sharesHost } from './hostnames.js';
-import { admitsNamespace, type Namespace } from './namespaces.js';
+import { admitsNamespace, type Namespace, toSelector } from './namespaces.js';
 
 /** A route, as `allowedRoutes` and hostnames see it. */
 export interface Applicant {
@@ -46,20 +46,15 @@ export class ListenerGroup {
     return this.byPort.get(port);
   }
 
-  /** Those to which the route attaches. One may come twice. */
-  matching(route: Applicant): ListenerState[] {
-    if (this.listeners.length <= SCANNED_LISTENERS) {
-      return this.listeners.filter(
-        (listener) => sharesHost(listener.verdict.spec.hostname, route.hostnames) && admits(listener, route),
-      );
-    }
-    if (route.hostnames.length === 0) return this.openDoors(route).flatMap(({ listeners }) => listeners);
-    this.byHostname ??= new HostnameIndex(this.listeners, ({ verdict }) => verdict.spec.hostname);
-    const found: ListenerState[] = [];
-    for (const hostname of route.hostnames) {
-      for (const list of this.byHostname.intersecting(hostname)) {
-        for (const listener of list) if (admits(listener, route)) found.push(listener);
-      }
+  /** Calls `visit` for each to which the route attaches, perhaps twice, and says whether there was one. */
+  forEachMatch(route: Applicant, visit: (listener: ListenerState) => void): boolean {
+    let found = false;
+    const isScanned = this.listeners.length <= SCANNED_LISTENERS;
+    for (const listener of isScanned ? this.listeners : this.candidates(route)) {
+      if (!admits(listener, route) || (isScanned && !sharesHost(listener.hostname, route.hostnames)))
+        continue;
+      visit(listener);
+      found = true;
     }
     return found;
   }
@@ -71,8 +66,18 @@ export class ListenerGroup {
   }
 
   hasMeaninglessSelector(): boolean {
-    this.meaningless ??= this.listeners.some(({ verdict }) => verdict.spec.namespaces.from === 'meaningless');
+    this.meaningless ??= this.listeners.some(({ namespaces }) => namespaces.from === 'meaningless');
     return this.meaningless;
+  }
+
+  /** Listeners that share a host with the route, among them all that admit it. */
+  private candidates(route: Applicant): ListenerState[] {
+    if (route.hostnames.length === 0) return this.openDoors(route).flatMap(({ listeners }) => listeners);
+    this.byHostname ??= new HostnameIndex(this.listeners);
+    const lists = new Set<readonly ListenerState[]>();
+    for (const hostname of route.hostnames)
+      for (const list of this.byHostname.intersecting(hostname)) lists.add(list);
+    return [...lists].flat();
   }
 
   private openDoors(route: Applicant): Door[] {
@@ -89,14 +94,15 @@ export class ListenerGroup {
   }
 }
 
-function admits({ kinds, verdict: { spec } }: ListenerState, route: Applicant): boolean {
-  return kinds.includes(route.kind) && admitsNamespace(spec.namespaces, route.namespace);
+function admits({ kinds, namespaces }: ListenerState, route: Applicant): boolean {
+  return kinds.includes(route.kind) && admitsNamespace(namespaces, route.namespace);
 }
 
 function fileDoors(listeners: readonly ListenerState[]): SelectorIndex<Door> {
   const doors = new Map<string, Door>();
   for (const listener of listeners) {
-    const { from, selector } = listener.verdict.spec.namespaces;
+    const { from } = listener.namespaces;
+    const selector = toSelector(listener.namespaces);
     if (selector === undefined) continue;
     const door: Door = getOrCreate(doors, `${listener.kinds} ${from} ${selector.text}`, () => ({
       selector,

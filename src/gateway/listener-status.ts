@@ -63,7 +63,7 @@ function writeListener(
   draft: StatusDraft,
   context: ListenerContext,
 ): ListenerStatus {
-  const { verdict, kinds, outage, routes } = listener;
+  const { verdict, kinds, outage, attachedRoutes } = listener;
   const { name, namespaces } = verdict.spec;
   const conditions = stored ? readEntries(stored.fields.conditions, stored.at.in('conditions')) : [];
   const hint = namespaces.from === 'meaningless' ? `, but its allowedRoutes ${MEANINGLESS_SELECTOR}` : '';
@@ -78,12 +78,12 @@ function writeListener(
   if (verdict.conflict && outage) updates.push({ type: 'Conflicted', status: 'True', ...outage });
   if (context.overlapping.has(listener)) updates.push(OVERLAPPING);
 
-  const { attachedRoutes, supportedKinds } = stored?.fields ?? NO_FIELDS;
-  draft.changed ||= attachedRoutes !== routes.length || !listsKinds(supportedKinds ?? [], kinds);
+  const old = stored?.fields ?? NO_FIELDS;
+  draft.changed ||= old.attachedRoutes !== attachedRoutes || !listsKinds(old.supportedKinds ?? [], kinds);
   return {
     name,
     supportedKinds: kinds.map((kind) => ({ group: GATEWAY_GROUP, kind })),
-    attachedRoutes: routes.length,
+    attachedRoutes,
     conditions: draft.conditions(conditions, updates, OWNED),
   };
 }

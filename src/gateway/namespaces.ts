@@ -14,6 +14,7 @@ import { readSelector } from '../labels/read-selector.js';
 import { EVERYTHING, makeRequirement, makeSelector, type Selector, selects } from '../labels/selector.js';
 
 export interface Namespace {
+  readonly name: string;
   readonly labels: Labels;
   /** False if a label was refused. No user's selector then admits it, since it might say `NotIn`. */
   readonly sound: boolean;
@@ -27,8 +28,9 @@ export type NamespaceFinder = (name: string) => Namespace;
  * such as `from: Selector` with no selector, and refuses an `unreadable` one. Neither admits any.
  */
 export type NamespaceRule =
-  | { readonly from: 'All' | 'Same' | 'Selector'; readonly selector: Selector }
-  | { readonly from: 'None' | 'meaningless' | 'unreadable'; readonly selector?: undefined };
+  | { readonly from: 'Same'; readonly name: string }
+  | { readonly from: 'Selector'; readonly selector: Selector }
+  | { readonly from: 'All' | 'None' | 'meaningless' | 'unreadable' };
 
 export const UNREADABLE_RULE: NamespaceRule = { from: 'unreadable' };
 
@@ -36,13 +38,13 @@ export function readNamespaces(resources: Resources, problems: Problems): Namesp
   const byName = new Map<string, Namespace>();
   for (const source of readSources(resources, 'namespaces', problems)) {
     const labels = readNamespaceLabels(source);
-    byName.set(source.name, { labels, sound: source.faults === 0 });
+    byName.set(source.name, { name: source.name, labels, sound: source.faults === 0 });
   }
   return (name) => getOrCreate(byName, name, impliedNamespace);
 }
 
 function impliedNamespace(name: string): Namespace {
-  return { labels: impliedNamespaceLabels(name), sound: true };
+  return { name, labels: impliedNamespaceLabels(name), sound: true };
 }
 
 /** Reads the `namespaces` at `at`. The first choice of `from` is its default; `own` is what `Same` means. */
@@ -58,22 +60,21 @@ export function readNamespaceRule(
   const isRead = from === 'Selector' && !isAbsent(fields.selector);
   const selector = isRead ? readSelector(fields.selector, at.in('selector'), 'custom') : undefined;
   if (at.input.faults > faults) return UNREADABLE_RULE;
-  switch (from) {
-    case 'None':
-      return { from };
-    case 'All':
-      return { from, selector: EVERYTHING };
-    case 'Same':
-      return { from, selector: makeSelector([makeRequirement(NAMESPACE_NAME_LABEL, 'In', [own])]) };
-    case 'Selector':
-      return selector ? { from, selector } : { from: 'meaningless' };
-  }
+  if (from === 'Selector') return selector ? { from, selector } : { from: 'meaningless' };
+  return from === 'Same' ? { from, name: own } : { from };
 }
 
 export function admitsNamespace(rule: NamespaceRule, namespace: Namespace): boolean {
-  return (
-    rule.selector !== undefined && !isInDoubt(rule, namespace) && selects(rule.selector, namespace.labels)
-  );
+  if (rule.from === 'Same') return rule.name === namespace.name;
+  if (rule.from === 'Selector') return namespace.sound && selects(rule.selector, namespace.labels);
+  return rule.from === 'All';
+}
+
+/** The rule as a selector, for an index; `undefined` if it admits nothing. */
+export function toSelector(rule: NamespaceRule): Selector | undefined {
+  if (rule.from === 'Same') return makeSelector([makeRequirement(NAMESPACE_NAME_LABEL, 'In', [rule.name])]);
+  if (rule.from === 'Selector') return rule.selector;
+  return rule.from === 'All' ? EVERYTHING : undefined;
 }
 
 /** Whether malformed input keeps us from knowing what the rule says of the namespace. */

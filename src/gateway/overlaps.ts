@@ -9,9 +9,9 @@ export function findOverlaps(planes: readonly (readonly OwnerState[])[]): Set<Li
   for (const plane of planes) {
     for (const listeners of tlsListenersByPort(plane).values()) {
       if (listeners.length === 1) continue;
-      const index = new HostnameIndex(listeners, hostnameOf);
+      const index = new HostnameIndex(listeners);
       for (const listener of listeners) {
-        const lists = index.intersecting(hostnameOf(listener));
+        const lists = index.intersecting(listener.hostname);
         if (lists.some((list) => list.some((other) => other !== listener))) overlapping.add(listener);
       }
     }
@@ -29,8 +29,4 @@ function tlsListenersByPort(plane: readonly OwnerState[]): Map<number, ListenerS
     }
   }
   return byPort;
-}
-
-function hostnameOf({ verdict }: ListenerState): string | undefined {
-  return verdict.spec.hostname;
 }

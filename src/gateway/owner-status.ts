@@ -34,19 +34,14 @@ export function writeOwnerStatus(
   if (draft === undefined) return undefined;
   const conditions = writeConditions(state, draft, judge, settings);
   const listeners = writeListeners(state.listeners, draft, context);
-  if (owner.kind === 'ListenerSet') return draft.finish({ ...draft.stored, conditions, listeners });
+  if (owner.kind === 'ListenerSet') return draft.finish({ conditions, listeners });
 
   const attachedListenerSets = state.acceptedSets.length;
   draft.changed ||= draft.stored.attachedListenerSets !== attachedListenerSets;
   const addresses = settings.addressesOf(owner.key);
-  if (addresses) draft.changed ||= !hasAddresses(draft, addresses);
-  return draft.finish({
-    ...draft.stored,
-    ...(addresses && { addresses }),
-    conditions,
-    listeners,
-    attachedListenerSets,
-  });
+  if (addresses === undefined) return draft.finish({ conditions, listeners, attachedListenerSets });
+  draft.changed ||= !hasAddresses(draft, addresses);
+  return draft.finish({ addresses, conditions, listeners, attachedListenerSets });
 }
 
 function writeConditions(

@@ -2,13 +2,13 @@ import type { Resources } from '../core/resources.js';
 import { append, compareText } from '../internal/collections.js';
 import { Problems } from '../internal/problems.js';
 import { requireResources } from '../internal/read-resources.js';
-import { listListeners } from './attach-routes.js';
+import { type AttachedRoute, listAttachments } from './attach-routes.js';
 import { type Decision, decide } from './attachment.js';
 import { type Controller, readController } from './controller.js';
 import { explainRefusal } from './explain.js';
 import type { Fault } from './fault.js';
 import type { ListenerState } from './health.js';
-import { effectiveHostnames, subtractHostnames } from './hostnames.js';
+import { subtractHostnames } from './hostnames.js';
 import { asEditOf } from './read-owner.js';
 import { withHistory, withRecoveredHistory } from './recover-listeners.js';
 import { listVerdicts, readCluster, type Verdict } from './resolution.js';
@@ -90,9 +90,8 @@ export function previewGatewayEdit(
   const owners = edited.owners.map((owner) => asEditOf(storedByKey.get(owner.key), owner));
   const previous = listVerdicts(old.planes).map((verdict) => toResolution(verdict, controller));
   const next = decide(after, { ...edited, owners }, withHistory(controller, previous), newProblems);
-  mergeProblems(oldProblems, newProblems).settle(options);
-
   const [oldSide, newSide] = [surveySide(old), surveySide(next)];
+  mergeProblems(oldProblems, newProblems).settle(options);
   return {
     offline: findOnlyIn(oldSide, newSide, controller),
     online: findOnlyIn(newSide, oldSide, controller),
@@ -107,20 +106,21 @@ function mergeProblems(first: Problems, second: Problems): Problems {
 }
 
 interface Side {
-  readonly serving: readonly ListenerState[];
+  /** The listeners that serve, with their routes. */
+  readonly serving: ReadonlyMap<ListenerState, readonly AttachedRoute[]>;
   /** Every listener, by `idOf`. */
   readonly byId: ReadonlyMap<string, ListenerState>;
   readonly servedRoutes: ReadonlySet<string>;
 }
 
 function surveySide(decision: Decision): Side {
-  const serving = listListeners(decision).filter(({ outage }) => outage === undefined);
+  const serving = new Map([...listAttachments(decision)].filter(([{ outage }]) => outage === undefined));
   const all = decision.states.flat().flatMap(({ listeners }) => listeners);
   return {
     serving,
     // Of two with one name, the one that serves comes last and so counts.
-    byId: new Map(all.concat(serving).map((listener) => [idOf(listener.verdict), listener])),
-    servedRoutes: new Set(serving.flatMap(({ routes }) => routes.map(({ source }) => source.key))),
+    byId: new Map([...all, ...serving.keys()].map((listener) => [idOf(listener.verdict), listener])),
+    servedRoutes: new Set([...serving.values()].flat().map(({ route }) => route)),
   };
 }
 
@@ -131,7 +131,7 @@ function idOf({ member, spec }: Verdict): string {
 function findOnlyIn(side: Side, other: Side, controller: Controller): ServingChanges {
   const listeners: ListenerChange[] = [];
   const placesByRoute = new Map<string, RouteChange['listeners'][number][]>();
-  for (const listener of side.serving) {
+  for (const [listener, attached] of side.serving) {
     const { member, spec } = listener.verdict;
     const { name, port, protocol, hostname } = spec;
     const id = { owner: member.owner.key, name };
@@ -140,12 +140,10 @@ function findOnlyIn(side: Side, other: Side, controller: Controller): ServingCha
     if (fault) listeners.push({ ...id, port, protocol, ...(hostname && { hostname }), ...fault });
 
     // A wider or narrower hostname still serves some of the same hosts; another port or Gateway serves none.
-    const kept =
-      twin && !twin.outage && isSameSocket(listener.verdict, twin.verdict)
-        ? hostnamesByRoute(twin)
-        : undefined;
-    for (const [route, hostnames] of hostnamesByRoute(listener)) {
-      const lost = subtractHostnames(hostnames, kept?.get(route));
+    const kept = twin && isSameSocket(listener.verdict, twin.verdict) ? other.serving.get(twin) : undefined;
+    const keptByRoute = new Map(kept?.map(({ route, hostnames }) => [route, hostnames]));
+    for (const { route, hostnames } of attached) {
+      const lost = subtractHostnames(hostnames, keptByRoute.get(route));
       if (lost) append(placesByRoute, route, { ...id, hostnames: lost });
     }
   }
@@ -178,14 +176,5 @@ function isSameSocket(a: Verdict, b: Verdict): boolean {
     a.spec.port === b.spec.port &&
     a.spec.protocol === b.spec.protocol &&
     a.member.gateway.key === b.member.gateway.key
-  );
-}
-
-function hostnamesByRoute({ verdict, routes }: ListenerState): Map<string, string[]> {
-  return new Map(
-    routes.map(({ source, hostnames = [] }) => [
-      source.key,
-      effectiveHostnames(verdict.spec.hostname, hostnames),
-    ]),
   );
 }

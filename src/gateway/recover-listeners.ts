@@ -41,7 +41,7 @@ export function withRecoveredHistory<S extends Settings>(cluster: Cluster, setti
 /** The settings, with a result of ours as `previous`. */
 export function withHistory<S extends Settings>(settings: S, previous: readonly ListenerResolution[]): S {
   if (!settings.keepServing) return settings;
-  return { ...settings, history: readHistory(previous, new Input(new Problems(), previous).at) };
+  return { ...settings, history: readHistory(previous, new Input(new Problems(), undefined).at) };
 }
 
 function recover(cluster: Pick<Cluster, 'owners' | 'namespaceOf'>, settings: Settings): ListenerResolution[] {

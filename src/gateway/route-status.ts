@@ -38,7 +38,7 @@ export class RouteStatusWriter {
     const resolvedRefs = holdsUnless('ResolvedRefs', this.checkBackends(route), 'all references resolve');
 
     const parents: RouteParentStatus[] = [];
-    const pending = [...route.parents];
+    const pending = route.parents.slice();
     for (const { fields, at } of readEntries(draft.stored.parents, draft.at.in('parents'))) {
       if (fields.controllerName !== this.settings.name) {
         parents.push(asStored(fields));
@@ -56,7 +56,8 @@ export class RouteStatusWriter {
       if (verdict.known && parents.length < MOST_PARENTS)
         parents.push(this.entry(draft, verdict, resolvedRefs, []));
     }
-    return draft.finish({ ...draft.stored, parents });
+    // A list grown by `push` has room for 17 items, and a large result has very many of these.
+    return draft.finish({ parents: parents.slice() });
   }
 
   private hasOurEntry(status: unknown): boolean {

@@ -21,7 +21,9 @@ export interface Settings {
 export function readOptions<T>(options: unknown, read: (fields: Fields, at: Place) => T): T {
   requireOptions(options);
   const problems = new Problems();
-  const result = read(isFields(options) ? options : NO_FIELDS, new Input(problems, options).at.in('options'));
+  // The limits on one object's size are not for `previous`, which covers a cluster and is read flat.
+  const at = new Input(problems, undefined).at.in('options');
+  const result = read(isFields(options) ? options : NO_FIELDS, at);
   problems.settle();
   return result;
 }

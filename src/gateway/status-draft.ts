@@ -1,10 +1,11 @@
 import type { Condition, ConditionUpdate } from '../core/conditions.js';
 import type { OwnFields } from '../internal/copy.js';
+import { copyPlainJson } from '../internal/copy-json.js';
 import { copySource } from '../internal/distinct.js';
 import { isNewerThan, nextCondition } from '../internal/next-condition.js';
 import type { Place } from '../internal/place.js';
 import type { Source } from '../internal/source.js';
-import { type Fields, NO_FIELDS } from '../internal/values.js';
+import { type Fields, NO_FIELDS, setOwn } from '../internal/values.js';
 import type { Fault } from './fault.js';
 import { readGeneration } from './metadata.js';
 import type { GatewayStatus, ListenerSetStatus, RouteStatus, StatusResult } from './status-types.js';
@@ -24,7 +25,10 @@ export function holdsUnless(type: string, fault: Fault | undefined, message: str
 export function startDraft(source: Source, now: string): StatusDraft | undefined {
   const faults = source.faults;
   const generation = readGeneration(source);
-  const copy = copySource(source);
+  const { fields } = source;
+  // No field of the Gateway API has another name in a client, so typed JSON needs only to be copied.
+  const isTyped = Boolean(fields.apiVersion) && fields.kind === source.kind;
+  const copy = (isTyped && copyPlainJson(fields)) || copySource(source);
   return copy && source.faults === faults ? new StatusDraft(source, copy, generation, now) : undefined;
 }
 
@@ -55,14 +59,18 @@ export class StatusDraft {
     updates: readonly ConditionUpdate[],
     owned: readonly string[],
   ): Condition[] {
+    // Nearly always there are none yet, or just the ones that we wrote last time.
+    if (stored.every(({ fields }, index) => fields.type === updates[index]?.type && index < updates.length)) {
+      return updates.map((update, index) => this.next(stored[index]?.fields, update));
+    }
     const conditions: Condition[] = [];
     const pending = [...updates];
     for (const { fields } of stored) {
       const index = pending.findIndex(({ type }) => type === fields.type);
       const [update] = index < 0 ? [] : pending.splice(index, 1);
-      const isOwned = update !== undefined || owned.some((type) => type === fields.type);
-      if (!isOwned || isNewerThan(fields, this.generation)) conditions.push(asStored(fields));
-      else if (update) conditions.push(this.next(fields, update));
+      const isOwned = owned.some((type) => type === fields.type);
+      if (update) conditions.push(this.next(fields, update));
+      else if (!isOwned || isNewerThan(fields, this.generation)) conditions.push(asStored(fields));
       else this.changed = true;
     }
     for (const update of pending) {
@@ -76,14 +84,21 @@ export class StatusDraft {
     return conditions.some(({ fields }) => isNewerThan(fields, this.generation));
   }
 
-  finish(status: GatewayStatus | ListenerSetStatus | RouteStatus): StatusResult {
+  /** The result. Stored fields that `written` lacks, such as `addresses`, stay. */
+  finish(written: GatewayStatus | ListenerSetStatus | RouteStatus): StatusResult {
+    const status: OwnFields = asStored(written);
+    for (const field in this.stored) {
+      const value = this.stored[field];
+      if (value !== null && !Object.hasOwn(status, field)) setOwn<unknown>(status, field, value);
+    }
     const { key, kind } = this.source;
     this.copy.status = status;
     // The callers pair each kind with its own shape of status.
-    return { key, kind, changed: this.changed, status, object: this.copy } as StatusResult;
+    return { key, kind, changed: this.changed, status: written, object: this.copy } as StatusResult;
   }
 
   private next(stored: Fields | undefined, { type, status, reason, message }: ConditionUpdate): Condition {
+    if (stored && isNewerThan(stored, this.generation)) return asStored(stored);
     const update = { type, status, reason, message, observedGeneration: this.generation };
     const next = nextCondition(stored, update, this.now);
     this.changed ||=
