@@ -44,5 +44,12 @@ export class InvalidInputError extends Error {
  * // 'Pod/shop/web: spec: is required'
  */
 export function formatProblem(problem: InputProblem): string {
-  return [problem.object, problem.path, problem.message].filter(Boolean).join(': ');
+  if (typeof problem?.message !== 'string') {
+    throw new InvalidInputError([
+      { code: 'wrong-type', path: 'problem', message: 'expected an InputProblem' },
+    ]);
+  }
+  return [problem.object, problem.path, problem.message]
+    .filter((part) => typeof part === 'string' && part)
+    .join(': ');
 }
