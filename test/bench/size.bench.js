@@ -17,7 +17,14 @@ for (const name of ['ipBlockToCidrs', 'matchesSelector']) {
 
 function measure(name, contents) {
   const stdin = { contents, resolveDir: import.meta.dirname };
-  const [output] = buildSync({ stdin, bundle: true, minify: true, format: 'esm', write: false }).outputFiles;
+  const [output] = buildSync({
+    stdin,
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    write: false,
+    logLevel: 'error',
+  }).outputFiles;
   const gzipped = gzipSync(output.contents, { level: 9 }).length;
   report(name, output.contents.length / 1000, {
     unit: 'kB',
