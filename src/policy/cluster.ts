@@ -1,7 +1,7 @@
-import { append, getOrCreate } from '../internal/collections.js';
+import { getOrCreate } from '../internal/collections.js';
+import { NO_ITEMS } from '../internal/values.js';
 import { AddressSet } from '../ip/address-set.js';
 import { FAMILIES, type IpFamily } from '../ip/family.js';
-import type { Address } from '../ip/read-ip.js';
 import { selects } from '../labels/selector.js';
 import type { End, LabelledNode, Member, Namespace, Profile } from './ends.js';
 import type { AddressPeer, Direction, NodesPeer, Policy } from './policy.js';
@@ -19,16 +19,37 @@ export interface ClusterContent {
   readonly policies: readonly Policy[];
 }
 
-/** A cluster's content, and the look-ups on it. Each is worked out on first use, since most are never needed. */
+/** In the time that it takes to read one object, or to file one policy under a profile. */
+const COST_OF_A_PROFILE = 4;
+
+/** Nearly every text has one member, which is then stored without a list around it. */
+type Directory = Map<string, Member | Member[]>;
+
+/** A cluster's content, and the look-ups on it. */
 export class Cluster {
   private readonly subjects = new SelectionIndex<Policy>();
   private readonly nodeAddressesBySelector = new Map<string, AddressSet>();
-  private podsByAddress: Map<string, Member[]> | undefined = undefined;
+  private readonly membersByName: Directory = new Map();
+  private readonly podsByAddress: Directory = new Map();
   private anyReplica: boolean | undefined = undefined;
   private families: readonly IpFamily[] | undefined = undefined;
 
   constructor(readonly content: ClusterContent) {
     for (const policy of content.policies) this.subjects.add(policy.subject, policy);
+    const members = content.pods.concat(content.workloads);
+    for (const member of members) {
+      const { name, profile, addresses } = member;
+      // `join` gives one flat string. A template would give a tree of its parts, slower to compare.
+      enter(this.membersByName, [profile.namespace.name, name].join('/'), member);
+      if (!profile.hostNetwork) for (const { text } of addresses) enter(this.podsByAddress, text, member);
+    }
+    // Matching in order is far cheaper than at each pod's first query. But every policy may select every
+    // pod, so it stops at about the cost of having read the objects, and the rest is left to first use.
+    let budget = members.length + content.policies.length;
+    for (const profile of content.profiles) {
+      if (budget < 0) break;
+      budget -= COST_OF_A_PROFILE + this.match(profile);
+    }
   }
 
   /** The policies that select an end. For a host-network pod those are NetworkPolicies alone. */
@@ -36,11 +57,17 @@ export class Cluster {
     if (profile === undefined) return EMPTY_STACK;
     const known = direction === 'ingress' ? profile.ingress : profile.egress;
     if (known) return known;
+    this.match(profile);
+    return profile[direction] ?? EMPTY_STACK;
+  }
+
+  /** Gives a profile its stacks, and says how many policies select it. */
+  private match(profile: Profile): number {
     const selecting = this.subjects.matching(profile).sort(comparePolicies);
     const policies = profile.hostNetwork ? selecting.filter(({ tier }) => tier === 'namespace') : selecting;
     profile.ingress = makeStack(policies, 'ingress');
     profile.egress = makeStack(policies, 'egress');
-    return direction === 'ingress' ? profile.ingress : profile.egress;
+    return selecting.length;
   }
 
   addressesOf(peer: AddressPeer | NodesPeer): AddressSet {
@@ -52,17 +79,14 @@ export class Cluster {
     });
   }
 
-  /** The pods that own an address. Neither a finished pod nor a host-network one owns any. */
-  podsAt({ text }: Address): readonly Member[] {
-    if (this.podsByAddress === undefined) {
-      this.podsByAddress = new Map();
-      for (const pod of this.content.pods) {
-        if (pod.profile.hostNetwork) continue;
-        for (const text of new Set(pod.addresses.map(({ text }) => text)))
-          append(this.podsByAddress, text, pod);
-      }
-    }
-    return this.podsByAddress.get(text) ?? [];
+  /** The pods and workloads called `namespace/name`. Objects of several kinds may share a name. */
+  membersNamed(name: string): readonly Member[] {
+    return lookUp(this.membersByName, name);
+  }
+
+  /** The pods that own an address, given in canonical form. A finished or host-network pod owns none. */
+  podsAt(address: string): readonly Member[] {
+    return lookUp(this.podsByAddress, address);
   }
 
   /** Whether a workload controls any pod. */
@@ -80,4 +104,16 @@ export class Cluster {
     );
     return this.families;
   }
+}
+
+function enter(directory: Directory, text: string, member: Member): void {
+  const earlier = directory.get(text);
+  if (earlier === undefined || earlier === member) directory.set(text, member);
+  else if (!Array.isArray(earlier)) directory.set(text, [earlier, member]);
+  else if (earlier.at(-1) !== member) earlier.push(member);
+}
+
+function lookUp(directory: Directory, text: string): readonly Member[] {
+  const found = directory.get(text);
+  return found === undefined ? NO_ITEMS : Array.isArray(found) ? found : [found];
 }

@@ -10,8 +10,6 @@ export interface Namespace {
   readonly labels: Labels;
   /** Whether we have its object, and so all its labels. */
   readonly declared: boolean;
-  /** Its pods and workloads. Objects of several kinds may share a name. */
-  readonly membersByName: Map<string, Member | Member[]>;
 }
 
 /** What selectors and port names see of a pod. Replicas share one, and with it the work of matching. */
@@ -68,7 +66,7 @@ export interface LabelledNode extends PodNode {
 /** `labels` are those of its object, if we have one. */
 export function makeNamespace(name: string, labels?: Labels): Namespace {
   const declared = labels !== undefined;
-  return { name, labels: labels ?? impliedNamespaceLabels(name), declared, membersByName: new Map() };
+  return { name, labels: labels ?? impliedNamespaceLabels(name), declared };
 }
 
 export function makeProfile(
@@ -94,11 +92,6 @@ export function makeEnd<P extends Profile | undefined>(
 /** The key of a pod or workload, or what any other end is called. */
 export function nameOf({ kind, name, profile }: End): string {
   return kind === '' || profile === undefined ? name : joinKey(kind, profile.namespace.name, name);
-}
-
-export function membersNamed(namespace: Namespace, name: string): readonly Member[] {
-  const found = namespace.membersByName.get(name) ?? NO_ITEMS;
-  return 'kind' in found ? [found] : found;
 }
 
 /** Two replicas of a workload are two pods, and so are two of a group, whose sample has no name. */

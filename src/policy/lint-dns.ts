@@ -37,6 +37,8 @@ interface Resolver {
  */
 export function lintDns(survey: Survey): InputProblem[] {
   const { cluster } = survey;
+  if (!survey.policies.some(({ egress, isolates }) => egress.length > 0 || isolates.includes('egress')))
+    return [];
   const resolvers = findResolvers(survey);
   const blockersByProfile = new Map<Profile, Policy>();
   const resolving = new Set<Namespace>();

@@ -84,7 +84,7 @@ function cutsOf(viewpoints: readonly Viewpoint[], direction: Direction, family: 
 function firstUnowned(viewpoints: readonly Viewpoint[], family: IpFamily, first: bigint, last: bigint) {
   for (let value = first; value <= last; value++) {
     const address = addressOf(family, value);
-    if (viewpoints.some(({ cluster }) => cluster.podsAt(address).length === 0)) return address;
+    if (viewpoints.some(({ cluster }) => cluster.podsAt(address.text).length === 0)) return address;
   }
   return undefined;
 }

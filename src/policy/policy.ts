@@ -1,3 +1,4 @@
+import { NO_ITEMS } from '../internal/values.js';
 import type { AddressSet } from '../ip/address-set.js';
 import type { Selector } from '../labels/selector.js';
 import { ALL_PORTS, type PortSet } from './port-set.js';
@@ -86,9 +87,14 @@ export interface DomainNamesPeer {
 /** Every pod and every address. */
 export const ANY_PEER: readonly Peer[] = [{ type: 'any' }];
 
-export const EVERY_PORT: RulePorts = { ports: ALL_PORTS, portNames: [] };
+export const EVERY_PORT: RulePorts = { ports: ALL_PORTS, portNames: NO_ITEMS };
 
 /** The field of a rule that holds its peers. */
 export function peersField(direction: Direction): 'from' | 'to' {
   return direction === 'ingress' ? 'from' : 'to';
+}
+
+/** A list without the spare room of one that was grown. A check is as quick as the little memory that it reads. */
+export function trim<T>(list: readonly T[]): readonly T[] {
+  return list.length === 0 ? NO_ITEMS : list.slice();
 }

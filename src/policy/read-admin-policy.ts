@@ -7,11 +7,13 @@ import {
   ANY_PEER,
   type Direction,
   EVERY_PORT,
+  type Peer,
   type Policy,
   peersField,
   type Rule,
   type RulePorts,
   type Tier,
+  trim,
 } from './policy.js';
 import { type AdminPeers, hasRetiredShape, type PeerField, readAdminPeers } from './read-admin-peers.js';
 import { readBoundedList } from './read-forms.js';
@@ -131,19 +133,27 @@ function readRule(context: Context, direction: Direction, value: unknown, at: Pl
   const ports = readPorts(dialect, fields[dialect.portsField], at.in(dialect.portsField));
   checkCombination(action, peers, ports, at);
 
-  const rule = { path: at.path, name, action, ports: ports.ports, portNames: ports.portNames };
+  const { path } = at;
+  const rule = (
+    does: Action,
+    to: readonly Peer[],
+    { ports, portNames }: RulePorts,
+    failedClosed: boolean,
+  ): Rule => {
+    return { path, name, action: does, peers: trim(to), ports, portNames, failedClosed };
+  };
   if (action === 'allow') {
     const matchesNothing = peers.sound.length === 0 || ports.ports.length + ports.portNames.length === 0;
-    if (!context.placed || peers.hasUnknown || matchesNothing) return undefined;
-    return { ...rule, peers: peers.sound, failedClosed: false };
+    return !context.placed || peers.hasUnknown || matchesNothing
+      ? undefined
+      : rule(action, peers.sound, ports, false);
   }
   if (peers.hasUnknown) return denyAll(at);
   if (context.placed && written && ports.complete && peers.widened.length === 0) {
-    return { ...rule, peers: peers.sound, failedClosed: false };
+    return rule(action, peers.sound, ports, false);
   }
   // A wider Pass would skip later denials, so a Pass that fails closed is a denial too.
-  const widest = ports.complete ? rule : { ...rule, ...EVERY_PORT };
-  return { ...widest, action: 'deny', peers: peers.sound.concat(peers.widened), failedClosed: true };
+  return rule('deny', peers.sound.concat(peers.widened), ports.complete ? ports : EVERY_PORT, true);
 }
 
 /** The sound entries of a rule's ports, and whether they are all of them. */

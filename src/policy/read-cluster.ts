@@ -8,7 +8,7 @@ import type { Source } from '../internal/source.js';
 import { NO_FIELDS } from '../internal/values.js';
 import { type Address, parseAddress } from '../ip/read-ip.js';
 import { Cluster } from './cluster.js';
-import { type LabelledNode, type Member, makeNamespace, membersNamed, type Namespace } from './ends.js';
+import { type LabelledNode, makeNamespace, type Namespace } from './ends.js';
 import type { Policy } from './policy.js';
 import { MemberReader } from './read-members.js';
 import { readPolicy } from './read-policy.js';
@@ -25,10 +25,10 @@ export function readCluster(resources: Resources, problems: Problems): Cluster {
   const nodes = readSources(resources, 'nodes', problems).map(readNode);
   const reader = new MemberReader(new Map(nodes.map((node) => [node.name, node])));
   const pods = readSources(resources, 'pods', problems).map((source) =>
-    enrol(reader.readPod(source, namespaceOf(source))),
+    reader.readPod(source, namespaceOf(source)),
   );
   const workloads = readSources(resources, 'workloads', problems).map((source) =>
-    enrol(reader.readWorkload(source, namespaceOf(source))),
+    reader.readWorkload(source, namespaceOf(source)),
   );
 
   const policies: Policy[] = [];
@@ -38,14 +38,7 @@ export function readCluster(resources: Resources, problems: Problems): Cluster {
       policies.push(readPolicy(source));
     }
   }
-  return new Cluster({ namespaces, nodes, pods, workloads, profiles: reader.profiles, policies });
-}
-
-function enrol(member: Member): Member {
-  const { namespace } = member.profile;
-  const namesakes = membersNamed(namespace, member.name);
-  namespace.membersByName.set(member.name, namesakes.length === 0 ? member : namesakes.concat(member));
-  return member;
+  return new Cluster({ namespaces, nodes, pods, workloads, profiles: reader.profiles.all, policies });
 }
 
 function readNode({ name, at, fields, metadata }: Source): LabelledNode {

@@ -12,6 +12,7 @@ import {
   type Policy,
   peersField,
   type Rule,
+  trim,
 } from './policy.js';
 import { isOmitted } from './read-forms.js';
 import { readNetworkPolicyPorts } from './read-ports.js';
@@ -36,7 +37,7 @@ export function readNetworkPolicy(source: Source, given: Fields | undefined, at:
     const rules = at.items(spec[direction], direction, (rule, place) =>
       readRule(source, direction, rule, place),
     );
-    if (listed.includes(direction)) return subject.exact ? rules : NO_ITEMS;
+    if (listed.includes(direction)) return subject.exact ? trim(rules) : NO_ITEMS;
     if (typesAreKnown && rules.length > 0) {
       const type = direction === 'ingress' ? 'Ingress' : 'Egress';
       at.in(direction).note(
@@ -81,9 +82,9 @@ function readRule(source: Source, direction: Direction, value: unknown, at: Plac
   return { path: at.path, name: undefined, action: 'allow', peers, ports, portNames, failedClosed: false };
 }
 
-function readPeers(source: Source, value: unknown, at: Place): Peer[] {
+function readPeers(source: Source, value: unknown, at: Place): readonly Peer[] {
   let index = 0;
-  return at.items(value, undefined, (peer, place) => readPeer(source, peer, index++, place));
+  return trim(at.items(value, undefined, (peer, place) => readPeer(source, peer, index++, place)));
 }
 
 function readPeer(source: Source, value: unknown, index: number, at: Place): Peer | undefined {

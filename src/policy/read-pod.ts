@@ -76,9 +76,11 @@ function readAddresses(
   at: Place,
 ): readonly Address[] {
   const listed = isAbsent(list) ? NO_ITEMS : at.items(list, listField, readAddressEntry);
-  if (listed.length > 0 && listed[0]?.text === single) return listed;
-  const address = readAddress(single, at, singleField);
-  return listed.length > 0 || address === undefined ? listed : [address];
+  const address = listed[0]?.text === single ? listed[0] : readAddress(single, at, singleField);
+  if (listed.length > 1) return listed;
+  // A list that was grown has room to spare, and a cluster keeps one of these for each pod.
+  const only = listed[0] ?? address;
+  return only ? [only] : NO_ITEMS;
 }
 
 function readAddressEntry(value: unknown, at: Place): Address | undefined {

@@ -2,7 +2,7 @@ import { quote } from '../internal/describe.js';
 import type { Format } from '../internal/formats.js';
 import type { Place } from '../internal/place.js';
 import { type Fields, isAbsent, NO_FIELDS } from '../internal/values.js';
-import { EVERY_PORT, type PortName, type RulePorts } from './policy.js';
+import { EVERY_PORT, type PortName, type RulePorts, trim } from './policy.js';
 import { LAST_PORT, type PortSet, PROTOCOLS, portRange, uniteAllPorts } from './port-set.js';
 import { isOmitted, readChoice } from './read-forms.js';
 
@@ -30,7 +30,7 @@ export function readNetworkPolicyPorts(value: unknown, at: Place): RulePorts {
 export function joinPortEntries(entries: readonly PortEntry[]): RulePorts {
   return {
     ports: uniteAllPorts(entries.filter((entry): entry is PortSet => !('name' in entry))),
-    portNames: entries.filter((entry) => 'name' in entry),
+    portNames: trim(entries.filter((entry) => 'name' in entry)),
   };
 }
 

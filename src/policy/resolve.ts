@@ -1,11 +1,11 @@
 import { describe, quote } from '../internal/describe.js';
-import { joinKey, KINDS } from '../internal/kinds.js';
+import { KINDS } from '../internal/kinds.js';
 import type { Place } from '../internal/place.js';
 import { isFields, NO_ITEMS } from '../internal/values.js';
 import { parsePrefix } from '../ip/parse.js';
 import { parseAddress } from '../ip/read-ip.js';
 import type { Compiled } from './compiled.js';
-import { type End, type Member, makeEnd, membersNamed, nameOf } from './ends.js';
+import { type End, type Member, makeEnd, nameOf } from './ends.js';
 import { nearMatches, suggest } from './near-matches.js';
 import { readDescription } from './read-description.js';
 
@@ -31,34 +31,28 @@ export function resolveEndpoint(
 }
 
 function findByName(compiled: Compiled, text: string): readonly Member[] {
-  const first = text.indexOf('/');
-  const second = text.indexOf('/', first + 1);
-  const kind = second < 0 ? undefined : text.slice(0, first);
-  const namespace = compiled.cluster.content.namespaces.get(
-    second < 0 ? text.slice(0, first) : text.slice(first + 1, second),
-  );
-  if (namespace === undefined) return NO_ITEMS;
-  const name = text.slice(Math.max(first, second) + 1);
-  const namesakes = membersNamed(namespace, name);
+  const { cluster } = compiled;
+  const slash = text.indexOf('/');
+  const kind = text.includes('/', slash + 1) ? text.slice(0, slash) : undefined;
+  const name = kind === undefined ? text : text.slice(slash + 1);
+  const namesakes = cluster.membersNamed(name);
   const given = kind === undefined ? namesakes : namesakes.filter((member) => member.kind === kind);
-  if (given.length > 1 || given[0]?.kind === 'Pod') return given;
+  if (given.length > 1 || given[0]?.kind === 'Pod' || !cluster.hasReplicas()) return given;
 
   // The roster knows a workload's replicas, and the workloads of which we have only the pods.
-  if (!compiled.cluster.hasReplicas()) return given;
   const { listed } = compiled.roster;
   if (given[0]) return [listed.get(nameOf(given[0])) ?? given[0]];
   const kinds = kind === undefined ? KINDS.map((info) => info.kind) : [kind];
-  return kinds.flatMap((one) => listed.get(joinKey(one, namespace.name, name)) ?? []);
+  return kinds.flatMap((one) => listed.get(`${one}/${name}`) ?? []);
 }
 
 function findByAddress({ cluster }: Compiled, text: string): readonly End[] {
   const address = parseAddress(text);
   if (address === undefined) return NO_ITEMS;
-  const pods = cluster.podsAt(address);
-  // With that address alone, the pod is judged in its family.
-  return pods.length > 0
-    ? pods.map((pod) => ({ ...pod, addresses: [address] }))
-    : [makeEnd(address.text, undefined, address)];
+  const pods = cluster.podsAt(address.text);
+  if (pods.length === 0) return [makeEnd(address.text, undefined, address)];
+  // With that address alone, a dual-stack pod is judged in its family.
+  return pods.map((pod) => (pod.addresses.length === 1 ? pod : { ...pod, addresses: [address] }));
 }
 
 function explainUnknown(compiled: Compiled, text: string): string {

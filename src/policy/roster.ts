@@ -3,7 +3,7 @@ import { joinKey } from '../internal/kinds.js';
 import { labelValue } from '../internal/label-list.js';
 import { NO_ITEMS } from '../internal/values.js';
 import type { Cluster } from './cluster.js';
-import { type Member, membersNamed, nameOf, type Owner } from './ends.js';
+import { type Member, nameOf, type Owner } from './ends.js';
 import type { Likeness } from './likeness.js';
 
 /** Who appears in connections, and as whom. */
@@ -24,7 +24,7 @@ export function makeRoster(cluster: Cluster, likeness: Likeness): Roster {
   const replicasByKey = new Map<string, Member[]>();
   for (const pod of cluster.content.pods) {
     if (pod.finished) continue;
-    const key = topOwnerKey(pod);
+    const key = topOwnerKey(cluster, pod);
     if (key === undefined) listed.push([nameOf(pod), pod]);
     else append(replicasByKey, key, pod);
   }
@@ -32,7 +32,7 @@ export function makeRoster(cluster: Cluster, likeness: Likeness): Roster {
   const workloadsByKey = new Map<string, Member>();
   const controlled = new Map<Member, string>();
   for (const workload of cluster.content.workloads) {
-    const key = topOwnerKey(workload);
+    const key = topOwnerKey(cluster, workload);
     if (key === undefined) workloadsByKey.set(nameOf(workload), workload);
     else controlled.set(workload, key);
   }
@@ -61,8 +61,8 @@ export function makeRoster(cluster: Cluster, likeness: Likeness): Roster {
 /** The kinds that control other workloads. A fixed list also keeps a loop of owners from being followed. */
 const CONTROLLER_OF: Readonly<Record<string, string>> = { ReplicaSet: 'Deployment', Job: 'CronJob' };
 
-function topOwnerKey(member: Member): string | undefined {
-  const top = member.kind === 'Pod' ? topOwnerOfPod(member) : controllerOf(member);
+function topOwnerKey(cluster: Cluster, member: Member): string | undefined {
+  const top = member.kind === 'Pod' ? topOwnerOfPod(cluster, member) : controllerOf(member);
   return top && joinKey(top.kind, member.profile.namespace.name, top.name);
 }
 
@@ -70,9 +70,11 @@ function controllerOf({ kind, owner }: Member): Owner | undefined {
   return owner && owner.kind === CONTROLLER_OF[kind] ? owner : undefined;
 }
 
-function topOwnerOfPod({ owner, profile }: Member): Owner | undefined {
+function topOwnerOfPod(cluster: Cluster, { owner, profile }: Member): Owner | undefined {
   if (owner === undefined) return undefined;
-  const given = membersNamed(profile.namespace, owner.name).find(({ kind }) => kind === owner.kind);
+  const given = cluster
+    .membersNamed(`${profile.namespace.name}/${owner.name}`)
+    .find(({ kind }) => kind === owner.kind);
   if (given) return controllerOf(given) ?? owner;
   // A Deployment names each of its ReplicaSets after itself and the hash that it puts on the pods.
   const hash = labelValue(profile.labels, 'pod-template-hash');

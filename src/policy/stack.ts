@@ -1,6 +1,6 @@
 import { compareText } from '../internal/collections.js';
 import { NO_ITEMS } from '../internal/values.js';
-import type { Direction, Policy, Rule, Tier } from './policy.js';
+import { type Direction, type Policy, type Rule, type Tier, trim } from './policy.js';
 
 /** The policies that govern a pod in one direction, by tier, each in the order in which it is tried. */
 export interface Stack extends Readonly<Record<Tier, readonly Policy[]>> {
@@ -24,22 +24,26 @@ export function comparePolicies(a: Policy, b: Policy): number {
 
 /** The stack of a pod that these policies select. They must be in order. */
 export function makeStack(policies: readonly Policy[], direction: Direction): Stack {
-  const tiers: Record<Tier, Policy[]> = { admin: [], namespace: [], baseline: [] };
-  let isEmpty = true;
+  const governing = policies.filter(
+    (policy) => policy[direction].length > 0 || policy.isolates.includes(direction),
+  );
+  if (governing.length === 0) return EMPTY_STACK;
   let usesAddresses = false;
   let usesPortNames = false;
-  for (const policy of policies) {
-    const rules = policy[direction];
-    if (rules.length === 0 && !policy.isolates.includes(direction)) continue;
-    tiers[policy.tier].push(policy);
-    isEmpty = false;
-    for (const { peers, portNames } of rules) {
+  for (const policy of governing) {
+    for (const { peers, portNames } of policy[direction]) {
       usesAddresses ||= peers.some(({ type }) => type !== 'pods' && type !== 'any');
       usesPortNames ||= portNames.length > 0;
     }
   }
-  const { admin, namespace, baseline } = tiers;
-  return isEmpty ? EMPTY_STACK : { admin, namespace, baseline, usesAddresses, usesPortNames };
+  const inTier = (wanted: Tier): readonly Policy[] => trim(governing.filter(({ tier }) => tier === wanted));
+  return {
+    admin: inTier('admin'),
+    namespace: inTier('namespace'),
+    baseline: inTier('baseline'),
+    usesAddresses,
+    usesPortNames,
+  };
 }
 
 export function policiesOf({ admin, namespace, baseline }: Stack): Policy[] {

@@ -40,6 +40,8 @@ export class Survey {
   private readonly namespaces = new ItemIndex<Namespace>();
   private readonly profilesByNamespace = new Map<Namespace, ItemIndex<Profile>>();
   private readonly allProfiles = new ItemIndex<Profile>();
+  /** The namespaces for which we have a pod or a workload. */
+  private readonly populated: ReadonlySet<Namespace>;
   private readonly selected = new Map<string, readonly Profile[]>();
   private readonly declared = new Map<string, DeclaredPorts>();
   /** Pods that a Service selects though no manifest has them. We know only some of their labels. */
@@ -52,6 +54,7 @@ export class Survey {
     const { namespaces, profiles, policies } = cluster.content;
     for (const namespace of namespaces.values()) this.namespaces.add(namespace);
     for (const profile of profiles) this.add(profile);
+    this.populated = new Set(this.profilesByNamespace.keys());
     const isUnmatched = ({ namespace, labels }: Profile): boolean =>
       this.profilesOf({ namespaces: namespace.name, pods: selectorOfLabels(labels) }).length === 0;
     this.implied = new Set(serviceProfiles.filter(isUnmatched));
@@ -59,7 +62,7 @@ export class Survey {
     for (const profile of this.implied) this.add(profile);
 
     const system = namespaces.get('kube-system');
-    this.isWholeCluster = system?.declared === true && system.membersByName.size > 0;
+    this.isWholeCluster = system?.declared === true && this.populated.has(system);
     this.policies = policies.filter(({ subject }) => subject.exact).sort(comparePolicies);
     this.rules = this.policies.flatMap((policy) =>
       DIRECTIONS.flatMap((direction) =>
@@ -112,7 +115,7 @@ export class Survey {
     const name = soleNamespaceOf(selection);
     const namespace = name === undefined ? undefined : this.cluster.content.namespaces.get(name);
     // An application may put a pod of its own into kube-system, among many that it does not ship.
-    return namespace !== undefined && namespace.membersByName.size > 0 && name !== 'kube-system';
+    return namespace !== undefined && this.populated.has(namespace) && name !== 'kube-system';
   }
 
   private add(profile: Profile): void {
