@@ -28,7 +28,7 @@ export function decide(side: Side, port: PortSet): PolicyDecision {
   const allowed = allowedBySide(side, port, trace).length > 0;
   const { tier, matches, exemption } = trace;
   const isolatedBy = podOf(side.subject, side.reading)
-    ? side.cluster.stackOf(side.subject, side.direction).namespace.map(({ key }) => key)
+    ? side.cluster.stackOf(side.subject, side.direction).isolatedBy.slice()
     : [];
   const caveats = caveatsOf(side, port, allowed, matches);
   const final = matches.at(-1)?.rule.action === 'pass' ? undefined : matches.pop();

@@ -1,8 +1,8 @@
 import { getOrCreate } from '../internal/collections.js';
-import { NO_ITEMS } from '../internal/values.js';
 import { AddressSet } from '../ip/address-set.js';
 import { FAMILIES, type IpFamily } from '../ip/family.js';
 import { selects } from '../labels/selector.js';
+import { Directory } from './directory.js';
 import type { End, LabelledNode, Member, Namespace, Profile } from './ends.js';
 import type { AddressPeer, Direction, NodesPeer, Policy } from './policy.js';
 import { SelectionIndex } from './selection-index.js';
@@ -22,33 +22,34 @@ export interface ClusterContent {
 /** In the time that it takes to read one object, or to file one policy under a profile. */
 const COST_OF_A_PROFILE = 4;
 
-/** Nearly every text has one member, which is then stored without a list around it. */
-type Directory = Map<string, Member | Member[]>;
-
 /** A cluster's content, and the look-ups on it. */
 export class Cluster {
   private readonly subjects = new SelectionIndex<Policy>();
   private readonly nodeAddressesBySelector = new Map<string, AddressSet>();
-  private readonly membersByName: Directory = new Map();
-  private readonly podsByAddress: Directory = new Map();
+  private readonly membersByName: Directory;
+  private readonly podsByAddress: Directory;
   private anyReplica: boolean | undefined = undefined;
   private families: readonly IpFamily[] | undefined = undefined;
 
   constructor(readonly content: ClusterContent) {
     for (const policy of content.policies) this.subjects.add(policy.subject, policy);
     const members = content.pods.concat(content.workloads);
+    this.membersByName = new Directory(members.length);
+    this.podsByAddress = new Directory(content.pods.reduce((count, pod) => count + pod.addresses.length, 0));
     for (const member of members) {
       const { name, profile, addresses } = member;
       // `join` gives one flat string. A template would give a tree of its parts, slower to compare.
-      enter(this.membersByName, [profile.namespace.name, name].join('/'), member);
-      if (!profile.hostNetwork) for (const { text } of addresses) enter(this.podsByAddress, text, member);
+      this.membersByName.add([profile.namespace.name, name].join('/'), member);
+      if (!profile.hostNetwork) for (const { text } of addresses) this.podsByAddress.add(text, member);
     }
     // Matching in order is far cheaper than at each pod's first query. But every policy may select every
     // pod, so it stops at about the cost of having read the objects, and the rest is left to first use.
     let budget = members.length + content.policies.length;
+    let neighbour: Profile | undefined;
     for (const profile of content.profiles) {
       if (budget < 0) break;
-      budget -= COST_OF_A_PROFILE + this.match(profile);
+      budget -= COST_OF_A_PROFILE + this.match(profile, neighbour);
+      neighbour = profile;
     }
   }
 
@@ -62,11 +63,11 @@ export class Cluster {
   }
 
   /** Gives a profile its stacks, and says how many policies select it. */
-  private match(profile: Profile): number {
+  private match(profile: Profile, neighbour?: Profile): number {
     const selecting = this.subjects.matching(profile).sort(comparePolicies);
     const policies = profile.hostNetwork ? selecting.filter(({ tier }) => tier === 'namespace') : selecting;
-    profile.ingress = makeStack(policies, 'ingress');
-    profile.egress = makeStack(policies, 'egress');
+    profile.ingress = makeStack(policies, 'ingress', neighbour?.ingress ?? EMPTY_STACK);
+    profile.egress = makeStack(policies, 'egress', neighbour?.egress ?? EMPTY_STACK);
     return selecting.length;
   }
 
@@ -81,12 +82,12 @@ export class Cluster {
 
   /** The pods and workloads called `namespace/name`. Objects of several kinds may share a name. */
   membersNamed(name: string): readonly Member[] {
-    return lookUp(this.membersByName, name);
+    return this.membersByName.get(name);
   }
 
   /** The pods that own an address, given in canonical form. A finished or host-network pod owns none. */
   podsAt(address: string): readonly Member[] {
-    return lookUp(this.podsByAddress, address);
+    return this.podsByAddress.get(address);
   }
 
   /** Whether a workload controls any pod. */
@@ -104,16 +105,4 @@ export class Cluster {
     );
     return this.families;
   }
-}
-
-function enter(directory: Directory, text: string, member: Member): void {
-  const earlier = directory.get(text);
-  if (earlier === undefined || earlier === member) directory.set(text, member);
-  else if (!Array.isArray(earlier)) directory.set(text, [earlier, member]);
-  else if (earlier.at(-1) !== member) earlier.push(member);
-}
-
-function lookUp(directory: Directory, text: string): readonly Member[] {
-  const found = directory.get(text);
-  return found === undefined ? NO_ITEMS : Array.isArray(found) ? found : [found];
 }

@@ -63,7 +63,7 @@ export function allowedBySide(side: Side, asked: PortSet, trace?: Trace): PortSe
   const admin = tryTier(stack.admin, side, asked, trace);
   if (admin.undecided.length === 0) return admin.allowed;
 
-  if (stack.namespace.length === 0) {
+  if (stack.isolatedBy.length === 0) {
     const baseline = tryTier(stack.baseline, side, admin.undecided, trace);
     return unitePorts(admin.allowed, unitePorts(baseline.allowed, baseline.undecided));
   }
@@ -73,6 +73,7 @@ export function allowedBySide(side: Side, asked: PortSet, trace?: Trace): PortSe
     return unitePorts(admin.allowed, admin.undecided);
   }
   if (trace) trace.tier = 'namespace';
+  if (stack.staysInNamespace && peer.profile?.namespace !== subject.profile?.namespace) return admin.allowed;
   return unitePorts(admin.allowed, tryTier(stack.namespace, side, admin.undecided, trace).allowed);
 }
 
@@ -104,6 +105,7 @@ function tryTier(
 /** Whether the peer is the subject's own node: an address of it, or a host-network pod on it. */
 function isOwnNode({ direction, subject: { node }, peer, reading }: Side): boolean {
   if (node === undefined || (direction === 'egress' && !reading.ownNodeEgress)) return false;
+  // A host-network workload is on no node in particular.
   if (podOf(peer, reading) || (peer.kind !== '' && peer.kind !== 'Pod')) return false;
   if (node.name !== '' && peer.node?.name === node.name) return true;
   return peer.addresses.some((address) => includesAddress(node.addresses, address));

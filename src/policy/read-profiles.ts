@@ -2,6 +2,7 @@ import { type Labels, readLabels } from '../internal/label-list.js';
 import type { Place } from '../internal/place.js';
 import { type Fields, isAbsent, isFields } from '../internal/values.js';
 import { makeProfile, type Namespace, type Profile } from './ends.js';
+import { hashText } from './hash.js';
 import { readHostNetwork } from './read-placement.js';
 import { type PodPort, readPodPorts } from './read-pod.js';
 
@@ -42,21 +43,13 @@ function hashLabels(labels: unknown, namespace: string): number {
   if (isFields(labels)) {
     for (const key in labels) {
       const value = labels[key];
-      if (typeof value === 'string') hash = hashText(hash, value);
+      if (typeof value === 'string' && value.length <= LONGEST_LABEL) hash = hashText(hash, value);
     }
   }
-  return hash >> 2;
+  return hash;
 }
 
 const LONGEST_LABEL = 63;
-const FNV_PRIME = 16_777_619;
-
-function hashText(seed: number, text: string): number {
-  let hash = seed;
-  const length = Math.min(text.length, LONGEST_LABEL);
-  for (let index = 0; index < length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), FNV_PRIME);
-  return Math.imul(hash ^ length, FNV_PRIME);
-}
 
 /** Whether a value is a map of just these labels, in this order. */
 function areLabels(value: unknown, labels: Labels): boolean {
