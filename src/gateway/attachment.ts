@@ -3,6 +3,7 @@ import { quote } from '../internal/describe.js';
 import type { Problems } from '../internal/problems.js';
 import { readSources } from '../internal/read-resources.js';
 import type { Source } from '../internal/source.js';
+import { NO_ITEMS } from '../internal/values.js';
 import { type Controller, mayHaveLost, readOwnership } from './controller.js';
 import { MEANINGLESS_SELECTOR } from './explain.js';
 import type { Fault } from './fault.js';
@@ -15,6 +16,7 @@ import type { Owner } from './read-owner.js';
 import type { ParentRef } from './read-reference.js';
 import { type RouteSpec, readRoute } from './read-route.js';
 import { type Cluster, type ResolvedMember, resolve, takesPart } from './resolution.js';
+import { withItem } from './short-list.js';
 
 /** One controller's whole decision. Status, the data plane's view and the preview are all read off it. */
 export interface Decision {
@@ -30,9 +32,9 @@ export interface Decision {
 export interface RouteState {
   readonly spec: RouteSpec;
   /** One for each parentRef that names, or may name, an object of this controller. */
-  readonly parents: ParentVerdict[];
+  parents: readonly ParentVerdict[];
   /** The listeners that it attaches to, each once. */
-  readonly listeners: ListenerState[];
+  listeners: readonly ListenerState[];
 }
 
 export interface ParentVerdict {
@@ -112,14 +114,14 @@ class Parents {
 function* attachAll(sources: readonly Source[], cluster: Cluster, parents: Parents): Iterable<RouteState> {
   for (const source of sources) {
     const hasSoundMetadata = source.faults === 0;
-    const route: RouteState = { spec: readRoute(source), parents: [], listeners: [] };
+    const route: RouteState = { spec: readRoute(source), parents: NO_ITEMS, listeners: NO_ITEMS };
     if (!hasSoundMetadata) continue;
     const namespace = cluster.namespaceOf(source.namespace);
     for (const ref of route.spec.parentRefs) {
       const parent = parents.find(ref, source.namespace);
       if (parent === FOREIGN) continue;
       const refusal = parent.listeners && attachTo(parent.listeners, ref, route, namespace);
-      route.parents.push({ ref, refusal, known: parent.known });
+      route.parents = withItem(route.parents, { ref, refusal, known: parent.known });
     }
     yield route;
   }
@@ -147,7 +149,7 @@ function attachTo(
     if (listener.lastRoute === source) return;
     listener.lastRoute = source;
     listener.attachedRoutes++;
-    route.listeners.push(listener);
+    route.listeners = withItem(route.listeners, listener);
   });
   if (isAttached) return undefined;
   if (named.admitsAny(applicant)) return NO_SHARED_HOST;

@@ -1,4 +1,4 @@
-import { DNS_LABEL, DNS_SUBDOMAIN } from '../internal/formats.js';
+import { DNS_LABEL, DNS_SUBDOMAIN, type Format } from '../internal/formats.js';
 import type { Place } from '../internal/place.js';
 import { type Fields, NO_FIELDS } from '../internal/values.js';
 import { GATEWAY_GROUP } from './protocols.js';
@@ -40,11 +40,12 @@ export function readReference(
   const faults = at.input.faults;
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;
-  const type = readGroupKind(fields, defaults, at);
+  const group = readPart(fields.group, defaults.group, 'group', GROUP, at);
+  const kind = readPart(fields.kind, defaults.kind, 'kind', KIND, at);
   const namespace = at.string(fields.namespace, 'namespace', DNS_LABEL);
   const name = at.string(at.required(fields.name, 'name'), 'name', OBJECT_NAME);
-  if (type === undefined || name === undefined || at.input.faults > faults) return undefined;
-  return { group: type.group, kind: type.kind, namespace, name };
+  if (group === undefined || kind === undefined || name === undefined) return undefined;
+  return at.input.faults > faults ? undefined : { group, kind, namespace, name };
 }
 
 /** Reads `group` and `kind`. Each is required unless it has a default. */
@@ -53,12 +54,21 @@ export function readGroupKind(
   defaults: Partial<GroupKind>,
   at: Place,
 ): GroupKind | undefined {
-  const givenGroup = at.required(fields.group ?? defaults.group, 'group');
-  const givenKind = at.required(fields.kind ?? defaults.kind, 'kind');
-  // Most references have the usual values, which need no pattern.
-  const group = givenGroup === defaults.group ? defaults.group : at.string(givenGroup, 'group', GROUP);
-  const kind = givenKind === defaults.kind ? defaults.kind : at.string(givenKind, 'kind', KIND);
+  const group = readPart(fields.group, defaults.group, 'group', GROUP, at);
+  const kind = readPart(fields.kind, defaults.kind, 'kind', KIND, at);
   return group === undefined || kind === undefined ? undefined : { group, kind };
+}
+
+function readPart(
+  value: unknown,
+  usual: string | undefined,
+  field: string,
+  format: Format,
+  at: Place,
+): string | undefined {
+  // Most references have the usual values, which need no pattern.
+  if (usual !== undefined && (value ?? usual) === usual) return usual;
+  return at.string(at.required(value, field), field, format);
 }
 
 export function readParentRef(value: unknown, at: Place): ParentRef | undefined {

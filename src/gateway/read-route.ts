@@ -1,6 +1,6 @@
 import type { Place } from '../internal/place.js';
 import type { Source } from '../internal/source.js';
-import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../internal/values.js';
+import { type Fields, isAbsent, isFields, NO_FIELDS, NO_ITEMS } from '../internal/values.js';
 import {
   isSameParent,
   type ParentRef,
@@ -10,6 +10,7 @@ import {
   SERVICE,
 } from './read-reference.js';
 import { HOSTNAME, readBoundedList } from './schema.js';
+import { withItem } from './short-list.js';
 
 /** What decides where a route of any kind attaches. */
 export interface RouteSpec {
@@ -46,14 +47,19 @@ export function readRoute(source: Source): RouteSpec {
   return { source, parentRefs, hasAllParents, hostnames };
 }
 
-function readParentRefs(spec: Fields, at: Place): ParentRef[] {
+function readParentRefs(spec: Fields, at: Place): readonly ParentRef[] {
   const items = readBoundedList(spec.parentRefs, 'parentRefs', 32, at);
-  const refs: ParentRef[] = [];
+  let refs: readonly ParentRef[] = NO_ITEMS;
   for (let index = 0; index < items.length; index++) {
     const ref = readParentRef(items[index], at.in('parentRefs').in(index));
-    if (ref && !refs.some((earlier) => isSameParent(earlier, ref))) refs.push(ref);
+    if (ref && !includesParent(refs, ref)) refs = withItem(refs, ref);
   }
   return refs;
+}
+
+function includesParent(refs: readonly ParentRef[], ref: ParentRef): boolean {
+  for (const other of refs) if (isSameParent(other, ref)) return true;
+  return false;
 }
 
 function readHostnames(spec: Fields, shape: RouteShape, at: Place): readonly string[] | undefined {
@@ -61,52 +67,57 @@ function readHostnames(spec: Fields, shape: RouteShape, at: Place): readonly str
   const faults = at.input.faults;
   const items = readBoundedList(spec.hostnames, 'hostnames', shape.hostnames, at);
   const inList = at.in('hostnames');
-  const hostnames: string[] = [];
-  for (let index = 0; index < items.length; index++) {
-    const hostname = inList.string(items[index] ?? '', index, HOSTNAME);
-    if (hostname !== undefined) hostnames.push(hostname);
-  }
-  return at.input.faults > faults ? undefined : hostnames;
+  for (let index = 0; index < items.length; index++) inList.string(items[index] ?? '', index, HOSTNAME);
+  return at.input.faults > faults ? undefined : (items as readonly string[]);
 }
 
 /** The backends of a route's rules and mirror filters. Absent if one is malformed. */
-export function readBackends(source: Source, spec: Fields): Reference[] | undefined {
+export function readBackends(source: Source): readonly Reference[] | undefined {
+  const { spec } = source.fields;
   const faults = source.faults;
   const { hasFilters } = SHAPES.get(source.kind) ?? PORT_ONLY;
-  const backends: Reference[] = [];
-  const addMirrors = (holder: Fields, at: Place): void => {
-    if (hasFilters)
-      forEachEntry(holder, 'filters', at, (filter, place) => addMirror(filter, place, backends));
-  };
-  forEachEntry(spec, 'rules', source.at.in('spec'), (rule, ruleAt) => {
-    forEachEntry(rule, 'backendRefs', ruleAt, (entry, at) => {
-      const backend = readReference(entry, SERVICE, at);
-      if (backend) backends.push(backend);
-      addMirrors(entry, at);
-    });
-    addMirrors(rule, ruleAt);
-  });
-  return source.faults > faults ? undefined : backends;
+  const found: FoundBackends = { hasFilters, backends: NO_ITEMS };
+  if (isFields(spec)) readEach(spec.rules, 'rules', source.at.in('spec'), readRule, found);
+  return source.faults > faults ? undefined : found.backends;
 }
 
-function addMirror(filter: Fields, at: Place, backends: Reference[]): void {
+interface FoundBackends {
+  readonly hasFilters: boolean;
+  backends: readonly Reference[];
+}
+
+function readRule(rule: Fields, at: Place, found: FoundBackends): void {
+  readEach(rule.backendRefs, 'backendRefs', at, readBackendRef, found);
+  if (found.hasFilters) readEach(rule.filters, 'filters', at, readFilter, found);
+}
+
+function readBackendRef(entry: Fields, at: Place, found: FoundBackends): void {
+  addBackend(entry, at, found);
+  if (found.hasFilters) readEach(entry.filters, 'filters', at, readFilter, found);
+}
+
+function readFilter(filter: Fields, at: Place, found: FoundBackends): void {
   const mirror = at.fields(filter.requestMirror, 'requestMirror');
-  const backend =
-    mirror && readReference(mirror.backendRef, SERVICE, at.in('requestMirror').in('backendRef'));
-  if (backend) backends.push(backend);
+  if (mirror) addBackend(mirror.backendRef, at.in('requestMirror').in('backendRef'), found);
 }
 
-/** Visits each object in a list of rules, backends or filters. None may have over 16. */
-function forEachEntry(
-  holder: Fields,
+function addBackend(value: unknown, at: Place, found: FoundBackends): void {
+  const backend = readReference(value, SERVICE, at);
+  if (backend) found.backends = withItem(found.backends, backend);
+}
+
+/** Reads each object in a list of rules, backends or filters. None may have over 16. */
+function readEach(
+  list: unknown,
   field: string,
   at: Place,
-  visit: (entry: Fields, at: Place) => void,
+  read: typeof readRule,
+  found: FoundBackends,
 ): void {
-  const items = readBoundedList(holder[field], field, 16, at);
+  const items = readBoundedList(list, field, 16, at);
   for (let index = 0; index < items.length; index++) {
     const place = at.in(field).in(index);
     const entry = place.fields(items[index] ?? NO_FIELDS);
-    if (entry) visit(entry, place);
+    if (entry) read(entry, place, found);
   }
 }

@@ -1,10 +1,12 @@
 import type { ConditionUpdate } from '../core/conditions.js';
-import { type Fields, isFields, NO_FIELDS } from '../internal/values.js';
+import type { Source } from '../internal/source.js';
+import { type Fields, isFields, NO_FIELDS, NO_ITEMS } from '../internal/values.js';
 import type { ParentVerdict, RouteState } from './attachment.js';
 import { type Fault, joinFaults } from './fault.js';
 import { isKind, isSameParent, type ParentRef, SERVICE } from './read-reference.js';
 import { readBackends } from './read-route.js';
 import { MISSING, type References, type Target, type Usage } from './references.js';
+import { withItem } from './short-list.js';
 import { asStored, holdsUnless, type StatusDraft, startDraft } from './status-draft.js';
 import type { KnownBackends, StatusSettings } from './status-settings.js';
 import type { RouteParentStatus, StatusResult } from './status-types.js';
@@ -30,34 +32,32 @@ export class RouteStatusWriter {
 
   /** Gives `undefined` for a route that has no parent of ours and no entry of ours. */
   write(route: RouteState): StatusResult | undefined {
-    const { source, hasAllParents } = route.spec;
-    if (!route.parents.some(({ known }) => known) && !this.hasOurEntry(source.fields.status))
-      return undefined;
+    const { source } = route.spec;
+    if (!route.parents.some(isKnown) && !this.hasOurEntry(source.fields.status)) return undefined;
     const draft = startDraft(source, this.settings.now);
     if (draft === undefined) return undefined;
-    const resolvedRefs = holdsUnless('ResolvedRefs', this.checkBackends(route), 'all references resolve');
+    const resolvedRefs = holdsUnless('ResolvedRefs', this.checkBackends(source), 'all references resolve');
 
-    const parents: RouteParentStatus[] = [];
-    const pending = route.parents.slice();
+    let parents: readonly RouteParentStatus[] = NO_ITEMS;
+    let pending = route.parents;
     for (const { fields, at } of readEntries(draft.stored.parents, draft.at.in('parents'))) {
       if (fields.controllerName !== this.settings.name) {
-        parents.push(asStored(fields));
+        parents = withItem(parents, asStored(fields));
         continue;
       }
-      const written = at.fields(fields.parentRef, 'parentRef') ?? NO_FIELDS;
+      const verdict = findVerdict(pending, at.fields(fields.parentRef, 'parentRef') ?? NO_FIELDS);
+      pending = pending.filter((other) => other !== verdict);
       const conditions = readEntries(fields.conditions, at.in('conditions'));
-      const index = pending.findIndex(({ ref }) => isSameParent(ref, written));
-      const [verdict] = index < 0 ? [] : pending.splice(index, 1);
-      if (verdict?.known) parents.push(this.entry(draft, verdict, resolvedRefs, conditions));
-      else if (verdict || !hasAllParents || draft.isBehind(conditions)) parents.push(asStored(fields));
+      const mayBeCurrent = verdict !== undefined || !route.spec.hasAllParents || draft.isBehind(conditions);
+      if (verdict?.known) parents = withItem(parents, this.entry(draft, verdict, resolvedRefs, conditions));
+      else if (mayBeCurrent) parents = withItem(parents, asStored(fields));
       else draft.changed = true;
     }
     for (const verdict of pending) {
-      if (verdict.known && parents.length < MOST_PARENTS)
-        parents.push(this.entry(draft, verdict, resolvedRefs, []));
+      if (!verdict.known || parents.length >= MOST_PARENTS) continue;
+      parents = withItem(parents, this.entry(draft, verdict, resolvedRefs, NO_ITEMS));
     }
-    // A list grown by `push` has room for 17 items, and a large result has very many of these.
-    return draft.finish({ parents: parents.slice() });
+    return draft.finish({ parents: parents.length > 0 ? parents : [] });
   }
 
   private hasOurEntry(status: unknown): boolean {
@@ -66,9 +66,8 @@ export class RouteStatusWriter {
     return parents.some((entry: unknown) => isFields(entry) && entry.controllerName === this.settings.name);
   }
 
-  private checkBackends({ spec: { source } }: RouteState): Fault | undefined {
-    const spec: Fields = isFields(source.fields.spec) ? source.fields.spec : NO_FIELDS;
-    const backends = readBackends(source, spec);
+  private checkBackends(source: Source): Fault | undefined {
+    const backends = readBackends(source);
     if (backends === undefined) return MALFORMED_BACKENDS;
     const faults: Fault[] = [];
     for (const backend of backends) {
@@ -91,6 +90,14 @@ export class RouteStatusWriter {
       conditions: draft.conditions(stored, updates, OWNED),
     };
   }
+}
+
+function isKnown({ known }: ParentVerdict): boolean {
+  return known;
+}
+
+function findVerdict(verdicts: readonly ParentVerdict[], written: Fields): ParentVerdict | undefined {
+  return verdicts.find(({ ref }) => isSameParent(ref, written));
 }
 
 function toTarget(known: KnownBackends, services: Target): Target {

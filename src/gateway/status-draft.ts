@@ -59,10 +59,21 @@ export class StatusDraft {
     updates: readonly ConditionUpdate[],
     owned: readonly string[],
   ): Condition[] {
-    // Nearly always there are none yet, or just the ones that we wrote last time.
-    if (stored.every(({ fields }, index) => fields.type === updates[index]?.type && index < updates.length)) {
-      return updates.map((update, index) => this.next(stored[index]?.fields, update));
+    if (!isAligned(stored, updates)) return this.merge(stored, updates, owned);
+    const conditions = new Array<Condition>(updates.length);
+    let index = 0;
+    for (const update of updates) {
+      conditions[index] = this.next(stored[index]?.fields, update);
+      index++;
     }
+    return conditions;
+  }
+
+  private merge(
+    stored: readonly Entry[],
+    updates: readonly ConditionUpdate[],
+    owned: readonly string[],
+  ): Condition[] {
     const conditions: Condition[] = [];
     const pending = [...updates];
     for (const { fields } of stored) {
@@ -109,6 +120,15 @@ export class StatusDraft {
       (stored.observedGeneration ?? undefined) !== this.generation;
     return next;
   }
+}
+
+/** Whether the stored conditions are the first of the updates, as nearly always: none, or what we wrote. */
+function isAligned(stored: readonly Entry[], updates: readonly ConditionUpdate[]): boolean {
+  if (stored.length > updates.length) return false;
+  for (let index = 0; index < stored.length; index++) {
+    if (stored[index]?.fields.type !== updates[index]?.type) return false;
+  }
+  return true;
 }
 
 /** What others wrote is theirs to get right: we hand it back as we found it. */

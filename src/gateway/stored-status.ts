@@ -1,5 +1,6 @@
 import type { Place } from '../internal/place.js';
-import { type Fields, isAbsent, NO_ITEMS } from '../internal/values.js';
+import { type Fields, NO_ITEMS } from '../internal/values.js';
+import { withItem } from './short-list.js';
 
 /** An item of a list in a stored status. */
 export interface Entry {
@@ -9,10 +10,11 @@ export interface Entry {
 
 /** The objects in the list at `at`. An empty item says nothing, and is left out. */
 export function readEntries(list: unknown, at: Place): readonly Entry[] {
-  return isAbsent(list) ? NO_ITEMS : at.items(list, undefined, readEntry);
-}
-
-function readEntry(item: unknown, at: Place): Entry | undefined {
-  const fields = at.fields(item);
-  return fields && { fields, at };
+  const items = at.list(list);
+  let entries: readonly Entry[] = NO_ITEMS;
+  for (let index = 0; index < items.length; index++) {
+    const fields = at.fields(items[index], index);
+    if (fields) entries = withItem(entries, { fields, at: at.in(index) });
+  }
+  return entries;
 }
