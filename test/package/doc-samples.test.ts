@@ -1,6 +1,7 @@
 // Each ```ts block of the manual is a program of its own. What a `console.log` prints is compared with the
 // comment after it, whitespace aside. A block that imports vitest is a test file.
 import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { transformSync } from 'esbuild';
 import ts from 'typescript';
@@ -57,9 +58,16 @@ test.concurrent.for(samples.filter(({ isTest }) => !isTest))(
   },
 );
 
-test('the samples that are test files pass', () => {
-  const { status, stdout, stderr } = project.run('vitest', ['run']);
-  expect(status, stdout + stderr).toBe(0);
+test('the samples that are test files pass, and a planted one fails', () => {
+  const planted = 'samples/planted.test.js';
+  project.write(planted, "import { expect, test } from 'vitest';\ntest('planted', () => expect(1).toBe(2));");
+  project.run('vitest', ['run', '--reporter=json', '--outputFile=vitest.json']);
+  const { testResults } = JSON.parse(readFileSync(project.path('vitest.json'), 'utf8'));
+  const failures = testResults.filter(({ status }: any) => status !== 'passed');
+  expect(failures).toMatchObject([
+    { name: expect.stringContaining(planted), assertionResults: [{ title: 'planted' }] },
+  ]);
+  expect(testResults).toHaveLength(samples.filter(({ isTest }) => isTest).length + 1);
 });
 
 describe('the check itself', () => {
