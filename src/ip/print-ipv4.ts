@@ -1,5 +1,6 @@
 // A prefix is a head of whole octets, such as "10.1.", and one of 2,041 tails, such as "128.0/17".
 
+import { lazy } from '../internal/lazy.js';
 import type { Edges } from './edges.js';
 
 interface Pieces {
@@ -7,18 +8,16 @@ interface Pieces {
   readonly tails: readonly string[];
 }
 
-/** Constant, and built on first use so that importing costs nothing. */
-let pieces: Pieces | undefined;
+const getPieces = /* @__PURE__ */ lazy(buildPieces);
 
 export function printIpv4Prefix(first: number, length: number): string {
-  pieces ??= buildPieces();
+  const pieces = getPieces();
   return printHead(pieces, first, length) + printTail(pieces, first, length);
 }
 
 /** Appends the fewest CIDRs of a set. It is `forEachPrefix` for one word, which needs no arrays. */
 export function pushIpv4Cidrs(cidrs: string[], edges: Edges, minLength: number): void {
-  pieces ??= buildPieces();
-  const tables = pieces;
+  const pieces = getPieces();
   let head = '';
   let headKey = 0;
   for (let at = 0; at < edges.length; at += 2) {
@@ -27,14 +26,14 @@ export function pushIpv4Cidrs(cidrs: string[], edges: Edges, minLength: number):
     do {
       const aligned = first === 0 ? 0 : Math.clz32(first & -first) + 1;
       const length = Math.max(aligned, end === 0 ? minLength : Math.clz32(first ^ end) + 1);
-      if (length <= 8) cidrs.push(printTail(tables, first, length));
+      if (length <= 8) cidrs.push(printTail(pieces, first, length));
       else {
         // The head's octets behind a 1 bit, which tells heads of different lengths apart.
         const headBits = (length - 1) & 24;
         const key = (1 << headBits) | (first >>> (32 - headBits));
-        if (key !== headKey) head = printHead(tables, first, length);
+        if (key !== headKey) head = printHead(pieces, first, length);
         headKey = key;
-        cidrs.push(head + printTail(tables, first, length));
+        cidrs.push(head + printTail(pieces, first, length));
       }
       first = length === 0 ? 0 : (first + (1 << (32 - length))) | 0;
     } while (first !== end);

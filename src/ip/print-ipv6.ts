@@ -1,9 +1,11 @@
 // A prefix is a head, such as "2001:db8:", its last group that is not zero, and a tail, such as "::/48".
 
+import { lazy } from '../internal/lazy.js';
 import { alignedLength, groupAt, setAddress, sharedBits, type Words } from './words.js';
 
 /** The head that was printed last, which the next prefix of an ascending list mostly shares. */
 export interface Ipv6Head {
+  readonly pieces: Pieces;
   readonly address: number[];
   groups: number;
   text: string;
@@ -21,28 +23,26 @@ interface Pieces {
   readonly zeroTails: readonly (readonly string[])[];
 }
 
-/** Constant, and built on first use so that importing costs nothing. */
-let pieces: Pieces | undefined;
+const getPieces = /* @__PURE__ */ lazy(buildPieces);
 
 export function newIpv6Head(): Ipv6Head {
-  pieces ??= buildPieces();
-  return { address: [0, 0, 0, 0], groups: -1, text: '', tails: pieces.gapTails };
+  const pieces = getPieces();
+  return { pieces, address: [0, 0, 0, 0], groups: -1, text: '', tails: pieces.gapTails };
 }
 
 export function printIpv6Prefix(first: Words, length: number, head: Ipv6Head): string {
-  pieces ??= buildPieces();
-  const { hex, paddedHex, gapTails } = pieces;
+  const { hex, paddedHex, gapTails } = head.pieces;
   const groups = (alignedLength(first, 0, 4) - 1) >> 4;
   if (groups < 0) return gapTails[length] as string;
   if (groups !== head.groups || sharedBits(first, 0, head.address, 0, 4) < 16 * groups) {
-    printHead(pieces, first, groups, head);
+    printHead(first, groups, head);
   }
   const group = groupAt(first, groups);
   const digits = group < 256 ? (hex[group] as string) : (hex[group >> 8] as string) + paddedHex[group & 255];
   return head.text + (digits + head.tails[length]);
 }
 
-function printHead(tables: Pieces, address: Words, groups: number, head: Ipv6Head): void {
+function printHead(address: Words, groups: number, head: Ipv6Head): void {
   // "::" stands for the longest run of two zero groups or more, and for the first on a tie.
   let gapLength = 1;
   let gapStart = -1;
@@ -54,7 +54,7 @@ function printHead(tables: Pieces, address: Words, groups: number, head: Ipv6Hea
     }
   }
   const endsInGap = 7 - groups > gapLength;
-  const { hex, paddedHexAndColon } = tables;
+  const { hex, paddedHexAndColon, gapTails, zeroTails } = head.pieces;
   let text = '';
   for (let index = 0; index < groups; index++) {
     const group = groupAt(address, index);
@@ -67,7 +67,7 @@ function printHead(tables: Pieces, address: Words, groups: number, head: Ipv6Hea
   setAddress(head.address, 0, address, 0, 4);
   head.groups = groups;
   head.text = text;
-  head.tails = endsInGap ? tables.gapTails : (tables.zeroTails[7 - groups] as readonly string[]);
+  head.tails = endsInGap ? gapTails : (zeroTails[7 - groups] as readonly string[]);
 }
 
 function buildPieces(): Pieces {

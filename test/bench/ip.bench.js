@@ -20,7 +20,7 @@ import { bestTimes, cpuTime, report, seededRandom } from './measure.js';
 const random = seededRandom(3);
 const UNCHECKED = { validate: false };
 /** n log n gives about 12. The rest is for data that no longer fits the processor's caches. */
-const MAX_GROWTH = 25;
+const MAX_GROWTH = 20;
 
 const FAMILIES = {
   ipv4: { bits: 32, all: '0.0.0.0/0', base: [0n, 0], blocks: [8, 16], holes: 16, lengths: [20, 32] },
@@ -87,6 +87,16 @@ function race(name, limit, ours, peers, repeats = 1) {
   if (limit < 2) report(name, entries[0].time / mine, { atLeast: 2, target: true });
 }
 
+/** A peer on the start of a list. Its time grows faster than the list, so scaling it up flatters it. */
+function onFirst(count, list, theirs, ours) {
+  const start = list.slice(0, count);
+  return {
+    work: () => theirs(start),
+    share: count / list.length,
+    check: (cidrs) => deepStrictEqual(normalise(cidrs), ours(start).sort()),
+  };
+}
+
 function raceLookUps(name, family, limit) {
   const cidrs = prefixes(family, 1000);
   // Half of the addresses are in the set.
@@ -143,19 +153,13 @@ function racePeers(name, limits) {
   const many = prefixes(family, 100_000);
   race(`${name}: merge 100,000 prefixes`, limits.merge, () => AddressSet.from(many).toCidrs(), {
     'cidr-tools': () => mergeCidr(many, UNCHECKED),
-    'fast-cidr-tools': () => fast.merge(many),
+    'fast-cidr-tools': onFirst(2000, many, fast.merge, (list) => AddressSet.from(list).toCidrs()),
   });
   const except = prefixes(family, 10_000);
   const without = (list) => ipBlockToCidrs({ cidr: family.all, except: list });
-  const first = except.slice(0, 200);
   const subtracting = {
     'cidr-tools': () => excludeCidr(family.all, except, UNCHECKED),
-    // Its time is quadratic, so scaling it up in proportion flatters it.
-    'fast-cidr-tools': {
-      work: () => fast.exclude([family.all], first),
-      share: first.length / except.length,
-      check: (theirs) => deepStrictEqual(normalise(theirs), without(first).sort()),
-    },
+    'fast-cidr-tools': onFirst(200, except, (list) => fast.exclude([family.all], list), without),
   };
   race(
     `${name}: subtract 10,000 prefixes from /0`,
