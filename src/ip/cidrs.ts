@@ -1,5 +1,5 @@
 import type { Edges, SetEdges } from './edges.js';
-import { pushIpv4Cidrs } from './print-ipv4.js';
+import { printIpv4Cidrs } from './print-ipv4.js';
 import { newIpv6Head, printIpv6Prefix } from './print-ipv6.js';
 import {
   alignedLength,
@@ -14,8 +14,7 @@ import {
 
 /** The fewest CIDRs of a set, none shorter than `minLength`. */
 export function printCidrs(set: SetEdges, minLength: number): string[] {
-  const cidrs: string[] = [];
-  if (set.ipv4.length > 0) pushIpv4Cidrs(cidrs, set.ipv4, minLength);
+  const cidrs = printIpv4Cidrs(set.ipv4, minLength);
   if (set.ipv6.length > 0) pushIpv6Cidrs(cidrs, set.ipv6, minLength);
   return cidrs;
 }

@@ -2,6 +2,7 @@
 
 import { lazy } from '../internal/lazy.js';
 import type { Edges } from './edges.js';
+import { countBits } from './words.js';
 
 interface Pieces {
   readonly octets: readonly string[];
@@ -15,8 +16,11 @@ export function printIpv4Prefix(first: number, length: number): string {
   return printHead(pieces, first, length) + printTail(pieces, first, length);
 }
 
-/** Appends the fewest CIDRs of a set. It is `forEachPrefix` for one word, which needs no arrays. */
-export function pushIpv4Cidrs(cidrs: string[], edges: Edges, minLength: number): void {
+/** The fewest CIDRs of a set. It is `forEachPrefix` for one word, which needs no arrays. */
+export function printIpv4Cidrs(edges: Edges, minLength: number): string[] {
+  // Growing the list would cost more than counting first.
+  const cidrs = new Array<string>(countCidrs(edges));
+  let count = 0;
   const pieces = getPieces();
   let head = '';
   let headKey = 0;
@@ -26,18 +30,34 @@ export function pushIpv4Cidrs(cidrs: string[], edges: Edges, minLength: number):
     do {
       const aligned = first === 0 ? 0 : Math.clz32(first & -first) + 1;
       const length = Math.max(aligned, end === 0 ? minLength : Math.clz32(first ^ end) + 1);
-      if (length <= 8) cidrs.push(printTail(pieces, first, length));
+      if (length <= 8) cidrs[count++] = printTail(pieces, first, length);
       else {
         // The head's octets behind a 1 bit, which tells heads of different lengths apart.
         const headBits = (length - 1) & 24;
         const key = (1 << headBits) | (first >>> (32 - headBits));
         if (key !== headKey) head = printHead(pieces, first, length);
         headKey = key;
-        cidrs.push(head + printTail(pieces, first, length));
+        cidrs[count++] = head + printTail(pieces, first, length);
       }
       first = length === 0 ? 0 : (first + (1 << (32 - length))) | 0;
     } while (first !== end);
   }
+  return cidrs;
+}
+
+/**
+ * CIDRs grow up to a range's roundest address and shrink after it, one for each set bit of the two
+ * distances. This misses only a /0, for which the list does grow.
+ */
+function countCidrs(edges: Edges): number {
+  let count = 0;
+  for (let at = 0; at < edges.length; at += 2) {
+    const first = edges[at] as number;
+    const end = at + 1 < edges.length ? (edges[at + 1] as number) : 0;
+    const roundest = end & (-0x80000000 >> Math.clz32(first ^ end));
+    count += countBits((roundest - first) | 0) + countBits(end ^ roundest);
+  }
+  return count;
 }
 
 function printHead({ octets }: Pieces, first: number, length: number): string {

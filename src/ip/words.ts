@@ -67,6 +67,13 @@ function countWordsUpTo(list: Words, word: number, from: number, to: number): nu
   return low;
 }
 
+/** How many bits of a word are set, summed in pairs, then in fours, then in bytes. */
+export function countBits(word: number): number {
+  const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
+  const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
 /** How many leading bits two addresses share. */
 export function sharedBits(a: Words, aAt: number, b: Words, bAt: number, width: number): number {
   for (let word = 0; word < width; word++) {
