@@ -1,13 +1,14 @@
 import { append, compareText, getOrCreate } from '../internal/collections.js';
+import { NO_ITEMS } from '../internal/values.js';
 import type { AddressSet } from '../ip/address-set.js';
 import { FAMILIES } from '../ip/family.js';
 import { holdsAddress, holdsFamily } from '../ip/read-ip.js';
 import type { Member } from './ends.js';
 import { openPorts } from './evaluate.js';
 import type { Likeness } from './likeness.js';
-import type { Direction } from './policy.js';
-import type { PortSet } from './port-set.js';
-import { possiblePeers } from './possible-peers.js';
+import { type Opening, openingsOf, WIDE_OPEN } from './openings.js';
+import type { Direction, Peer } from './policy.js';
+import { intersectPorts, type PortSet } from './port-set.js';
 import type { Roster } from './roster.js';
 import { podOf, type World } from './side.js';
 
@@ -19,8 +20,18 @@ interface Group {
   readonly classes: PeerClass[];
 }
 
-/** All peers that match in the same way: a selection's number, or the text of a set of addresses. */
+/** All peers that match in the same way: a selection's number, the text of a set of addresses, or `ANYONE`. */
 type PeerClass = number | string;
+const ANYONE: PeerClass = -1;
+
+/** The groups that admit one class of peer on the same ports. */
+interface Admission {
+  readonly ports: PortSet;
+  readonly groups: Group[];
+}
+
+/** A list this short is tried as it is, without a look for a shorter one. */
+const FEW_GROUPS = 4;
 
 /** Some of the listed ends, by group. */
 export type Scope = ReadonlyMap<Group, readonly Target[]>;
@@ -38,17 +49,18 @@ export interface Reached extends Target {
 /**
  * Finds whom a listed end can reach, without trying every other.
  *
- *     source → classes that its egress rules name → groups in them
- *     source → classes that it is in              → groups whose ingress rules name them
+ *     a peer of an egress rule → the groups in its class
+ *     the source's own classes → the groups whose ingress rules name them, on a port of that egress rule
  *
- * Either path gives every destination and some more. The shorter is taken, and the evaluation decides.
+ * For each peer, either path gives every destination and some more. The shorter is taken, and the
+ * evaluation decides.
  */
 export class Graph {
   readonly everyone: Scope;
   private readonly groupsByEnd = new Map<Member, Group>();
   private readonly groupsInClass = new Map<PeerClass, Group[]>();
-  private readonly groupsAdmittingClass = new Map<PeerClass, Group[]>();
-  private readonly groupsAdmittingAll: Group[] = [];
+  /** By class, and then by the text of the ports. */
+  private readonly admissions = new Map<PeerClass, Map<string, Admission>>();
   /** These match as pods or as nodes, and their own node's pods admit them. They are always tried. */
   private readonly hostNetworkGroups: Group[] = [];
   private readonly classesByBlock = new Map<AddressSet, PeerClass>();
@@ -71,13 +83,7 @@ export class Graph {
       );
     }
     this.everyone = this.scopeOf(() => true);
-    for (const group of groupsByText.values()) {
-      const admitted = this.classesAllowedBy(group, 'ingress');
-      if (admitted === undefined) this.groupsAdmittingAll.push(group);
-      else for (const peers of admitted) append(this.groupsAdmittingClass, peers, group);
-      // This also files the groups under each block that an egress rule names.
-      if (likeness.addressesMatter) this.classesAllowedBy(group, 'egress');
-    }
+    for (const group of groupsByText.values()) this.addAdmissions(group);
   }
 
   scopeOf(includes: (end: Member, key: string) => boolean): Scope {
@@ -100,7 +106,7 @@ export class Graph {
 
   private reachedFromGroup(source: Group, scope: Scope, asked: PortSet): Reached[] {
     const reached: Reached[] = [];
-    for (const group of this.candidatesOf(source, scope)) {
+    for (const group of this.candidatesOf(source, scope, asked)) {
       const targets = scope.get(group);
       if (targets === undefined) continue;
       const ports = openPorts(this.world, source.sample, group.sample, asked);
@@ -109,32 +115,54 @@ export class Graph {
     return reached.sort((a, b) => compareText(a.key, b.key));
   }
 
-  private candidatesOf(source: Group, scope: Scope): Iterable<Group> {
-    if (source.sample.profile.hostNetwork) return scope.keys();
-    const admitting = source.classes.map((peers) => this.groupsAdmittingClass.get(peers) ?? []);
-    let lists = admitting.concat([this.groupsAdmittingAll]);
-    const named = this.classesAllowedBy(source, 'egress')?.map(
-      (peers) => this.groupsInClass.get(peers) ?? [],
-    );
-    if (named && totalLength(named) < totalLength(lists)) lists = named.concat([this.hostNetworkGroups]);
-    if (totalLength(lists) >= scope.size) return scope.keys();
-    const candidates = new Set<Group>();
-    for (const list of lists) for (const group of list) candidates.add(group);
-    return candidates;
+  private candidatesOf(source: Group, scope: Scope, asked: PortSet): Iterable<Group> {
+    if (source.sample.profile.hostNetwork || scope.size <= FEW_GROUPS) return scope.keys();
+    const lists = new Set<readonly Group[]>([this.hostNetworkGroups]);
+    for (const opening of this.openingsOf(source, 'egress')) {
+      const ports = intersectPorts(opening.ports, asked);
+      if (ports.length === 0) continue;
+      let admitting: (readonly Group[])[] | undefined;
+      for (const peer of opening.peers) {
+        const named = this.groupsInClass.get(this.classOf(peer)) ?? NO_ITEMS;
+        if (named.length > FEW_GROUPS) admitting ??= this.groupsAdmitting(source, ports);
+        for (const list of admitting && totalLength(admitting) < named.length ? admitting : [named])
+          lists.add(list);
+      }
+    }
+    return totalLength(lists) >= scope.size ? scope.keys() : new Set([...lists].flat());
   }
 
-  /** The classes of peer that a group's side may allow, or `undefined` if it may allow any pod. */
-  private classesAllowedBy({ sample }: Group, direction: Direction): PeerClass[] | undefined {
-    if (podOf(sample, this.world.reading) === undefined) return undefined;
-    const peers = possiblePeers(this.world.cluster.stackOf(sample, direction), direction);
-    const classes = new Set<PeerClass>();
-    for (const peer of peers) {
-      if (peer.type === 'any') return undefined;
-      if (peer.type === 'pods') classes.add(this.likeness.numberOf(peer));
-      else if (peer.type !== 'domainNames')
-        classes.add(this.classOfBlock(this.world.cluster.addressesOf(peer)));
+  private groupsAdmitting(source: Group, ports: PortSet): (readonly Group[])[] {
+    const lists: Group[][] = [];
+    for (const peers of source.classes) {
+      for (const admission of this.admissions.get(peers)?.values() ?? NO_ITEMS) {
+        if (intersectPorts(admission.ports, ports).length > 0) lists.push(admission.groups);
+      }
     }
-    return [...classes];
+    return lists;
+  }
+
+  private addAdmissions(group: Group): void {
+    for (const { peers, ports } of this.openingsOf(group, 'ingress')) {
+      const text = ports.join();
+      for (const peer of peers) {
+        const byPorts = getOrCreate(this.admissions, this.classOf(peer), () => new Map<string, Admission>());
+        const { groups } = getOrCreate(byPorts, text, (): Admission => ({ ports, groups: [] }));
+        if (groups.at(-1) !== group) groups.push(group);
+      }
+    }
+  }
+
+  private openingsOf({ sample }: Group, direction: Direction): readonly Opening[] {
+    const { cluster, reading } = this.world;
+    return podOf(sample, reading) ? openingsOf(cluster.stackOf(sample, direction), direction) : WIDE_OPEN;
+  }
+
+  private classOf(peer: Peer): PeerClass {
+    if (peer.type === 'any') return ANYONE;
+    if (peer.type === 'pods') return this.likeness.numberOf(peer);
+    // No group is in the class of domain names.
+    return peer.type === 'domainNames' ? peer.type : this.classOfBlock(this.world.cluster.addressesOf(peer));
   }
 
   private classOfBlock(block: AddressSet): PeerClass {
@@ -155,7 +183,7 @@ export class Graph {
   private addGroup(end: Member): Group {
     // With no name, the sample is not the same pod as itself, and so stands for two of the group.
     const sample = { ...end, name: '' };
-    const group = { sample, classes: [...this.likeness.selectionsOf(end.profile)] };
+    const group = { sample, classes: [ANYONE].concat(this.likeness.selectionsOf(end.profile)) };
     for (const peers of group.classes) append(this.groupsInClass, peers, group);
     if (end.profile.hostNetwork) this.hostNetworkGroups.push(group);
     return group;
@@ -177,6 +205,8 @@ export class Graph {
   }
 }
 
-function totalLength(lists: readonly (readonly unknown[])[]): number {
-  return lists.reduce((total, list) => total + list.length, 0);
+function totalLength(lists: Iterable<readonly Group[]>): number {
+  let total = 0;
+  for (const list of lists) total += list.length;
+  return total;
 }

@@ -17,6 +17,7 @@ export class Likeness {
   /** Whether any rule has an `ipBlock`, `networks` or `nodes` peer. */
   readonly addressesMatter: boolean;
   private readonly numbersByKey = new Map<string, number>();
+  private readonly numbersBySelection = new Map<PodSelection, number>();
   private readonly selections = new SelectionIndex<number>();
   private readonly portNames = new Set<string>();
   private readonly blocks: readonly AddressSet[];
@@ -44,10 +45,14 @@ export class Likeness {
 
   /** One number for all subjects and peers that select in the same way. */
   numberOf(selection: PodSelection): number {
-    return getOrCreate(this.numbersByKey, selectionKey(selection), () => {
-      this.selections.add(selection, this.numbersByKey.size);
-      return this.numbersByKey.size;
-    });
+    let number = this.numbersBySelection.get(selection);
+    if (number === undefined) {
+      const next = this.numbersByKey.size;
+      number = getOrCreate(this.numbersByKey, selectionKey(selection), () => next);
+      this.numbersBySelection.set(selection, number);
+      if (number === next) this.selections.add(selection, number);
+    }
+    return number;
   }
 
   /** The numbers of the subjects and peers that select a profile. */

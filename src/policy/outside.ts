@@ -32,6 +32,13 @@ export function surveyOutside<T>(
   judge: (outside: End) => T,
   areSame: (a: T, b: T) => boolean,
 ): Stretch<T>[] {
+  if (viewpoints.every((viewpoint) => isBlindToAddresses(viewpoint, direction))) {
+    const value = judge(makeEnd('', undefined, undefined));
+    return [
+      { name: '0.0.0.0/0', value },
+      { name: '::/0', value },
+    ];
+  }
   const stretches: Stretch<T>[] = [];
   for (const family of FAMILIES) {
     const runs: { first: bigint; last: bigint; value: T }[] = [];
@@ -54,6 +61,10 @@ export function surveyOutside<T>(
   for (const name of [...hosts].sort())
     stretches.push({ name, value: judge(makeEnd(name, undefined, undefined, name)) });
   return stretches;
+}
+
+function isBlindToAddresses({ cluster, end }: Viewpoint, direction: Direction): boolean {
+  return !cluster.stackOf(end, direction).usesAddresses && !end.node?.addresses.length;
 }
 
 function addressPeersOf({ cluster, end }: Viewpoint, direction: Direction): readonly Peer[] {

@@ -4,8 +4,10 @@
 //   set to Pass). Each round of checks has a fresh model, so it pays for what the model works out on first use.
 //   The pairs are random and named in text made for the query; the parse of one pod is timed on as many
 //   random pods.
-// - connections and diff: namespaces of 20 Deployments under default deny, each allowed to reach the next three
-//   and the cluster's DNS. The diff moves a port in one namespace of ten. Compiling is not timed, but every
+// - connections and diff: namespaces of 20 Deployments under default deny, each allowed to reach the next three.
+//   All may send DNS to, and take metrics requests from, any namespace: those rules name every pair, and open
+//   few. The diff moves a port in every namespace.
+//   Compiling is not timed, but every
 //   round has fresh models.
 import { compilePolicies, diffPolicies, lintPolicies } from 'kube-primitives';
 import { clusterText } from './clusters.js';
@@ -19,11 +21,14 @@ function assertEqual(what, found, expected) {
 }
 
 /** The best time of some work, with a fresh input for each round. */
-function bestWithFresh(prepare, work, rounds = 3) {
+function bestWithFresh(prepare, work, rounds = 4) {
   let best = Number.POSITIVE_INFINITY;
   for (let round = 0; round < rounds; round++) {
     const input = prepare();
-    best = Math.min(best, cpuTime(() => work(input)));
+    best = Math.min(
+      best,
+      cpuTime(() => work(input)),
+    );
   }
   return best;
 }
@@ -33,13 +38,27 @@ function benchCluster() {
   const resources = JSON.parse(text);
   const { pods } = resources;
   const random = seededRandom(2);
-  const shuffled = { ...resources, pods: pods.map((pod) => [random(2 ** 30), pod]).sort(([a], [b]) => a - b).map(([, pod]) => pod) };
+  const shuffled = {
+    ...resources,
+    pods: pods
+      .map((pod) => [random(2 ** 30), pod])
+      .sort(([a], [b]) => a - b)
+      .map(([, pod]) => pod),
+  };
   const inRandomOrder = JSON.parse(JSON.stringify(shuffled));
   const [parse, compile, compileShuffled, lint] = bestTimes(
-    [() => JSON.parse(text), () => compilePolicies(resources), () => compilePolicies(inRandomOrder), () => assertEqual('findings', lintPolicies(resources).length, 100)],
+    [
+      () => JSON.parse(text),
+      () => compilePolicies(resources),
+      () => compilePolicies(inRandomOrder),
+      () => assertEqual('findings', lintPolicies(resources).length, 100),
+    ],
     3,
   );
-  report('compilePolicies, kubernetes-max', compile / parse, { atMost: 2, detail: `${compile.toFixed(0)} ms` });
+  report('compilePolicies, kubernetes-max', compile / parse, {
+    atMost: 2,
+    detail: `${compile.toFixed(0)} ms`,
+  });
   report('compilePolicies, pods in random order', compileShuffled / parse, { atMost: 2 });
   report('lintPolicies, kubernetes-max', lint / parse);
 
@@ -51,44 +70,80 @@ function benchCluster() {
   const expected = pairs.filter(([from, to]) => from.metadata.namespace === to.metadata.namespace).length;
   const nameOf = ({ metadata }) => `${metadata.namespace}/${metadata.name}`;
   const podTexts = JSON.parse(JSON.stringify(pairs.map(([from]) => JSON.stringify(from))));
-  const [parsePods] = bestTimes([() => podTexts.reduce((count, one) => count + JSON.parse(one).kind.length, 0)]);
+  const [parsePods] = bestTimes([
+    () => podTexts.reduce((count, one) => count + JSON.parse(one).kind.length, 0),
+  ]);
   const forms = {
     'namespace/name': nameOf,
     key: (pod) => `Pod/${nameOf(pod)}`,
     address: ({ status }) => status.podIP,
   };
   for (const [form, endpointOf] of Object.entries(forms)) {
-    const queries = JSON.stringify(pairs.map(([from, to]) => ({ from: endpointOf(from), to: endpointOf(to), port: 80 })));
+    const queries = JSON.stringify(
+      pairs.map(([from, to]) => ({ from: endpointOf(from), to: endpointOf(to), port: 80 })),
+    );
     const time = bestWithFresh(
       () => [compilePolicies(resources), JSON.parse(queries)],
-      ([model, list]) => assertEqual('allowed', list.reduce((count, query) => count + model.check(query).allowed, 0), expected),
+      ([model, list]) =>
+        assertEqual(
+          'allowed',
+          list.reduce((count, query) => count + model.check(query).allowed, 0),
+          expected,
+        ),
     );
-    report(`check, by ${form}`, time / parsePods, { atMost: 2.5, detail: `${((time / CHECKS) * 1000).toFixed(2)} µs` });
+    report(`check, by ${form}`, time / parsePods, {
+      atMost: 2.5,
+      detail: `${((time / CHECKS) * 1000).toFixed(2)} µs`,
+    });
   }
 }
 
-function defaultDenyText(namespaces, portOf) {
+function defaultDenyText(namespaces, port) {
   const selector = (app) => ({ matchLabels: { app: `app-${(app + APPS) % APPS}` } });
-  const policy = (namespace, name, spec) => ({ apiVersion: 'networking.k8s.io/v1', kind: 'NetworkPolicy', metadata: { namespace, name }, spec });
+  const policy = (namespace, name, spec) => ({
+    apiVersion: 'networking.k8s.io/v1',
+    kind: 'NetworkPolicy',
+    metadata: { namespace, name },
+    spec,
+  });
   const deployment = (namespace, name, labels) => ({
     apiVersion: 'apps/v1',
     kind: 'Deployment',
     metadata: { namespace, name },
     spec: {
       selector: { matchLabels: labels },
-      template: { metadata: { labels }, spec: { containers: [{ name: 'main', image: 'example.com/app:1', ports: [{ containerPort: 8080 }] }] } },
+      template: {
+        metadata: { labels },
+        spec: {
+          containers: [{ name: 'main', image: 'example.com/app:1', ports: [{ containerPort: 8080 }] }],
+        },
+      },
     },
   });
-  const dns = { to: [{ namespaceSelector: {}, podSelector: { matchLabels: { 'k8s-app': 'kube-dns' } } }], ports: [{ protocol: 'UDP', port: 53 }] };
+  const dns = { to: [{ namespaceSelector: {} }], ports: [{ protocol: 'UDP', port: 53 }] };
+  const metrics = { from: [{ namespaceSelector: {} }], ports: [{ port: 9100 }] };
   const workloads = [deployment('kube-system', 'coredns', { 'k8s-app': 'kube-dns' })];
   const networkPolicies = [];
   for (let n = 0; n < namespaces; n++) {
-    networkPolicies.push(policy(`ns-${n}`, 'default-deny', { podSelector: {}, policyTypes: ['Ingress', 'Egress'], egress: [dns] }));
+    networkPolicies.push(
+      policy(`ns-${n}`, 'default-deny', {
+        podSelector: {},
+        policyTypes: ['Ingress', 'Egress'],
+        ingress: [metrics],
+        egress: [dns],
+      }),
+    );
     for (let app = 0; app < APPS; app++) {
       const peers = (sign) => [1, 2, 3].map((step) => ({ podSelector: selector(app + sign * step) }));
-      const ports = [{ port: portOf(n) }];
+      const ports = [{ port }];
       workloads.push(deployment(`ns-${n}`, `app-${app}`, selector(app).matchLabels));
-      networkPolicies.push(policy(`ns-${n}`, `app-${app}`, { podSelector: selector(app), ingress: [{ from: peers(-1), ports }], egress: [{ to: peers(1), ports }] }));
+      networkPolicies.push(
+        policy(`ns-${n}`, `app-${app}`, {
+          podSelector: selector(app),
+          ingress: [{ from: peers(-1), ports }],
+          egress: [{ to: peers(1), ports }],
+        }),
+      );
     }
   }
   return JSON.stringify({ workloads, networkPolicies });
@@ -96,17 +151,17 @@ function defaultDenyText(namespaces, portOf) {
 
 /** Milliseconds of the parse, of `connections` and of `diffPolicies`. */
 function timeLists(namespaces) {
-  const text = defaultDenyText(namespaces, () => 8080);
-  const [before, after] = [text, defaultDenyText(namespaces, (n) => (n % 10 === 0 ? 9090 : 8080))].map((one) => JSON.parse(one));
+  const text = defaultDenyText(namespaces, 8080);
+  const [before, after] = [text, defaultDenyText(namespaces, 9090)].map((one) => JSON.parse(one));
   const [parse] = bestTimes([() => JSON.parse(text)]);
-  // Each workload reaches three others and DNS, which reaches itself, and the outside both ways in two families.
+  // Each workload reaches three others and DNS. DNS reaches them all, itself, and two families both ways.
   const connections = bestWithFresh(
     () => compilePolicies(before),
-    (model) => assertEqual('connections', [...model.connections()].length, namespaces * APPS * 4 + 5),
+    (model) => assertEqual('connections', [...model.connections()].length, namespaces * APPS * 5 + 5),
   );
   const diff = bestWithFresh(
     () => [compilePolicies(before), compilePolicies(after)],
-    ([was, is]) => assertEqual('changes', diffPolicies(was, is).length, (namespaces / 10) * APPS * 3),
+    ([was, is]) => assertEqual('changes', diffPolicies(was, is).length, namespaces * APPS * 3),
   );
   return { parse, connections, diff };
 }
@@ -116,7 +171,10 @@ function benchLists() {
   const large = timeLists(1000);
   for (const name of ['connections', 'diff']) {
     const bounds = { atMost: 30, target: true };
-    report(`${name}, 2,000 workloads`, small[name] / small.parse, { ...bounds, detail: `${small[name].toFixed(0)} ms` });
+    report(`${name}, 2,000 workloads`, small[name] / small.parse, {
+      ...bounds,
+      detail: `${small[name].toFixed(0)} ms`,
+    });
     const detail = `${(large[name] / small[name]).toFixed(1)} times the time, for ten times the answer`;
     report(`${name}, 20,000 workloads`, large[name] / large.parse, { ...bounds, detail });
   }
