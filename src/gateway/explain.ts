@@ -35,7 +35,7 @@ export function explainRefusal(verdict: Verdict, reader: Reader, settings: Setti
 
 function malformedPart({ spec, member }: Verdict): string {
   if (spec.malformed) return `spec.listeners[${spec.index}]`;
-  return member.owner.sound ? "the Gateway's spec.tls" : `the ${member.owner.kind}'s metadata`;
+  return member.owner.sound ? "the Gateway's spec.tls" : `another part of the ${member.owner.kind}`;
 }
 
 export function explainNotAllowed({ allowedListeners }: GatewaySpec): Fault {

@@ -46,32 +46,38 @@ export interface Judge {
 
 /** The states of one data plane's members. Its Gateways come before their ListenerSets. */
 export function assessDataPlane(plane: readonly ResolvedMember[], judge: Judge): OwnerState[] {
-  const gateways = new Map<Member['gateway'], { state: OwnerState; passesOn: boolean }>();
+  const parents = new Map<Member['gateway'], Parent>();
   return plane.map(({ owner, gateway, standing, verdicts }) => {
     const listeners = verdicts.map((verdict) => assessListener(verdict, judge));
-    const parent = gateways.get(gateway);
+    const parent = parents.get(gateway);
     const imposed = parent ? refusalByParent(parent, standing) : judge.controller.refusalOf(gateway);
+    if (imposed) for (const listener of listeners) listener.outage ??= imposed;
     const refusal = imposed ?? (parent ? refusalOfSet(listeners) : refusalOfGateway(listeners));
     const state: OwnerState = { owner, gateway, standing, listeners, refusal, acceptedSets: [] };
-    if (imposed) for (const listener of listeners) listener.outage ??= imposed;
-    if (parent && !refusal) parent.state.acceptedSets.push(state);
-    if (!parent) {
-      // Under `keep-serving` no edit of a Gateway's listeners may take its ListenerSets' offline.
-      const failsByListeners = refusal !== undefined && owner.sound && !judge.controller.keepServing;
-      gateways.set(gateway, { state, passesOn: imposed !== undefined || failsByListeners });
-    }
+    if (parent === undefined) {
+      parents.set(gateway, { state, failsItsSets: imposed !== undefined || failsByListeners(state, judge) });
+    } else if (refusal === undefined) parent.state.acceptedSets.push(state);
     return state;
   });
 }
 
-function refusalByParent(
-  parent: { state: OwnerState; passesOn: boolean },
-  standing: Member['standing'],
-): Fault | undefined {
-  if (standing === 'not-allowed') return explainNotAllowed(parent.state.gateway);
-  return parent.passesOn
-    ? { reason: 'ParentNotAccepted', message: 'the Gateway is not accepted' }
-    : undefined;
+interface Parent {
+  readonly state: OwnerState;
+  readonly failsItsSets: boolean;
+}
+
+/**
+ * Whether a Gateway takes its ListenerSets down because none of its own listeners is accepted. No edit may
+ * do that under `keep-serving`, and malformed input never may.
+ */
+function failsByListeners({ owner, listeners, refusal }: OwnerState, { controller }: Judge): boolean {
+  if (refusal === undefined || controller.keepServing || !owner.sound) return false;
+  return listeners.every(({ verdict }) => verdict.refusal !== 'Invalid');
+}
+
+function refusalByParent({ state, failsItsSets }: Parent, standing: Member['standing']): Fault | undefined {
+  if (standing === 'not-allowed') return explainNotAllowed(state.gateway);
+  return failsItsSets ? { reason: 'ParentNotAccepted', message: 'the Gateway is not accepted' } : undefined;
 }
 
 function refusalOfGateway(listeners: readonly ListenerState[]): Fault | undefined {

@@ -3,7 +3,7 @@ import type { Place } from '../internal/place.js';
 import type { Problems } from '../internal/problems.js';
 import { readSources } from '../internal/read-resources.js';
 import type { Source } from '../internal/source.js';
-import { type Fields, NO_FIELDS } from '../internal/values.js';
+import { type Fields, isFields, NO_FIELDS } from '../internal/values.js';
 import { type Aged, readCreated, readGeneration } from './metadata.js';
 import { type NamespaceRule, readNamespaceRule, UNREADABLE_RULE } from './namespaces.js';
 import { type GatewayTls, NO_GATEWAY_TLS, readGatewayTls } from './read-gateway-tls.js';
@@ -52,7 +52,8 @@ export function readOwner(source: Source): Owner {
   const inSpec = at.in('spec');
   // The CRD's limit of 64 listeners is left to `validateListeners`: nothing else depends on it.
   const items = spec ? readFilledList(spec.listeners, 'listeners', Number.POSITIVE_INFINITY, inSpec) : [];
-  const sound = source.faults === 0;
+  // An item that is no object has no name either, so we could not tell whose stored status it is.
+  const sound = source.faults === 0 && items.every(isFields);
   const listeners = readListeners(items, source.namespace, inSpec.in('listeners'));
 
   if (source.kind === 'ListenerSet') {

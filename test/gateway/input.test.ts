@@ -197,6 +197,7 @@ describe('a malformed object', () => {
   test.each<[string, (resources: any) => unknown, string[], string]>([
     ['spec', (r) => set(r.gateways[0], { spec: 'x' }), [], 'other:1'],
     ['spec.listeners', (r) => set(r.gateways[0].spec, { listeners: web }), [], 'other:1 more:1'],
+    ['spec.listeners[2]', (r) => r.gateways[0].spec.listeners.push('web'), [], ALL],
     ['spec.gatewayClassName', (r) => set(r.gateways[0].spec, { gatewayClassName: 7 }), [], 'other:1'],
     ['metadata.creationTimestamp', (r) => set(r.gateways[0].metadata, { creationTimestamp: 'x' }), [], ALL],
     [
@@ -271,6 +272,13 @@ describe('a malformed object', () => {
     });
     const [result]: any[] = computeGatewayStatus(resources, { controllerName, now: LATER, onInvalid() {} });
     expect(brief(result.status.listeners[1]).Accepted).toBe('False/Invalid');
+  });
+
+  test("does not take its ListenerSets down, even as a Gateway's only listener", () => {
+    const resources = cluster(gateway('main', [{ ...web, port: '80' }]), listenerSet('red/set', [web]));
+    expect(attachRoutes(resources, { controllerName, onInvalid() {} }).map(({ serving }) => serving)).toEqual(
+      [false, true],
+    );
   });
 
   const cycle: any = {};
