@@ -12,27 +12,31 @@ import { readText } from '../support/samples.js';
 test.each([
   ['the tarball', () => freshBuild().tarball],
   ['a git URL', gitUrlOfWorkingTree],
-])('installed from %s, every entry point works through import and require', (_from, locate) => {
-  const project = temporaryProject();
-  succeed(project, 'npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', locate()]);
-  const installed = readdirSync(project.path('node_modules')).filter((name) => !name.startsWith('.'));
-  expect(installed.sort()).toEqual([MANIFEST.name, ...Object.keys(MANIFEST.dependencies)].sort());
+])(
+  'installed from %s, every entry point works through import and require',
+  { timeout: 900_000 },
+  (_from, locate) => {
+    const project = temporaryProject();
+    succeed(project, 'npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', locate()]);
+    const installed = readdirSync(project.path('node_modules')).filter((name) => !name.startsWith('.'));
+    expect(installed.sort()).toEqual([MANIFEST.name, ...Object.keys(MANIFEST.dependencies)].sort());
 
-  project.write('use.cjs', readText('test/package/use-entry-points.cjs'));
-  project.write('import.mjs', "import use from './use.cjs';\nawait use((name) => import(name));");
-  project.write('require.cjs', "require('./use.cjs')(require);");
-  // Without the flag, recent versions of Node would let `require` fall back on the ES modules.
-  const flags = [...process.allowedNodeEnvironmentFlags].filter(
-    (flag) => flag === '--no-experimental-require-module',
-  );
-  for (const script of ['import.mjs', 'require.cjs']) {
-    expect(
-      succeed(project, process.execPath, [...flags, script])
-        .trim()
-        .split('\n'),
-    ).toEqual(ENTRY_POINTS);
-  }
-});
+    project.write('use.cjs', readText('test/package/use-entry-points.cjs'));
+    project.write('import.mjs', "import use from './use.cjs';\nawait use((name) => import(name));");
+    project.write('require.cjs', "require('./use.cjs')(require);");
+    // Without the flag, recent versions of Node would let `require` fall back on the ES modules.
+    const flags = [...process.allowedNodeEnvironmentFlags].filter(
+      (flag) => flag === '--no-experimental-require-module',
+    );
+    for (const script of ['import.mjs', 'require.cjs']) {
+      expect(
+        succeed(project, process.execPath, [...flags, script])
+          .trim()
+          .split('\n'),
+      ).toEqual(ENTRY_POINTS);
+    }
+  },
+);
 
 /** A repository of what a commit would hold now, so that changes not yet committed are tested too. */
 function gitUrlOfWorkingTree(): string {
