@@ -46,7 +46,10 @@ export class Manifests {
       throw error;
     }
     const problems: InputProblem[] = [];
-    const resources = collectResources(documents, { onInvalid: (problem) => problems.push(problem) });
+    // Repeats are judged later, across all the files.
+    const resources = collectResources(documents, {
+      onInvalid: (problem) => problem.code === 'duplicate' || problems.push(problem),
+    });
     for (const object of problems.length > 0 ? [] : Object.values(resources).flat()) {
       const key = objectKey(object);
       this.filesByKey.set(key, (this.filesByKey.get(key) ?? new Set<string>()).add(file));

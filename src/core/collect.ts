@@ -121,11 +121,17 @@ class Collector {
 /** A custom kind may end in `List`, or have a field `items`; a list has no name. */
 function isList({ kind, items, metadata, spec }: Fields): boolean {
   if (typeof kind !== 'string') return Array.isArray(items) && metadata === undefined && spec === undefined;
-  return kind === 'List' || (kind.endsWith('List') && !(isFields(metadata) && metadata.name));
+  // kubectl takes whatever has items for a list, however its kind is spelt.
+  return (
+    kind === 'List' ||
+    ((Array.isArray(items) || kind.endsWith('List')) && !(isFields(metadata) && metadata.name))
+  );
 }
 
 function itemTypeOf({ apiVersion, kind }: Fields): ItemType | undefined {
-  return typeof kind === 'string' && kind !== 'List' ? { apiVersion, kind: kind.slice(0, -4) } : undefined;
+  return typeof kind === 'string' && /.List$/.test(kind.slice(-5))
+    ? { apiVersion, kind: kind.slice(0, -4) }
+    : undefined;
 }
 
 /** An object too large to copy is handed on as it is, so that under `onInvalid` a policy still isolates. */

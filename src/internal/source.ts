@@ -71,7 +71,7 @@ export function readKind(fields: Fields, kind: string | undefined, at: Place): K
   if (at.input.faults > faults) return undefined;
   if (!name)
     return at.in('kind').report('missing-kind', 'is required: items of a list reply have none, so add it');
-  const info = KINDS_BY_NAME.get(name) ?? KINDS.find((known) => isSameWord(known.kind, name));
+  const info = KINDS_BY_NAME.get(name) ?? findMisspelt(name);
   if (info === undefined) return undefined;
   if (apiVersion && apiVersion !== info.apiVersion) {
     const group = groupOf(apiVersion);
@@ -84,8 +84,14 @@ export function readKind(fields: Fields, kind: string | undefined, at: Place): K
   return info;
 }
 
-function isSameWord(a: string, b: string): boolean {
-  return a.length === b.length && a.toLowerCase() === b.toLowerCase();
+/** The kind of ours that differs from this text only in case, width, spaces or punctuation. */
+function findMisspelt(name: string): KindInfo | undefined {
+  const letters = name
+    .slice(0, 100)
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^a-z0-9]/g, '');
+  return KINDS.find(({ kind }) => kind.length === letters.length && kind.toLowerCase() === letters);
 }
 
 /** The object's own place if it has a name, since a key says more than a position in a list. */

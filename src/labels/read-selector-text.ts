@@ -71,6 +71,6 @@ class Tokens {
 
   expected(what: string): undefined {
     const got = this.next === undefined ? 'the end' : quote(this.next);
-    return this.at.report('syntax', `expected ${what}; got ${got} in ${quote(this.text)}`);
+    return this.at.report('syntax-error', `expected ${what}; got ${got} in ${quote(this.text)}`);
   }
 }

@@ -45,6 +45,21 @@ test("unwraps lists and arrays, and gives a list's items its kind", () => {
   expect(collectResources(documents)).toStrictEqual({ pods: [pod('a'), pod('b')] });
 });
 
+test('what has items and no name is a list, as it is for kubectl', () => {
+  expect(collectResources([{ apiVersion: 'v1', kind: 'list', items: [pod('a')] }])).toEqual({
+    pods: [pod('a')],
+  });
+});
+
+test.each(['NETWORKPOLICY', 'NetworkPolicy ', 'Network Policy', 'NetworkPolicy.', 'ＮetworkPolicy'])(
+  'the kind %j is a slip, not another kind',
+  (kind) => {
+    expect(problemsOf(() => collectResources([{ ...policy, kind }]))).toMatchObject([
+      { object: 'NetworkPolicy/default/db', path: 'kind' },
+    ]);
+  },
+);
+
 test('the namespace option is for namespaced objects that name none', () => {
   const documents = [
     pod('a'),

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { createPackedProject, type Project } from '../support/packed.js';
 
@@ -28,6 +28,14 @@ describe('the report', () => {
     ]) {
       expect(stdout).toContain(part);
     }
+  });
+
+  test('is the same when the manifests and their live objects share one file', () => {
+    const files = readdirSync(project.path(CLUSTER)).map((name) =>
+      readFileSync(project.path(CLUSTER, name), 'utf8'),
+    );
+    project.write('all.yaml', files.join('---\n'));
+    expect(run('report', 'all.yaml')).toEqual(run('report'));
   });
 
   test('has only the parts that apply, however the file was saved', () => {

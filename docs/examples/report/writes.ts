@@ -11,7 +11,7 @@ interface Pair {
  */
 export function pairWithLive(given: readonly unknown[]): { documents: KubeObject[]; pairs: Pair[] } {
   const objects = (given.flat() as KubeObject[]).flatMap((object): KubeObject[] =>
-    object?.kind === 'List' ? (object.items ?? []) : [object],
+    /^list$/i.test(object?.kind ?? '') ? (object.items ?? []) : [object],
   );
   const named = objects.filter(
     (object) => typeof object?.kind === 'string' && typeof object.metadata?.name === 'string',
