@@ -47,9 +47,14 @@ function isScalar(value: unknown): boolean {
 }
 
 /** One text for values that are equal apart from key order and null fields. For a `copyFields` result. */
-export function canonicalText(value: unknown, nulls?: 'keep-nulls'): string {
-  if (Array.isArray(value)) return `[${value.map((item) => canonicalText(item, nulls)).join()}]`;
+export function canonicalText(value: unknown): string {
+  return sortedText(value, 'drop-nulls');
+}
+
+/** A `copyFields` result as text, with its keys sorted. */
+export function sortedText(value: unknown, nulls: 'keep-nulls' | 'drop-nulls'): string {
+  if (Array.isArray(value)) return `[${value.map((item) => sortedText(item, nulls)).join()}]`;
   if (!isFields(value)) return isScalar(value) ? JSON.stringify(value) : describe(value);
-  const keys = Object.keys(value).filter((key) => nulls || value[key] !== null);
-  return `{${keys.sort().map((key) => `${JSON.stringify(key)}:${canonicalText(value[key], nulls)}`)}}`;
+  const keys = Object.keys(value).filter((key) => nulls === 'keep-nulls' || value[key] !== null);
+  return `{${keys.sort().map((key) => `${JSON.stringify(key)}:${sortedText(value[key], nulls)}`)}}`;
 }

@@ -1,5 +1,5 @@
 import { append, compareText } from './collections.js';
-import { canonicalText, copyFields, type OwnFields } from './copy.js';
+import { canonicalText, copyFields, type OwnFields, sortedText } from './copy.js';
 import { Input, type Place } from './place.js';
 import { Problems } from './problems.js';
 import { useWireNames } from './renamed-fields.js';
@@ -61,7 +61,7 @@ function textsOf(source: Source): { content: string; form: string } {
   const metadata = { ...(copy.metadata as OwnFields), namespace: source.namespace };
   return {
     content: canonicalText({ ...copy, apiVersion: null, metadata }),
-    form: canonicalText(copy, 'keep-nulls'),
+    form: sortedText(copy, 'keep-nulls'),
   };
 }
 

@@ -3,10 +3,11 @@ import { badArgument, Problems, requireOptions } from '../internal/problems.js';
 import { addClientAliases } from '../internal/renamed-fields.js';
 import { isAbsent, isFields } from '../internal/values.js';
 import { readJson } from './json.js';
+import { readLongList } from './long-list.js';
 import { ManifestText, type Section } from './manifest-text.js';
 import { readSimpleBlock } from './simple-block.js';
 import { splitDocuments, splitJsonValues } from './split.js';
-import { checkCharacters, readSyntax } from './syntax.js';
+import { checkCharacters, hasAlias, readSyntax } from './syntax.js';
 import { ValueBuilder } from './value-builder.js';
 
 /** Options of `parseManifests`. */
@@ -58,7 +59,19 @@ function readDocuments(manifest: ManifestText): unknown[] {
 function readYaml(section: Section, builder: ValueBuilder): unknown {
   if (!checkCharacters(section)) return null;
   const simple = readSimpleBlock(section.text);
-  return simple === undefined ? builder.build(readSyntax(section), section) : simple;
+  if (simple !== undefined) return simple;
+  return readLongList(section.text, readQuietly) ?? builder.build(readSyntax(section), section);
+}
+
+/** A text's value, or `undefined` if it has a fault. One with an alias is left to the whole text's limits. */
+function readQuietly(text: string): unknown {
+  const simple = readSimpleBlock(text);
+  if (simple !== undefined) return simple;
+  const { at } = new Input(new Problems(), text);
+  const { whole } = new ManifestText(text, undefined, at);
+  const root = readSyntax(whole);
+  const value = root && !hasAlias(root) ? new ValueBuilder().build(root, whole) : undefined;
+  return at.input.faults === 0 ? value : undefined;
 }
 
 /** Without its aliases, client-node would drop a policy's `from`, and the policy would admit everyone. */

@@ -1,8 +1,9 @@
-import { Composer, CST, type ParsedNode, Parser } from 'yaml';
+import { Composer, CST, type ParsedNode, Parser, visit } from 'yaml';
 import { shorten } from '../internal/describe.js';
 import { MAX_DEPTH, TOO_DEEP } from '../internal/limits.js';
 import { lex } from './lex.js';
 import { MAX_PROBLEMS, type Section } from './manifest-text.js';
+import { findUsualCause } from './usual-causes.js';
 
 interface Fault {
   readonly offset: number;
@@ -39,11 +40,25 @@ export function readSyntax(section: Section): ParsedNode | null {
 
   const template = findTemplate(section.text, faults);
   if (template !== undefined) return section.reportTemplate(template);
-  for (const { offset, message, hidesRest } of faults.sort((a, b) => a.offset - b.offset)) {
+  faults.sort((a, b) => a.offset - b.offset);
+  const cause = findUsualCause(section.text, faults[0]?.offset ?? 0);
+  if (cause) return section.report(cause.offset, 'syntax-error', cause.message);
+  for (const { offset, message, hidesRest } of faults) {
     section.report(offset, 'syntax-error', shorten(message, 160));
     if (hidesRest) break;
   }
   return null;
+}
+
+export function hasAlias(root: ParsedNode): boolean {
+  let found = false;
+  visit(root, {
+    Alias() {
+      found = true;
+      return visit.BREAK;
+    },
+  });
+  return found;
 }
 
 /** Whether a document is free of control characters, which kubectl refuses. Reports the first. */

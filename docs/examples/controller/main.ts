@@ -6,7 +6,8 @@ import {
   KubeConfig,
   type KubernetesObject,
   KubernetesObjectApi,
-  makeInformer,
+  ListWatch,
+  Watch,
 } from '@kubernetes/client-node';
 import {
   computeGatewayStatus,
@@ -57,7 +58,13 @@ console.log('started');
 
 function watch(apiVersion: string, kind: string, plural: string) {
   const path = `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}/${plural}`;
-  const informer = makeInformer<KubernetesObject>(config, path, () => api.list(apiVersion, kind));
+  // This is what makeInformer returns, with a type that also says whether it has listed.
+  const informer = new ListWatch<KubernetesObject>(
+    path,
+    new Watch(config),
+    () => api.list(apiVersion, kind),
+    false,
+  );
   const handle = (type: string) => (object: KubernetesObject) => {
     // Listed objects have no kind, so the event names it.
     for (const { policy, added, removed } of tracker.apply([{ type, kind, object }])) {
