@@ -24,6 +24,8 @@ const COST_OF_A_PROFILE = 4;
 
 /** A cluster's content, and the look-ups on it. */
 export class Cluster {
+  /** Whether two pods have one key. The content is then not yet fit for use. */
+  readonly hasRepeatedPods: boolean = false;
   private readonly subjects = new SelectionIndex<Policy>();
   private readonly nodeAddressesBySelector = new Map<string, AddressSet>();
   private readonly membersByName: Directory;
@@ -39,7 +41,8 @@ export class Cluster {
     for (const member of members) {
       const { name, profile, addresses } = member;
       // `join` gives one flat string. A template would give a tree of its parts, slower to compare.
-      this.membersByName.add([profile.namespace.name, name].join('/'), member);
+      const isNew = this.membersByName.add([profile.namespace.name, name].join('/'), member);
+      if (!isNew && member.kind === 'Pod') this.hasRepeatedPods = true;
       if (!profile.hostNetwork) for (const { text } of addresses) this.podsByAddress.add(text, member);
     }
     // Matching in order is far cheaper than at each pod's first query. But every policy may select every

@@ -20,7 +20,8 @@ export class Directory {
     this.slots = new Array((this.mask + 1) * SLOT).fill(undefined);
   }
 
-  add(text: string, member: Member): void {
+  /** Says whether the text is new. */
+  add(text: string, member: Member): boolean {
     const hash = hashText(0, text);
     const at = this.slotOf(hash, text);
     const earlier = this.slots[at + 2] as Member | Member[] | undefined;
@@ -29,6 +30,7 @@ export class Directory {
     if (earlier === undefined || earlier === member) this.slots[at + 2] = member;
     else if (!Array.isArray(earlier)) this.slots[at + 2] = [earlier, member];
     else if (earlier.at(-1) !== member) earlier.push(member);
+    return earlier === undefined;
   }
 
   get(text: string): readonly Member[] {

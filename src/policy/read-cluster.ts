@@ -2,13 +2,13 @@ import type { Resources } from '../core/resources.js';
 import { getOrCreate } from '../internal/collections.js';
 import { readLabels, readNamespaceLabels } from '../internal/label-list.js';
 import type { Place } from '../internal/place.js';
-import type { Problems } from '../internal/problems.js';
-import { readSources } from '../internal/read-resources.js';
+import { Problems } from '../internal/problems.js';
+import { forEachSource, readSources } from '../internal/read-resources.js';
 import type { Source } from '../internal/source.js';
-import { NO_FIELDS } from '../internal/values.js';
+import { NO_FIELDS, NO_ITEMS } from '../internal/values.js';
 import { type Address, parseAddress } from '../ip/read-ip.js';
 import { Cluster } from './cluster.js';
-import { type LabelledNode, makeNamespace, type Namespace } from './ends.js';
+import { type LabelledNode, type Member, makeNamespace, type Namespace } from './ends.js';
 import type { Policy } from './policy.js';
 import { MemberReader } from './read-members.js';
 import { readPolicy } from './read-policy.js';
@@ -16,6 +16,22 @@ import { POLICY_FIELDS } from './read-subject.js';
 
 /** Reads all that policies depend on, and reports its problems. The result keeps no part of the input. */
 export function readCluster(resources: Resources, problems: Problems): Cluster {
+  // Repeats are rare, and the cluster's own index of names shows them. So pods are first read without a look.
+  const draft = new Problems({ keepNotes: problems.notes !== undefined });
+  const cluster = read(resources, draft, (visit) => forEachSource(resources, 'pods', draft, visit));
+  if (cluster.hasRepeatedPods) {
+    return read(resources, problems, (visit) => readSources(resources, 'pods', problems).forEach(visit));
+  }
+  for (const problem of draft.found) problems.found.push(problem);
+  for (const note of draft.notes ?? NO_ITEMS) problems.notes?.push(note);
+  return cluster;
+}
+
+function read(
+  resources: Resources,
+  problems: Problems,
+  forEachPod: (visit: (source: Source) => void) => void,
+): Cluster {
   const namespaces = new Map<string, Namespace>();
   for (const source of readSources(resources, 'namespaces', problems)) {
     namespaces.set(source.name, makeNamespace(source.name, readNamespaceLabels(source)));
@@ -24,9 +40,8 @@ export function readCluster(resources: Resources, problems: Problems): Cluster {
 
   const nodes = readSources(resources, 'nodes', problems).map(readNode);
   const reader = new MemberReader(new Map(nodes.map((node) => [node.name, node])));
-  const pods = readSources(resources, 'pods', problems).map((source) =>
-    reader.readPod(source, namespaceOf(source)),
-  );
+  const pods: Member[] = [];
+  forEachPod((source) => pods.push(reader.readPod(source, namespaceOf(source))));
   const workloads = readSources(resources, 'workloads', problems).map((source) =>
     reader.readWorkload(source, namespaceOf(source)),
   );

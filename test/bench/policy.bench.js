@@ -1,14 +1,11 @@
 // The policy model, as ratios to `JSON.parse` of the same input in the same process.
 //
 // - compile and check: the `kubernetes-max` cluster (150,000 pods, 10,000 NetworkPolicies, 101 admin policies
-//   set to Pass). Each round of checks has a fresh model, so it pays for what the model works out on first use.
-//   The pairs are random and named in text made for the query; the parse of one pod is timed on as many
-//   random pods.
+//   set to Pass). Each round of checks has a fresh model. The pairs are random, half of them within a
+//   namespace, and named in text made for the query. The parse of one pod is timed on as many random pods.
 // - connections and diff: namespaces of 20 Deployments under default deny, each allowed to reach the next three.
 //   All may send DNS to, and take metrics requests from, any namespace: those rules name every pair, and open
-//   few. The diff moves a port in every namespace.
-//   Compiling is not timed, but every
-//   round has fresh models.
+//   few. The diff moves a port in every namespace. Compiling is not timed, but every round has fresh models.
 import { compilePolicies, diffPolicies, lintPolicies } from 'kube-primitives';
 import { clusterText } from './clusters.js';
 import { bestTimes, cpuTime, report, seededRandom } from './measure.js';

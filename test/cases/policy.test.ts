@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { objectKey } from '../../src/core/index.js';
+import { collectResources, objectKey } from '../../src/core/index.js';
 import { AddressSet } from '../../src/ip/index.js';
-import { diffPolicies, type PolicyModel, type PortRanges } from '../../src/policy/index.js';
+import { diffPolicies, lintPolicies, type PolicyModel, type PortRanges } from '../../src/policy/index.js';
 import { parseManifests } from '../../src/yaml/index.js';
 import { expectChecks } from '../support/policy-checks.js';
 import { ALL, hasPort, modelOf, NONE } from '../support/policy-objects.js';
@@ -115,4 +115,14 @@ describe('real manifests', () => {
       { from: '192.0.2.1', to: 'monitoring/node-exporter', port: 9100, allowed: true },
     ]);
   });
+});
+
+test.each([
+  ['online-boutique', []],
+  ['acs-security-demos', []],
+  ['kube-prometheus', [{ code: 'selects-host-network', object: 'NetworkPolicy/monitoring/node-exporter' }]],
+])('lint is quiet on %s, but for a policy that cannot work', (name, findings) => {
+  expect(lintPolicies(collectResources(parseManifests(readCase(`policy/real/${name}.yaml`))))).toMatchObject(
+    findings,
+  );
 });

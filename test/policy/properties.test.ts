@@ -12,7 +12,7 @@ import {
   type PortRanges,
 } from '../../src/policy/index.js';
 import { ADDRESSES, HOSTS, members, PORTS, policies, policyOptions } from '../support/policy-clusters.js';
-import { hasPort, modelOf, NONE } from '../support/policy-objects.js';
+import { clusterPolicy, hasPort, modelOf, NONE, networkPolicy } from '../support/policy-objects.js';
 import { createOracle } from '../support/policy-oracle.js';
 
 const PROBES = (['TCP', 'UDP', 'SCTP'] as const).flatMap((protocol) =>
@@ -106,6 +106,34 @@ test('connections lists just what allowedPorts allows', () => {
     expect(rows.filter(({ ports }) => formatPorts(ports) === 'no ports')).toEqual([]);
   });
   fc.assert(property, runs(120));
+});
+
+test('no pair is missed where there are too many groups to try them all', () => {
+  const closed = ['x', 'y'].map((name) =>
+    networkPolicy(`${name}/closed`, { policyTypes: ['Ingress', 'Egress'] }),
+  );
+  const baseline = clusterPolicy('closed', 'Baseline', 1, {
+    ingress: [{ action: 'Deny', from: [{ namespaces: {} }] }],
+    egress: [{ action: 'Deny', to: [{ namespaces: {} }] }],
+  });
+  const floors = fc.constantFrom<object[]>([], closed, [baseline]);
+  const property = fc.property(
+    members({ fewest: 16 }),
+    policies,
+    floors,
+    policyOptions,
+    (cluster, rules, floor, options) => {
+      const model = modelOf([...cluster, ...rules, ...floor], options);
+      const open = pairsOf(model.endpoints(), [])
+        .map(([from, to]) => `${from} ${to} ${formatPorts(model.allowedPorts(from, to))}`)
+        .filter((row) => !row.endsWith('no ports'));
+      const rows = [...model.connections()].filter(
+        ({ from, to }) => /^[A-Z]/.test(from) && /^[A-Z]/.test(to),
+      );
+      expect(rows.map(({ from, to, ports }) => `${from} ${to} ${formatPorts(ports)}`)).toEqual(open);
+    },
+  );
+  fc.assert(property, runs(80));
 });
 
 test('a replica is allowed just what its workload is, or else is listed itself', () => {

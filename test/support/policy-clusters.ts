@@ -175,9 +175,9 @@ const member = fc.record({
 });
 
 /** Namespaces, nodes, pods and workloads. With `replicas`, some pods have a controller. */
-export function members({ replicas = false } = {}): fc.Arbitrary<object[]> {
+export function members({ replicas = false, fewest = 2 } = {}): fc.Arbitrary<object[]> {
   return fc
-    .tuple(labels, labels, labels, some(member, 2, replicas ? 7 : 4))
+    .tuple(labels, labels, labels, some(member, fewest, fewest + (replicas ? 5 : 2)))
     .map(([ofX, ofOne, ofTwo, given]) => [
       namespace('x', ofX),
       node('one', ['10.0.1.1', 'fd00::101'], ofOne),
