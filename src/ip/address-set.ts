@@ -1,5 +1,6 @@
 import { InvalidInputError } from '../core/errors.js';
 import type { IpBlock } from '../core/policy-types.js';
+import { shorten } from '../internal/describe.js';
 import { Input } from '../internal/place.js';
 import { badArgument, Problems } from '../internal/problems.js';
 import { printCidrs } from './cidrs.js';
@@ -186,6 +187,11 @@ export class AddressSet {
   /** The CIDRs, joined by commas. */
   toString(): string {
     return this.toCidrs().join(',');
+  }
+
+  /** What `console.log` shows in Node. */
+  [/* @__PURE__ */ Symbol.for('nodejs.util.inspect.custom')](): string {
+    return `AddressSet { ${shorten(this.toCidrs().join(', '), 1000)} }`;
   }
 
   /** Names the class, whatever a bundler calls it. */

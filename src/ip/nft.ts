@@ -6,7 +6,7 @@ import { NFT_NAME } from './nft-name.js';
 import { printAddress, printPrefix } from './print.js';
 import { readArgument } from './read-argument.js';
 import { readSetNames, type SetNames } from './set-names.js';
-import { alignedLength, sharedBits, type Words } from './words.js';
+import { prefixLengthOf, type Words } from './words.js';
 
 /**
  * Which sets `nftScript` writes. A name is a letter or `_`, then letters, digits, `_`, `.`, `/` and `-`, and
@@ -70,10 +70,7 @@ function elementsOf(edges: Edges, width: number): string[] {
 }
 
 function printElement(first: Words, last: Words, width: number): string {
-  const length = sharedBits(first, 0, last, 0, width);
-  if (length === width * 32) return printAddress(first);
-  const lastInverted = last.map((word) => ~word);
-  const isPrefix =
-    alignedLength(first, 0, width) <= length && alignedLength(lastInverted, 0, width) <= length;
-  return isPrefix ? printPrefix(first, length) : `${printAddress(first)}-${printAddress(last)}`;
+  const length = prefixLengthOf(first, last);
+  if (length === undefined) return `${printAddress(first)}-${printAddress(last)}`;
+  return length === width * 32 ? printAddress(first) : printPrefix(first, length);
 }

@@ -2,7 +2,7 @@
 // bits are dropped, and an IPv4-mapped address is an IPv4 one.
 
 import type { IpFamily } from './family.js';
-import { clearHostBits, isMapped, type Words } from './words.js';
+import { clearHostBits, isMapped, leadingBits, type Words } from './words.js';
 
 const DOT = 0x2e;
 const SLASH = 0x2f;
@@ -20,6 +20,32 @@ export interface Prefix {
 }
 
 export function parsePrefix(text: string): Prefix | undefined {
+  return parseIpv4Prefix(text) ?? parseIpv6Prefix(text);
+}
+
+/** Four octets and a length, in one pass: this is the most frequent text of all. */
+function parseIpv4Prefix(text: string): Prefix | undefined {
+  let word = 0;
+  let octets = 0;
+  let number = 0;
+  let numberStart = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (isDigit(code)) {
+      number = number * 10 + code - DIGIT_0;
+      if (number > 255) return undefined;
+    } else {
+      if (code !== (++octets < 4 ? DOT : SLASH) || at === numberStart) return undefined;
+      word = (word << 8) | number;
+      number = 0;
+      numberStart = at + 1;
+    }
+  }
+  if (octets !== 4 || numberStart === text.length || number > 32) return undefined;
+  return { family: 'ipv4', first: [leadingBits(word, number)], length: number, writtenLength: number };
+}
+
+function parseIpv6Prefix(text: string): Prefix | undefined {
   let slash = text.length - 1;
   while (slash > 0 && isDigit(text.charCodeAt(slash))) slash--;
   if (slash <= 0 || slash === text.length - 1 || text.charCodeAt(slash) !== SLASH) return undefined;
@@ -27,16 +53,12 @@ export function parsePrefix(text: string): Prefix | undefined {
   for (let at = slash + 1; at < text.length && length <= 128; at++) {
     length = length * 10 + text.charCodeAt(at) - DIGIT_0;
   }
-  const address = scanAddress(text, 0, slash);
-  return address === undefined || length > address.length * 32 ? undefined : makePrefix(address, length);
-}
-
-/** The prefix of this length around an address as written. Takes the array over. */
-export function makePrefix(address: number[], writtenLength: number): Prefix {
-  clearHostBits(address, writtenLength);
-  const first = unmap(address);
-  const length = first === address ? writtenLength : writtenLength - 96;
-  return { family: familyOf(first), first, length, writtenLength };
+  const address = scanIpv6(text, 0, slash);
+  if (address === undefined || length > 128) return undefined;
+  // Host bits go first, so a mapped address with a length under 96 is no longer a mapped one.
+  clearHostBits(address, length);
+  if (!isMapped(address)) return { family: 'ipv6', first: address, length, writtenLength: length };
+  return { family: 'ipv4', first: unmap(address), length: length - 96, writtenLength: length };
 }
 
 /** An address as Kubernetes reads it. */
@@ -115,7 +137,8 @@ function scanIpv6(text: string, start: number, end: number): number[] | undefine
     }
   }
   // "::" stands for one group or more.
-  return gap < 0 === (count === 8) ? packGroups(groups, count, gap) : undefined;
+  const isWhole = gap < 0 ? count === 8 : count < 8;
+  return isWhole ? packGroups(groups, count, gap) : undefined;
 }
 
 /** The words of `count` groups, with zeros filled in at `gap`. */

@@ -16,6 +16,16 @@ export function printIpv4Prefix(first: number, length: number): string {
   return printHead(pieces, first, length) + printTail(pieces, first, length);
 }
 
+/** How many characters an address has, without printing it. */
+export function printedLength(address: number): number {
+  let length = '0.0.0.0'.length;
+  for (let rest = address; rest !== 0; rest >>>= 8) {
+    const octet = rest & 255;
+    length += octet > 99 ? 2 : octet > 9 ? 1 : 0;
+  }
+  return length;
+}
+
 /** The fewest CIDRs of a set. It is `forEachPrefix` for one word, which needs no arrays. */
 export function printIpv4Cidrs(edges: Edges, minLength: number): string[] {
   // Growing the list would cost more than counting first.

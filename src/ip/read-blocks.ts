@@ -10,6 +10,7 @@ import { addSet, newRangeLists, uniteRangeLists } from './range-list.js';
 import { readEach } from './read-argument.js';
 import { explainSloppiness, type Sloppiness } from './sloppy.js';
 
+const BLOCKS = 'an ipBlock, such as { cidr: "10.0.0.0/8" }, or a list of them';
 const BLOCK_FIELDS = ['cidr', 'except'];
 
 /** The addresses of an argument that is one ipBlock or a list of them. Throws what the API server refuses. */
@@ -27,8 +28,7 @@ export function requireBlocks(blocks: unknown): SetEdges {
 export function readBlocks(blocks: unknown, at: Place, refused?: readonly Sloppiness[]): SetEdges {
   if (isFields(blocks)) return readBlock(blocks, at, refused) ?? newRangeLists();
   const lists = newRangeLists();
-  if (!Array.isArray(blocks))
-    at.wrongType('an ipBlock, such as { cidr: "10.0.0.0/8" }, or a list of them', blocks);
+  if (!Array.isArray(blocks)) at.wrongType(BLOCKS, blocks);
   else {
     const list = at.list(blocks);
     for (let index = 0; index < list.length; index++) {

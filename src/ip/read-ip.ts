@@ -7,10 +7,11 @@ import { holds } from './edges.js';
 import { type IpFamily, ofFamily, widthOf } from './family.js';
 import { familyOf, parseWords } from './parse.js';
 import { printAddress } from './print.js';
+import { printedLength } from './print-ipv4.js';
 import { addPrefix, addSet, newRangeLists, uniteRangeLists } from './range-list.js';
 import { readBlock, readPrefix } from './read-blocks.js';
 import { REFUSED_BY_CEL } from './sloppy.js';
-import { isZero, type Words } from './words.js';
+import { isZero, type Words, wordAt } from './words.js';
 
 /** One parsed address. */
 export interface Address {
@@ -50,18 +51,9 @@ export function readAddress(value: unknown, at: Place, step?: Step): Address | u
 export function parseAddress(text: string): Address | undefined {
   const words = parseWords(text);
   if (words === undefined) return undefined;
-  return { family: familyOf(words), text: isPlainIpv4(text, words) ? text : printAddress(words), words };
-}
-
-/** Any other spelling of an IPv4 address is longer than the canonical one. */
-function isPlainIpv4(text: string, words: Words): boolean {
-  if (words.length !== 1) return false;
-  let length = 7;
-  for (let rest = words[0] as number; rest !== 0; rest >>>= 8) {
-    const octet = rest & 255;
-    length += octet > 99 ? 2 : octet > 9 ? 1 : 0;
-  }
-  return text.length === length;
+  // Any other spelling of an IPv4 address is longer than the canonical one.
+  const isCanonical = words.length === 1 && text.length === printedLength(wordAt(words, 0));
+  return { family: familyOf(words), text: isCanonical ? text : printAddress(words), words };
 }
 
 export function holdsAddress(set: AddressSet, address: Address): boolean {

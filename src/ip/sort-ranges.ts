@@ -20,21 +20,20 @@ interface Sorting {
  * `Array.prototype.sort` alone would take longer than all the rest of a merge.
  */
 export function sortRanges(ranges: number[], width: number): void {
+  if (ranges.length <= FEW * 2 * width) sortInPlace(ranges, width);
+  else sortByRadix(ranges, width);
+}
+
+function sortByRadix(ranges: number[], width: number): void {
   const stride = 2 * width;
   const count = ranges.length / stride;
-  if (count <= FEW) sortInPlace(ranges, width);
-  else {
-    const list = ranges.slice();
-    const order = new Uint32Array(count);
-    for (let index = 0; index < count; index++) order[index] = index * stride;
-    sortPart(
-      { list, width, order, keys: new Uint32Array(count), offsets: new Uint32Array(count) },
-      0,
-      count,
-      0,
-    );
-    for (let index = 0; index < count; index++)
-      setAddress(ranges, index * stride, list, order[index] as number, stride);
+  const list = ranges.slice();
+  const order = new Uint32Array(count);
+  for (let index = 0; index < count; index++) order[index] = index * stride;
+  const sorting = { list, width, order, keys: new Uint32Array(count), offsets: new Uint32Array(count) };
+  sortPart(sorting, 0, count, 0);
+  for (let index = 0; index < count; index++) {
+    setAddress(ranges, index * stride, list, order[index] as number, stride);
   }
 }
 

@@ -92,12 +92,29 @@ export function alignedLength(words: Words, at: number, width: number): number {
   return 0;
 }
 
+/** The length of the prefix that a range is, if it is one. */
+export function prefixLengthOf(first: Words, last: Words): number | undefined {
+  const width = first.length;
+  const length = sharedBits(first, 0, last, 0, width);
+  const endsInOnes =
+    alignedLength(
+      last.map((word) => ~word),
+      0,
+      width,
+    ) <= length;
+  return endsInOnes && alignedLength(first, 0, width) <= length ? length : undefined;
+}
+
 /** Turns an address into the first of its prefix of this length. */
 export function clearHostBits(address: number[], length: number): void {
   for (let word = length >> 5; word < address.length; word++) {
-    const kept = length - word * 32;
-    address[word] = kept > 0 ? (address[word] as number) & (-1 << (32 - kept)) : 0;
+    address[word] = leadingBits(address[word] as number, length - word * 32);
   }
+}
+
+/** A word with all but its first `count` bits, at most 32, cleared. */
+export function leadingBits(word: number, count: number): number {
+  return count > 0 ? word & (-1 << (32 - count)) : 0;
 }
 
 /** Moves the first address of a prefix to the first after it. Past the family's last, that is zero. */

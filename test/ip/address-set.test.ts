@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { AddressSet, ipBlockToCidrs } from '../../src/ip/index.js';
@@ -144,6 +145,7 @@ describe('as a value', () => {
   test('it prints its CIDRs', () => {
     expect(JSON.stringify({ set })).toBe('{"set":["10.0.0.0/8","::1/128"]}');
     expect(String(set)).toBe('10.0.0.0/8,::1/128');
+    expect(inspect(set)).toBe('AddressSet { 10.0.0.0/8, ::1/128 }');
   });
 
   test('it is deeply equal to just the sets with its addresses', () => {
