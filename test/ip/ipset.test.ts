@@ -57,19 +57,22 @@ function fewestBySearch(widestPrefix: number): number[] {
   return fewest;
 }
 
+const fewestInPart = fewestBySearch(16);
+/** In a whole family, the widest prefix is a `/0`, which ipset refuses. */
+const fewestInFamily = fewestBySearch(8);
+
 test.each([
-  { space: '10.0.0.0/28', widestPrefix: 16, every: 1 },
-  { space: '0.0.0.0/0', widestPrefix: 8, every: 23 },
-  { space: '::/0', widestPrefix: 8, every: 29 },
-  { space: '2001:db8::/62', widestPrefix: 16, every: 31 },
+  { space: '10.0.0.0/28', fewest: fewestInPart, every: 1 },
+  { space: '0.0.0.0/0', fewest: fewestInFamily, every: 23 },
+  { space: '::/0', fewest: fewestInFamily, every: 29 },
+  { space: '2001:db8::/62', fewest: fewestInPart, every: 31 },
 ])(
   'exhaustive search finds no fewer entries for the sets of 16 parts of $space',
-  ({ space, widestPrefix, every }) => {
+  ({ space, fewest, every }) => {
     const { bits, first, length } = netOf(space);
     const cells = Array.from({ length: 16 }, (_, cell) =>
       netText({ bits, first: first + (BigInt(cell) << BigInt(bits - length - 4)), length: length + 4 }),
     );
-    const fewest = fewestBySearch(widestPrefix);
     const wrong: number[] = [];
     for (let set = 0; set < 65_536; set += every) {
       const { ipv4, ipv6 } = ipsetEntries(AddressSet.from(cells.filter((_, cell) => (set >> cell) & 1)));
