@@ -1,10 +1,11 @@
 import { getOrCreate } from '../internal/collections.js';
 import { AddressSet } from '../ip/address-set.js';
 import { FAMILIES, type IpFamily } from '../ip/family.js';
+import { uniteSets } from '../ip/read-ip.js';
 import { selects } from '../labels/selector.js';
 import { Directory } from './directory.js';
 import type { End, LabelledNode, Member, Namespace, Profile } from './ends.js';
-import type { AddressPeer, Direction, NodesPeer, Policy } from './policy.js';
+import type { AddressPeer, Direction, NodesPeer, Peer, Policy, Rule } from './policy.js';
 import { SelectionIndex } from './selection-index.js';
 import { comparePolicies, EMPTY_STACK, makeStack, type Stack } from './stack.js';
 
@@ -28,6 +29,7 @@ export class Cluster {
   readonly hasRepeatedPods: boolean = false;
   private readonly subjects = new SelectionIndex<Policy>();
   private readonly nodeAddressesBySelector = new Map<string, AddressSet>();
+  private readonly unitedPeersByRule = new Map<Rule, readonly Peer[]>();
   private readonly membersByName: Directory;
   private readonly podsByAddress: Directory;
   private anyReplica: boolean | undefined = undefined;
@@ -80,6 +82,14 @@ export class Cluster {
     return getOrCreate(this.nodeAddressesBySelector, selector.text, () => {
       const nodes = this.content.nodes.filter(({ labels }) => selects(selector, labels));
       return AddressSet.from(nodes.flatMap(({ addresses }) => addresses.map(({ text }) => text)));
+    });
+  }
+
+  /** A rule's peers, with its ipBlocks as one. */
+  unitedPeersOf(rule: Rule): readonly Peer[] {
+    return getOrCreate(this.unitedPeersByRule, rule, ({ peers }) => {
+      const addresses = uniteSets(peers.flatMap((peer) => (peer.type === 'ipBlock' ? [peer.addresses] : [])));
+      return [{ type: 'ipBlock', index: 0, addresses }, ...peers.filter(({ type }) => type !== 'ipBlock')];
     });
   }
 

@@ -3,7 +3,7 @@
 import { FAMILIES, type IpFamily } from '../ip/family.js';
 import { type End, includesAddress, isSamePod } from './ends.js';
 import type { Policy, Rule, Tier } from './policy.js';
-import { NO_PORTS, type PortSet, subtractPorts, unitePorts } from './port-set.js';
+import { NO_PORTS, type PortSet, samePorts, subtractPorts, uniteAllPorts, unitePorts } from './port-set.js';
 import { matchRule, podOf, type Side, sideOf, type World } from './side.js';
 
 /** A rule that matched. */
@@ -60,11 +60,11 @@ export function allowedBySide(side: Side, asked: PortSet, trace?: Trace): PortSe
   }
   if (podOf(subject, reading) === undefined) return asked;
   const stack = cluster.stackOf(subject, direction);
-  const admin = tryTier(stack.admin, side, asked, trace);
+  const admin = tryAdminTier(stack.admin, side, asked, trace);
   if (admin.undecided.length === 0) return admin.allowed;
 
   if (stack.isolatedBy.length === 0) {
-    const baseline = tryTier(stack.baseline, side, admin.undecided, trace);
+    const baseline = tryAdminTier(stack.baseline, side, admin.undecided, trace);
     return unitePorts(admin.allowed, unitePorts(baseline.allowed, baseline.undecided));
   }
   // An isolated pod's answer is final: what no NetworkPolicy allows never reaches the baseline.
@@ -74,11 +74,11 @@ export function allowedBySide(side: Side, asked: PortSet, trace?: Trace): PortSe
   }
   if (trace) trace.tier = 'namespace';
   if (stack.staysInNamespace && peer.profile?.namespace !== subject.profile?.namespace) return admin.allowed;
-  return unitePorts(admin.allowed, tryTier(stack.namespace, side, admin.undecided, trace).allowed);
+  return unitePorts(admin.allowed, tryNetworkPolicies(stack.namespace, side, admin.undecided, trace));
 }
 
 /** For each port, the first rule that matches decides. Pass leaves it undecided, and skips the rest of the tier. */
-function tryTier(
+function tryAdminTier(
   policies: readonly Policy[],
   side: Side,
   asked: PortSet,
@@ -89,7 +89,7 @@ function tryTier(
   let unmatched = asked;
   for (const policy of policies) {
     for (const rule of side.direction === 'ingress' ? policy.ingress : policy.egress) {
-      const matched = matchRule(rule, policy.tier !== 'namespace', side, unmatched);
+      const matched = matchRule(rule, true, side, unmatched);
       if (matched.length === 0) continue;
       trace?.matches.push({ policy, rule });
       if (rule.action === 'pass') passed = unitePorts(passed, matched);
@@ -100,6 +100,26 @@ function tryTier(
     }
   }
   return { allowed, undecided: unitePorts(passed, unmatched) };
+}
+
+/** NetworkPolicies only add up, so their order decides no more than which rule is named. */
+function tryNetworkPolicies(
+  policies: readonly Policy[],
+  side: Side,
+  asked: PortSet,
+  trace: Trace | undefined,
+): PortSet {
+  const allowed: PortSet[] = [];
+  for (const policy of policies) {
+    for (const rule of side.direction === 'ingress' ? policy.ingress : policy.egress) {
+      const matched = matchRule(rule, false, side, asked);
+      if (matched.length === 0) continue;
+      trace?.matches.push({ policy, rule });
+      if (samePorts(matched, asked)) return asked;
+      allowed.push(matched);
+    }
+  }
+  return uniteAllPorts(allowed);
 }
 
 /** Whether the peer is the subject's own node: an address of it, or a host-network pod on it. */

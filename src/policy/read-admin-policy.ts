@@ -114,8 +114,12 @@ function readRules(context: Context, direction: Direction, value: unknown, at: P
   const items = at.list(value);
   if (context.source.faults > faults) return [denyAll(at)];
   const { most } = context.dialect;
-  if (items.length > most) at.report('invalid-value', `expected at most ${most} rules; got ${items.length}`);
-  return Array.from(items).flatMap((item, index) => readRule(context, direction, item, at.in(index)) ?? []);
+  const rules = Array.from(items.slice(0, most)).flatMap(
+    (item, index) => readRule(context, direction, item, at.in(index)) ?? [],
+  );
+  if (items.length <= most) return rules;
+  at.report('invalid-value', `expected at most ${most} rules; got ${items.length}`);
+  return rules.concat(denyAll(at));
 }
 
 function readRule(context: Context, direction: Direction, value: unknown, at: Place): Rule | undefined {

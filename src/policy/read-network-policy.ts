@@ -5,10 +5,12 @@ import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../internal/values.j
 import { readIpBlock } from '../ip/read-ip.js';
 import { readSelector } from '../labels/read-selector.js';
 import {
+  type AddressPeer,
   ANY_PEER,
   DIRECTIONS,
   type Direction,
   type Peer,
+  type PodsPeer,
   type Policy,
   peersField,
   type Rule,
@@ -33,9 +35,10 @@ export function readNetworkPolicy(source: Source, given: Fields | undefined, at:
   const listed = readPolicyTypes(spec, at);
   const typesAreKnown = source.faults === faults && (given !== undefined || isAbsent(source.fields.spec));
 
+  const peers = new PeerReader(source);
   const readRules = (direction: Direction): readonly Rule[] => {
     const rules = at.items(spec[direction], direction, (rule, place) =>
-      readRule(source, direction, rule, place),
+      readRule(peers, direction, rule, place),
     );
     if (listed.includes(direction)) return subject.exact ? trim(rules) : NO_ITEMS;
     if (typesAreKnown && rules.length > 0) {
@@ -69,25 +72,49 @@ function readPolicyTypes({ policyTypes, egress }: Fields, at: Place): readonly D
   return DIRECTIONS.filter((direction) => types.includes(direction === 'ingress' ? 'Ingress' : 'Egress'));
 }
 
-function readRule(source: Source, direction: Direction, value: unknown, at: Place): Rule | undefined {
+function readRule(reader: PeerReader, direction: Direction, value: unknown, at: Place): Rule | undefined {
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;
   at.noteUnknownFields(fields, RULE_FIELDS[direction]);
-  const faults = source.faults;
+  const faults = at.input.faults;
   const given = direction === 'ingress' ? readRenamed(fields, 'from', '_from', at) : fields.to;
-  const spellingsAgree = source.faults === faults;
-  const peers = isOmitted(given) ? ANY_PEER : readPeers(source, given, at.in(peersField(direction)));
+  const spellingsAgree = at.input.faults === faults;
+  const peers = isOmitted(given) ? ANY_PEER : reader.readList(given, at.in(peersField(direction)));
   const { ports, portNames } = readNetworkPolicyPorts(fields.ports, at);
   if (!spellingsAgree || peers.length === 0 || ports.length + portNames.length === 0) return undefined;
   return { path: at.path, name: undefined, action: 'allow', peers, ports, portNames, failedClosed: false };
 }
 
-function readPeers(source: Source, value: unknown, at: Place): readonly Peer[] {
-  let index = 0;
-  return trim(at.items(value, undefined, (peer, place) => readPeer(source, peer, index++, place)));
+const PEERS_BEFORE_REMEMBERING = 1000;
+
+/** Reads the peers of one policy. A few YAML aliases can repeat one a million times, so it is read once. */
+class PeerReader {
+  private count = 0;
+  private known: Map<unknown, PodsPeer | AddressPeer> | undefined = undefined;
+
+  constructor(private readonly source: Source) {}
+
+  readList(value: unknown, at: Place): readonly Peer[] {
+    let index = 0;
+    return trim(at.items(value, undefined, (item, place) => this.read(item, index++, place)));
+  }
+
+  private read(value: unknown, index: number, at: Place): Peer | undefined {
+    const known = this.known?.get(value);
+    if (known) return known.index === index ? known : { ...known, index };
+    const peer = readPeer(this.source, value, index, at);
+    if (++this.count > PEERS_BEFORE_REMEMBERING) this.known ??= new Map();
+    if (peer) this.known?.set(value, peer);
+    return peer;
+  }
 }
 
-function readPeer(source: Source, value: unknown, index: number, at: Place): Peer | undefined {
+function readPeer(
+  source: Source,
+  value: unknown,
+  index: number,
+  at: Place,
+): PodsPeer | AddressPeer | undefined {
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;
   at.noteUnknownFields(fields, PEER_FIELDS);

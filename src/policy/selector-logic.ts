@@ -13,15 +13,24 @@ import type { PodSelection } from './read-subject.js';
 
 /** Whether no labels can satisfy a selector. */
 export function contradictsItself({ requirements }: Selector): boolean {
-  return areContradictory(requirements);
+  const byKey = new Map<string, Requirement[]>();
+  for (const requirement of requirements) append(byKey, requirement.key, requirement);
+  return [...byKey.values()].some(areContradictory);
 }
 
 /** Whether no pod can be in both selections. */
 export function areDisjoint(a: PodSelection, b: PodSelection): boolean {
   return (
-    areContradictory(a.pods.requirements.concat(b.pods.requirements)) ||
-    areContradictory(namespaceRequirements(a).concat(namespaceRequirements(b)))
+    clash(namespaceRequirements(a), namespaceRequirements(b)) ||
+    clash(a.pods.requirements, b.pods.requirements)
   );
+}
+
+function clash(these: readonly Requirement[], those: readonly Requirement[]): boolean {
+  for (const one of these) {
+    for (const other of those) if (one.key === other.key && areContradictory([one, other])) return true;
+  }
+  return false;
 }
 
 /** Whether every pod that could be in the narrower selection is in the wider one. */
@@ -66,13 +75,8 @@ function implies(premise: Requirement, conclusion: Requirement): boolean {
 /** No label has this value, so it stands for any that the requirements do not list. */
 const UNLISTED_VALUE = '*';
 
-function areContradictory(requirements: readonly Requirement[]): boolean {
-  if (requirements.length < 2) return false;
-  const byKey = new Map<string, Requirement[]>();
-  for (const requirement of requirements) append(byKey, requirement.key, requirement);
-  for (const onKey of byKey.values()) {
-    const candidates = onKey.find(({ operator }) => operator === 'In')?.values ?? [undefined, UNLISTED_VALUE];
-    if (!candidates.some((value) => onKey.every((requirement) => satisfies(value, requirement)))) return true;
-  }
-  return false;
+/** Whether no value, nor the lack of one, meets all these requirements on one key. */
+function areContradictory(onKey: readonly Requirement[]): boolean {
+  const candidates = onKey.find(({ operator }) => operator === 'In')?.values ?? [undefined, UNLISTED_VALUE];
+  return !candidates.some((value) => onKey.every((requirement) => satisfies(value, requirement)));
 }

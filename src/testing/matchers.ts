@@ -5,8 +5,8 @@ import type { PolicyModel, PolicyQuery } from '../policy/types.js';
 /**
  * The matchers as a test sees them. Add them to your runner's types:
  *
- *     declare module 'vitest' { interface Matchers<T = any> extends PolicyMatchers<T> {} }
- *     declare global { namespace jest { interface Matchers<R> extends PolicyMatchers<R> {} } }
+ *     declare module 'vitest' { interface Matchers<T> extends PolicyMatchers<T> {} }
+ *     declare module 'expect' { interface Matchers<R> extends PolicyMatchers<R> {} } // @jest/globals
  */
 export interface PolicyMatchers<R = void> {
   /** The model allows this connection. An unknown endpoint throws, also under `.not`. */

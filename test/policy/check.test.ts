@@ -382,6 +382,28 @@ test('a described pod is judged by its namespace, labels, ports and address', ()
   expect(model.allowedPorts({ namespace: 'dev', ip: '10.9.0.1' }, to)).toEqual(tcp(9100));
 });
 
+test('a long allowlist matches each of its blocks and selectors, and nothing between', () => {
+  const blocks = Array.from({ length: 2000 }, (_, index) => ({
+    ipBlock: { cidr: `10.${index >> 7}.${(index & 127) * 2}.0/24` },
+  }));
+  const model = modelOf([
+    pod('x/a', { ips: ['11.0.0.1'] }),
+    workload('x/b'),
+    networkPolicy('x/in', {
+      podSelector: app('b'),
+      ingress: [{ from: [...blocks, { podSelector: app('a') }] }],
+    }),
+  ]);
+  expect(['10.3.4.1', '10.3.5.1', 'x/a'].map((from) => model.allowedPorts(from, 'x/b'))).toEqual([
+    ALL,
+    NONE,
+    ALL,
+  ]);
+  expect([...model.connections({ endpoint: 'x/b' })].filter(({ from }) => from.endsWith('/24'))).toHaveLength(
+    2000,
+  );
+});
+
 test('ranges are merged across rules, and cut by admin rules', () => {
   const model = modelOf([
     ...PAIR,

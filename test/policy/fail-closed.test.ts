@@ -94,6 +94,14 @@ describe('what it refuses, given onInvalid', () => {
     ],
     ['spec.subject', adminPolicy('p', 1, { subject: {}, ingress: deny })],
     ['spec.ingress', adminPolicy('p', 1, { ingress: deny[0] })],
+    [
+      'spec.ingress',
+      adminPolicy('p', 1, { ingress: Array(101).fill({ ...allow[0], from: [{ namespaces: app('none') }] }) }),
+    ],
+    [
+      'spec.ingress[0].from',
+      adminPolicy('p', 1, { ingress: [{ action: 'Pass', from: Array(101).fill(EVERY_POD[0]) }] }),
+    ],
     ['spec.ingress[0]', adminPolicy('p', 1, { ingress: [null] })],
     ['spec.ingress[0].action', adminPolicy('p', 1, { ingress: [{ action: 'Accept', from: EVERY_POD }] })],
     ['spec.ingress[0].from', adminPolicy('p', 1, { ingress: [{ action: 'Pass' }] })],
