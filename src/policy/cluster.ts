@@ -47,12 +47,18 @@ export class Cluster {
       if (!isNew && member.kind === 'Pod') this.hasRepeatedPods = true;
       if (!profile.hostNetwork) for (const { text } of addresses) this.podsByAddress.add(text, member);
     }
-    // Matching in order is far cheaper than at each pod's first query. But every policy may select every
-    // pod, so it stops at about the cost of having read the objects, and the rest is left to first use.
-    let budget = members.length + content.policies.length;
+    this.matchAhead(members.length + content.policies.length);
+  }
+
+  /**
+   * Matching profiles in order is far cheaper than at each one's first query. But every policy may select
+   * every pod, so it stops at about the cost of reading this many objects, and the rest wait for first use.
+   */
+  private matchAhead(objects: number): void {
+    let budget = objects;
     let neighbour: Profile | undefined;
-    for (const profile of content.profiles) {
-      if (budget < 0) break;
+    for (const profile of this.content.profiles) {
+      if (budget < 0) return;
       budget -= COST_OF_A_PROFILE + this.match(profile, neighbour);
       neighbour = profile;
     }

@@ -27,7 +27,9 @@ function* allConnections(compiled: Compiled, { namespace, ports }: Filter): Gene
   }
 }
 
-/** One end against each listed one. It need not be listed itself: it may be an address, or a described pod. */
+/**
+ * One end against each listed one. It need not be listed itself: it may be an address, or a described pod.
+ */
 function* connectionsOf(compiled: Compiled, given: End, { namespace, ports }: Filter): Generator<Connection> {
   const { listed, standIns } = compiled.roster;
   const end = standIns.get(nameOf(given)) ?? listed.get(nameOf(given)) ?? given;

@@ -8,7 +8,8 @@ const SLOT = 3;
  * Pods and workloads by a text, such as a name or an address. Several may share one.
  *
  * A Map would do, but finding its two ends is half the time of a check in a large cluster, nearly all of
- * it spent waiting for memory. Here a slot holds `hash, text, member` side by side, and a clash takes the next.
+ * it spent waiting for memory. Here a slot holds `hash, text, member` side by side, and a clash takes the
+ * next.
  */
 export class Directory {
   private readonly slots: (number | string | Member | Member[] | undefined)[];

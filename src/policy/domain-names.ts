@@ -22,7 +22,9 @@ export function normalizeHost(name: string): string {
   return (name.endsWith('.') ? name.slice(0, -1) : name).toLowerCase();
 }
 
-/** Whether a pattern covers a host, or a narrower pattern. `*.a.b` is one label or more, never `a.b` itself. */
+/**
+ * Whether a pattern covers a host, or a narrower pattern. `*.a.b` is one label or more, never `a.b` itself.
+ */
 export function coversHost(pattern: string, host: string): boolean {
   return pattern.startsWith('*.') ? host.endsWith(pattern.slice(1)) : host === pattern;
 }

@@ -1,4 +1,5 @@
-// The one evaluation. It works on sets of ports, so `check` asks it about one port and `allowedPorts` about all.
+// The one evaluation. It works on sets of ports, so `check` asks it about one port and `allowedPorts` about
+// all.
 
 import { FAMILIES, type IpFamily } from '../ip/family.js';
 import { type End, includesAddress, isSamePod } from './ends.js';
@@ -77,7 +78,10 @@ export function allowedBySide(side: Side, asked: PortSet, trace?: Trace): PortSe
   return unitePorts(admin.allowed, tryNetworkPolicies(stack.namespace, side, admin.undecided, trace));
 }
 
-/** For each port, the first rule that matches decides. Pass leaves it undecided, and skips the rest of the tier. */
+/**
+ * For each port, the first rule that matches decides. Pass leaves it undecided, and skips the rest of the
+ * tier.
+ */
 function tryAdminTier(
   policies: readonly Policy[],
   side: Side,

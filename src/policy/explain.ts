@@ -29,8 +29,9 @@ export function explainQuery(world: World, { from, to, port }: Query): string {
   const egress = decide(sides.egress, port);
   const ingress = decide(sides.ingress, port);
   const caveats = [...new Set(egress.caveats.concat(ingress.caveats))].sort();
+  const verdict = egress.allowed && ingress.allowed ? 'allowed' : 'denied';
   return [
-    `${nameOf(from)} to ${nameOf(to)} on ${printPorts(port)} is ${egress.allowed && ingress.allowed ? 'allowed' : 'denied'}.`,
+    `${nameOf(from)} to ${nameOf(to)} on ${printPorts(port)} is ${verdict}.`,
     `Egress is ${explainSide(sides.egress, egress, port)}`,
     `Ingress is ${explainSide(sides.ingress, ingress, port)}`,
     ...caveats.map((caveat) => `Caveat (${caveat}): ${CAVEAT_TEXTS[caveat]}`),

@@ -20,7 +20,9 @@ interface Group {
   readonly classes: PeerClass[];
 }
 
-/** All peers that match in the same way: a selection's number, the text of a set of addresses, or `ANYONE`. */
+/**
+ * All peers that match in the same way: a selection's number, the text of a set of addresses, or `ANYONE`.
+ */
 type PeerClass = number | string;
 const ANYONE: PeerClass = -1;
 
@@ -94,7 +96,9 @@ export class Graph {
     return scope;
   }
 
-  /** The ends in a scope on which a listed end has one of the asked ports open, in the order of their keys. */
+  /**
+   * The ends in a scope on which a listed end has one of the asked ports open, in the order of their keys.
+   */
   reachedFrom(source: Member, scope: Scope, asked: PortSet): readonly Reached[] {
     const group = this.groupOf(source);
     if (this.last?.group !== group || this.last.scope !== scope || this.last.asked !== asked) {

@@ -30,10 +30,7 @@ export type LinkEnd = AddressSet | string;
 export function readLinks(rows: Iterable<unknown>, argument: string, portFields: readonly string[]): Link[] {
   requireIterable(rows, argument, `a list of ${argument}`);
   const problems = new Problems();
-  const drafts = new Map<
-    string | number,
-    { from: string | string[]; to: string | string[]; ports: PortSet[] }
-  >();
+  const drafts = new Map<string | number, Draft>();
   let index = 0;
   for (const row of rows) {
     const at = new Input(problems, row).at.in(argument).in(index++);
@@ -43,17 +40,25 @@ export function readLinks(rows: Iterable<unknown>, argument: string, portFields:
     const to = readText(fields.to, 'to', at);
     const ports = portFields.map((field) => readPortRanges(fields[field], at.in(field)));
     const outside = isAddresses(to) ? 'to' : isAddresses(from) ? 'from' : undefined;
-    if (outside === undefined) {
-      drafts.set(index, { from, to, ports });
-      continue;
-    }
-    const key = `${outside} ${ports.join('/')} ${outside === 'to' ? from : to}`;
-    const draft = getOrCreate(drafts, key, () => ({ from, to, ports, [outside]: [] }));
-    (draft[outside] as string[]).push(outside === 'to' ? to : from);
+    const key = outside ? `${outside} ${ports.join('/')} ${outside === 'to' ? from : to}` : index;
+    const draft = getOrCreate(
+      drafts,
+      key,
+      (): Draft => ({ link: { from, to, ports }, outside, addresses: [] }),
+    );
+    if (outside) draft.addresses.push(outside === 'to' ? to : from);
   }
   problems.settle();
-  const finish = (end: string | string[]): LinkEnd => (typeof end === 'string' ? end : AddressSet.from(end));
-  return [...drafts.values()].map(({ from, to, ports }) => ({ from: finish(from), to: finish(to), ports }));
+  return [...drafts.values()].map(({ link, outside, addresses }) =>
+    outside ? { ...link, [outside]: AddressSet.from(addresses) } : link,
+  );
+}
+
+/** A link's first row, which of its ends is outside, and that end of all its rows. */
+interface Draft {
+  readonly link: Link;
+  readonly outside: 'from' | 'to' | undefined;
+  readonly addresses: string[];
 }
 
 function readText(value: unknown, field: string, at: Place): string {

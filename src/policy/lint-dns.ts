@@ -1,6 +1,7 @@
 import type { InputProblem } from '../core/errors.js';
 import { append } from '../internal/collections.js';
 import { NAMESPACE_NAME_LABEL } from '../internal/label-list.js';
+import { AddressSet } from '../ip/address-set.js';
 import { makeRequirement, makeSelector } from '../labels/selector.js';
 import {
   type End,
@@ -12,10 +13,11 @@ import {
   type Profile,
 } from './ends.js';
 import { allowedBySide, type Trace } from './evaluate.js';
-import type { Policy } from './policy.js';
-import { portRange } from './port-set.js';
+import type { Policy, Rule } from './policy.js';
+import { intersectPorts, LAST_PORT, portRange, subtractPorts } from './port-set.js';
 import { printSome } from './print-peer.js';
-import { DEFAULT_READING, sideOf } from './side.js';
+import { DEFAULT_READING, type Reading, sideOf } from './side.js';
+import { rulesOf } from './stack.js';
 import type { Survey } from './survey.js';
 
 /** Where clusters run their DNS, and the port on its pods. */
@@ -33,12 +35,13 @@ interface Resolver {
 
 /**
  * Pods whose egress is closed to the cluster's DNS. One that may send nothing at all needs no names, so it
- * counts only if DNS was forgotten for its whole namespace.
+ * counts only if DNS was forgotten for every isolated pod of its namespace.
  */
 export function lintDns(survey: Survey): InputProblem[] {
   const { cluster } = survey;
-  if (!survey.policies.some(({ egress, isolates }) => egress.length > 0 || isolates.includes('egress')))
+  if (!survey.policies.some((policy) => hasEgressRule(policy) || policy.isolates.includes('egress'))) {
     return [];
+  }
   const resolvers = findResolvers(survey);
   const blockersByProfile = new Map<Profile, Policy>();
   const resolving = new Set<Namespace>();
@@ -46,7 +49,7 @@ export function lintDns(survey: Survey): InputProblem[] {
     if (profile.hostNetwork) continue;
     const blocker = findBlocker(survey, profile, resolvers);
     if (blocker) blockersByProfile.set(profile, blocker);
-    else resolving.add(profile.namespace);
+    else if (cluster.stackOf({ profile }, 'egress').namespace.length > 0) resolving.add(profile.namespace);
   }
 
   const victimsByPolicy = new Map<Policy, string[]>();
@@ -55,7 +58,8 @@ export function lintDns(survey: Survey): InputProblem[] {
     const { profile, finished } = member;
     const blocker = blockersByProfile.get(profile);
     if (blocker === undefined || finished || isResolver.has(profile)) continue;
-    const sendsNothing = blocker.tier === 'namespace' && !hasEgressRule(survey, profile);
+    const sendsNothing =
+      blocker.tier === 'namespace' && !cluster.stackOf(member, 'egress').namespace.some(hasEgressRule);
     if (!sendsNothing || !resolving.has(profile.namespace)) append(victimsByPolicy, blocker, nameOf(member));
   }
   return [...victimsByPolicy].map(([{ key }, victims]) => ({
@@ -66,8 +70,8 @@ export function lintDns(survey: Survey): InputProblem[] {
   }));
 }
 
-function hasEgressRule({ cluster }: Survey, profile: Profile): boolean {
-  return cluster.stackOf({ profile }, 'egress').namespace.some(({ egress }) => egress.length > 0);
+function hasEgressRule({ egress }: Policy): boolean {
+  return egress.length > 0;
 }
 
 /** The DNS pods among the resources or, if there are none, those that a cluster may be expected to have. */
@@ -100,25 +104,38 @@ function findBlocker(
   resolvers: readonly Resolver[],
 ): Policy | undefined {
   const source = makeEnd('', profile, undefined);
+  const stack = cluster.stackOf(source, 'egress');
+  const inBlocks = stack.usesAddresses && rulesOf(stack, 'egress').some(mayHoldResolver);
+  const reading: Reading = { ...DEFAULT_READING, unknownAddressIn: inBlocks ? ['allow'] : [] };
   let blocker: Policy | undefined;
   for (const { end, port } of resolvers) {
-    // A block that allows the port may hold the resolver, or a cache on the node.
-    const reading = { ...DEFAULT_READING, unknownAddressIn: ['allow'] as const };
+    const side = sideOf({ cluster, reading }, 'egress', source, end, 'ipv4');
     const trace: Trace = { tier: 'default', matches: [], exemption: undefined };
-    if (
-      allowedBySide(
-        sideOf({ cluster, reading }, 'egress', source, end, 'ipv4'),
-        portRange('UDP', port, port),
-        trace,
-      ).length > 0
-    ) {
-      return undefined;
-    }
-    const isolating = cluster.stackOf(source, 'egress').namespace;
+    if (allowedBySide(side, portRange('UDP', port, port), trace).length > 0) return undefined;
     blocker ??=
       trace.tier === 'namespace'
-        ? (isolating.find(({ egress }) => egress.length > 0) ?? isolating[0])
+        ? (stack.namespace.find(hasEgressRule) ?? stack.namespace[0])
         : trace.matches.at(-1)?.policy;
   }
   return blocker;
+}
+
+const PRIVATE_RANGES = ['172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10', '169.254.0.0/16', 'fc00::/7'];
+
+/**
+ * Whether a rule's blocks are likely to hold a resolver: it singles out the DNS port, or they lie where
+ * clusters do. "The internet, but no private range" is the common rule that does neither.
+ */
+function mayHoldResolver({ action, ports, peers }: Rule): boolean {
+  if (action !== 'allow' || intersectPorts(ports, portRange('UDP', 53, 53)).length === 0) return false;
+  const singlesOutPort = subtractPorts(portRange('UDP', 1, LAST_PORT), ports).length > 0;
+  return peers.some((peer) => {
+    if (peer.type !== 'ipBlock' && peer.type !== 'networks') return false;
+    const { addresses } = peer;
+    return (
+      singlesOutPort ||
+      addresses.overlaps(AddressSet.from('10.0.0.0/8')) ||
+      AddressSet.from(PRIVATE_RANGES).contains(addresses)
+    );
+  });
 }

@@ -4,7 +4,7 @@ import { quote, shorten } from '../internal/describe.js';
 import { labelValue, NAMESPACE_NAME_LABEL } from '../internal/label-list.js';
 import { isPositive, type Selector, satisfies, selects } from '../labels/selector.js';
 import type { Namespace } from './ends.js';
-import { editDistance } from './near-matches.js';
+import { isSlip } from './near-matches.js';
 import { peersField } from './policy.js';
 import { printPeer, printSelection } from './print-peer.js';
 import type { PodSelection } from './read-subject.js';
@@ -65,7 +65,10 @@ function judge(survey: Survey, selection: PodSelection): Finding | undefined {
   return { code: 'selects-host-network', message };
 }
 
-/** Why a selector that matches no known namespace is a mistake, unless it may mean one that we were not given. */
+/**
+ * Why a selector that matches no known namespace is a mistake, unless it may mean one that we were not
+ * given.
+ */
 function explainNoNamespace(survey: Survey, selection: PodSelection, selector: Selector): string | undefined {
   if (selector.requirements.length === 0) return undefined;
   const { namespaces } = survey.cluster.content;
@@ -89,7 +92,10 @@ function explainNoNamespace(survey: Survey, selection: PodSelection, selector: S
   return missesKnownLabel(selector, [...namespaces.values()]) ? message : undefined;
 }
 
-/** Whether the given namespaces have a label that the selector asks for: several with other values, or one nearly right. */
+/**
+ * Whether the given namespaces have a label that the selector asks for: several with other values, or one
+ * nearly right.
+ */
 function missesKnownLabel({ requirements }: Selector, namespaces: readonly Namespace[]): boolean {
   return requirements.some((requirement) => {
     if (requirement.key === NAMESPACE_NAME_LABEL || requirement.operator !== 'In') return false;
@@ -99,10 +105,4 @@ function missesKnownLabel({ requirements }: Selector, namespaces: readonly Names
       values.length > 1 || values.some((value) => requirement.values.some((wanted) => isSlip(value, wanted)))
     );
   });
-}
-
-/** Whether two names are one key stroke apart. Those that differ only in a suffix, like `team-a` and `team-b`, are siblings. */
-function isSlip(a: string, b: string): boolean {
-  const stem = (name: string): string => name.replace(/-[a-z]$|\d/g, '');
-  return a.length > 3 && editDistance(a, b, 1) === 1 && stem(a) !== stem(b);
 }

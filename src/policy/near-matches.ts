@@ -23,7 +23,10 @@ export function nearMatches<T>(
   return found.sort((a, b) => a.distance - b.distance || compareText(a.name, b.name)).map(({ name }) => name);
 }
 
-/** How many letters must be added, dropped, changed or swapped. Anything over the limit gives one more than it. */
+/**
+ * How many letters must be added, dropped, changed or swapped. Anything over the limit gives one more than
+ * it.
+ */
 export function editDistance(a: string, b: string, limit: number, aAt = 0, bAt = 0): number {
   if (Math.abs(a.length - aAt - (b.length - bAt)) > limit) return limit + 1;
   let i = aAt;
@@ -40,4 +43,13 @@ export function editDistance(a: string, b: string, limit: number, aAt = 0, bAt =
 export function suggest(matches: readonly string[], fallback: string): string {
   const few = [...new Set(matches)].slice(0, MOST_MATCHES);
   return few.length > 0 ? `did you mean ${few.join(' or ')}?` : fallback;
+}
+
+/**
+ * Whether two names are one key stroke apart, and not siblings such as `team-a` and `team-b`, or `eu1-db`
+ * and `eu2-db`.
+ */
+export function isSlip(a: string, b: string): boolean {
+  if (a.length <= 3 || editDistance(a, b, 1) !== 1) return false;
+  return a.slice(0, -1) !== b.slice(0, -1) && a.replace(/\d/g, '') !== b.replace(/\d/g, '');
 }

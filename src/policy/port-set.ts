@@ -36,7 +36,10 @@ export function unitePorts(a: PortSet, b: PortSet): PortSet {
   return united;
 }
 
-/** The ports that are in any of the sets. It halves the list, so that a long one is not walked over and over. */
+/**
+ * The ports that are in any of the sets. It halves the list, so that a long one is not walked over and
+ * over.
+ */
 export function uniteAllPorts(sets: readonly PortSet[]): PortSet {
   if (sets.length < 2) return sets[0] ?? NO_PORTS;
   const half = sets.length >> 1;

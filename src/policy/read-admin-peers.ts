@@ -14,7 +14,9 @@ export type PeerField = 'namespaces' | 'pods' | 'nodes' | 'networks' | 'domainNa
 /** The `from` or `to` of an admin rule. */
 export interface AdminPeers {
   readonly sound: Peer[];
-  /** For each peer that is refused or has no meaning, all that it may have meant. Only a denial uses these. */
+  /**
+   * For each peer that is refused or has no meaning, all that it may have meant. Only a denial uses these.
+   */
   readonly widened: Peer[];
   /** Whether the list, or an entry of it, is of no form that we know. */
   readonly hasUnknown: boolean;

@@ -68,7 +68,9 @@ interface Context {
   readonly placed: boolean;
 }
 
-/** Reads an AdminNetworkPolicy, BaselineAdminNetworkPolicy or ClusterNetworkPolicy whose `spec` is at `at`. */
+/**
+ * Reads an AdminNetworkPolicy, BaselineAdminNetworkPolicy or ClusterNetworkPolicy whose `spec` is at `at`.
+ */
 export function readAdminPolicy(source: Source, given: Fields | undefined, at: Place): Policy {
   const { kind, key, name } = source;
   const dialect =

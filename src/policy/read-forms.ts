@@ -17,7 +17,8 @@ export function readBoundedList<T>(
     at.report('invalid-value', `expected from 1 to ${most} entries; got ${value.length}`);
   }
   let index = 0;
-  // Shared parts could make a list that is already refused endless to read. Callers see that some are missing.
+  // Shared parts could make a list that is already refused endless to read. Callers see that some are
+  // missing.
   const bounded = Array.isArray(value) && value.length > most ? value.slice(0, most) : value;
   return at.items(at.required(bounded), undefined, (item, place) => read(item, place, index++));
 }

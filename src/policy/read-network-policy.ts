@@ -26,7 +26,9 @@ const PEER_FIELDS = ['podSelector', 'namespaceSelector', 'ipBlock'];
 const POLICY_TYPES = ['Ingress', 'Egress'];
 const INGRESS_ONLY: readonly Direction[] = ['ingress'];
 
-/** Reads a NetworkPolicy whose `spec` is at `at`. A bad part allows nothing, and the policy still isolates. */
+/**
+ * Reads a NetworkPolicy whose `spec` is at `at`. A bad part allows nothing, and the policy still isolates.
+ */
 export function readNetworkPolicy(source: Source, given: Fields | undefined, at: Place): Policy {
   const spec = given ?? NO_FIELDS;
   at.noteUnknownFields(spec, SPEC_FIELDS);

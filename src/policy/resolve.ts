@@ -11,7 +11,10 @@ import { readDescription } from './read-description.js';
 
 const ENDPOINT = 'a key, "namespace/name", an address, { namespace, labels } or { host }';
 
-/** The end that a user means. It is a problem unless there is exactly one: a typo must never pass as "denied". */
+/**
+ * The end that a user means. It is a problem unless there is exactly one: a typo must never pass as
+ * "denied".
+ */
 export function resolveEndpoint(
   compiled: Compiled,
   endpoint: unknown,

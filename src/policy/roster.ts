@@ -10,13 +10,17 @@ import type { Likeness } from './likeness.js';
 export interface Roster {
   /** The ends that stand for themselves, by key, in the order of their keys. */
   readonly listed: ReadonlyMap<string, Member>;
-  /** By the key of each replica, or of a workload that another one controls: the workload that stands for it. */
+  /**
+   * By the key of each replica, or of a workload that another one controls: the workload that stands for
+   * it.
+   */
   readonly standIns: ReadonlyMap<string, Member>;
 }
 
 /**
  * Lets replicas stand as their workload: a pod's controller, or that one's controller. A replica that
- * policies treat otherwise than its workload stands for itself, so that a listed pair is always exactly right.
+ * policies treat otherwise than its workload stands for itself, so that a listed pair is always exactly
+ * right.
  */
 export function makeRoster(cluster: Cluster, likeness: Likeness): Roster {
   const listed: [string, Member][] = [];

@@ -87,7 +87,8 @@ export function portsOf({ ports, portNames }: Rule, side: Side): PortSet {
 const FEW_PEERS = 8;
 
 export function matchesAnyPeer(rule: Rule, isAdmin: boolean, side: Side): boolean {
-  // An allowlist may have thousands of blocks. A known address is in one of them just if it is in their union.
+  // An allowlist may have thousands of blocks. A known address is in one of them just if it is in their
+  // union.
   const isLong = rule.peers.length > FEW_PEERS && side.peer.addresses.length > 0;
   for (const peer of isLong ? side.cluster.unitedPeersOf(rule) : rule.peers) {
     if (matchesPeer(peer, rule.action, isAdmin, side)) return true;

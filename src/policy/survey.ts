@@ -124,7 +124,9 @@ export class Survey {
   }
 }
 
-/** For each Service, a pod with just the labels of its selector. Operators make pods that have no manifest. */
+/**
+ * For each Service, a pod with just the labels of its selector. Operators make pods that have no manifest.
+ */
 export function readServiceProfiles(resources: Resources, cluster: Cluster, problems: Problems): Profile[] {
   const profiles: Profile[] = [];
   for (const source of readSources(resources, 'services', problems)) {

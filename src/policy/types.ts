@@ -132,7 +132,9 @@ export interface PolicyOptions extends ReadOptions {
    * ordinary pod (`pod`). Admin policies never select one.
    */
   readonly hostNetwork?: 'node' | 'pod' | undefined;
-  /** Whether an `ipBlock` also matches pods' addresses (`any-address`, the default) or not (`outside-only`). */
+  /**
+   * Whether an `ipBlock` also matches pods' addresses (`any-address`, the default) or not (`outside-only`).
+   */
   readonly ipBlocks?: 'any-address' | 'outside-only' | undefined;
 }
 

@@ -3,9 +3,10 @@
 // - compile and check: the `kubernetes-max` cluster (150,000 pods, 10,000 NetworkPolicies, 101 admin policies
 //   set to Pass). Each round of checks has a fresh model. The pairs are random, half of them within a
 //   namespace, and named in text made for the query. The parse of one pod is timed on as many random pods.
-// - connections and diff: namespaces of 20 Deployments under default deny, each allowed to reach the next three.
-//   All may send DNS to, and take metrics requests from, any namespace: those rules name every pair, and open
-//   few. The diff moves a port in every namespace. Compiling is not timed, but every round has fresh models.
+// - connections and diff: namespaces of 20 Deployments under default deny, each allowed to reach the next
+//   three. All may send DNS to, and take metrics requests from, any namespace: those rules name every pair,
+//   and open few. The diff moves a port in every namespace. Compiling is not timed, but every round has
+//   fresh models.
 import { compilePolicies, diffPolicies, lintPolicies } from 'kube-primitives';
 import { clusterText } from './clusters.js';
 import { bestTimes, cpuTime, report, seededRandom } from './measure.js';

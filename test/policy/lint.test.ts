@@ -126,7 +126,13 @@ describe('finds', () => {
       sending({ ports: UDP_53 }, { ...TO_STATS, ports: [{ port: 8125 }] }),
     ],
     ['dns-blocked', 'spec.egress', policy({ policyTypes: ['Egress'] })],
+    ['dns-blocked', 'spec.egress', policy({ podSelector: app('web'), policyTypes: ['Egress'] })],
     ['dns-blocked', 'spec.egress', sending(TO_STATS)],
+    [
+      'dns-blocked',
+      'spec.egress',
+      sending({ to: [{ ipBlock: { cidr: '0.0.0.0/0', except: ['10.0.0.0/8'] } }] }),
+    ],
     ['dns-blocked', 'spec.egress', sending({ ports: [{ port: 53 }] })],
     ['dns-blocked', 'spec.egress', sending({ to: [{ podSelector: {} }], ports: UDP_53 })],
     [
@@ -200,6 +206,7 @@ describe('is quiet on', () => {
     ],
     ['DNS to its pods', sending({ to: [dnsPods], ports: UDP_53 })],
     ['DNS to its pods, which are given', sending({ to: [dnsPods], ports: UDP_53 }), ...CLUSTER],
+    ['all of a private range', sending({ to: [{ ipBlock: { cidr: '172.20.0.0/16' } }] })],
     ['DNS by name', sending({ ports: [{ protocol: 'UDP', port: 'dns' }] })],
     ['DNS to an address', sending({ to: [{ ipBlock: { cidr: '169.254.20.10/32' } }], ports: UDP_53 })],
     [
@@ -211,7 +218,11 @@ describe('is quiet on', () => {
       sending(TO_STATS),
       adminPolicy('dns', 1, { egress: [{ action: 'Allow', to: [{ pods: dnsPods }] }] }),
     ],
-    ['one pod that may send nothing', policy({ podSelector: app('web'), policyTypes: ['Egress'] })],
+    [
+      'a pod that may send nothing, beside one that has DNS',
+      sending({ ports: UDP_53 }),
+      networkPolicy('shop/closed', { policyTypes: ['Egress'] }),
+    ],
     ['one priority in two tiers', adminPolicy('a', 5), clusterPolicy('b', 'Baseline', 5)],
     [
       'one priority for separate tenants',

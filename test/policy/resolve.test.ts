@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { compilePolicies, diffPolicies } from '../../src/policy/index.js';
 import { problemsOf } from '../support/inputs.js';
-import { modelOf, pod, workload } from '../support/policy-objects.js';
+import { inNamespace, modelOf, networkPolicy, pod, workload } from '../support/policy-objects.js';
 
 const model = modelOf([
   workload('shop/frontend'),
@@ -64,6 +64,7 @@ test.each([
   [{ from: undefined }, 'from'],
   [{ from: ['shop/frontend'] }, 'from'],
   [{ from: {} }, 'from.namespace'],
+  [{ from: { namespace: 'shpo' } }, 'from.namespace'],
   [{ from: { namespace: 'shop', lables: {} } }, 'from.lables'],
   [{ from: { namespace: 'shop', labels: { version: 2 } } }, 'from.labels.version'],
   [{ from: { namespace: 'shop', ip: 'x' } }, 'from.ip'],
@@ -71,6 +72,14 @@ test.each([
   [{ to: { host: '' } }, 'to.host'],
 ])('the query %j is refused at %s', (query, path) => {
   expect(ask(query)).toMatchObject([{ path }]);
+});
+
+test('a described pod may be in a new namespace, a sibling of a known one, or one that a rule names', () => {
+  const ingress = [{ from: [{ namespaceSelector: inNamespace('teams-a') }] }];
+  const teams = modelOf([workload('team-a/web'), networkPolicy('team-a/in', { ingress })]);
+  const allowed = (namespace: string) =>
+    teams.check({ from: { namespace }, to: 'team-a/web', port: 80 }).allowed;
+  expect(['lab', 'team-b', 'teams-a'].map(allowed)).toEqual([false, false, true]);
 });
 
 test('both ends and the port are judged at once', () => {
