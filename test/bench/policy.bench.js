@@ -7,6 +7,8 @@
 //   three. All may send DNS to, and take metrics requests from, any namespace: those rules name every pair,
 //   and open few. The diff moves a port in every namespace. Compiling is not timed, but every round has
 //   fresh models.
+//   The collection before a round drops the engine's optimised code unless some model is still alive. One is,
+//   except in the "cold" rows, which so include the processor time of optimising it again.
 import { compilePolicies, diffPolicies, lintPolicies } from 'kube-primitives';
 import { clusterText } from './clusters.js';
 import { bestTimes, cpuTime, report, seededRandom } from './measure.js';
@@ -148,33 +150,42 @@ function defaultDenyText(namespaces, port) {
 }
 
 /** Milliseconds of the parse, of `connections` and of `diffPolicies`. */
-function timeLists(namespaces) {
+function timeLists(namespaces, { warm }) {
   const text = defaultDenyText(namespaces, 8080);
   const [before, after] = [text, defaultDenyText(namespaces, 9090)].map((one) => JSON.parse(one));
   const [parse] = bestTimes([() => JSON.parse(text)]);
+  const alive = [];
+  const compile = (resources) => {
+    const model = compilePolicies(resources);
+    if (warm && alive.length === 0) alive.push(model);
+    return model;
+  };
   // Each workload reaches three others and DNS. DNS reaches them all, itself, and two families both ways.
   const connections = bestWithFresh(
-    () => compilePolicies(before),
+    () => compile(before),
     (model) => assertEqual('connections', [...model.connections()].length, namespaces * APPS * 5 + 5),
   );
   const diff = bestWithFresh(
-    () => [compilePolicies(before), compilePolicies(after)],
+    () => [compile(before), compile(after)],
     ([was, is]) => assertEqual('changes', diffPolicies(was, is).length, namespaces * APPS * 3),
   );
   return { parse, connections, diff };
 }
 
 function benchLists() {
-  const small = timeLists(100);
-  const large = timeLists(1000);
+  const cold = timeLists(100, { warm: false });
+  const small = timeLists(100, { warm: true });
+  const large = timeLists(1000, { warm: true });
   for (const name of ['connections', 'diff']) {
-    const bounds = { atMost: 30, target: true };
-    report(`${name}, 2,000 workloads`, small[name] / small.parse, {
-      ...bounds,
-      detail: `${small[name].toFixed(0)} ms`,
-    });
-    const detail = `${(large[name] / small[name]).toFixed(1)} times the time, for ten times the answer`;
-    report(`${name}, 20,000 workloads`, large[name] / large.parse, { ...bounds, detail });
+    const show = (size, times, detail = `${times[name].toFixed(0)} ms`) =>
+      report(`${name}, ${size}`, times[name] / times.parse, { atMost: 30, target: true, detail });
+    show('2,000 workloads, cold', cold);
+    show('2,000 workloads', small);
+    show(
+      '20,000 workloads',
+      large,
+      `${(large[name] / small[name]).toFixed(1)} times as long for ten times the answer`,
+    );
   }
 }
 
