@@ -15,6 +15,7 @@ export class Input {
   /** How many problems it has had. Compare before and after reading a part, to fail closed on that part. */
   faults = 0;
   private items = 0;
+  private notes = 0;
   private excess: Excess | undefined = undefined;
 
   constructor(
@@ -40,6 +41,11 @@ export class Input {
     else if (this.faults === PROBLEMS_PER_OBJECT + 1) {
       this.problems.found.push(this.problem('too-many-problems', '', 'has more problems than these 1,000'));
     }
+  }
+
+  /** Past the bound on problems, notes only repeat themselves. */
+  note(code: string, at: Place, message: string): void {
+    if (++this.notes <= PROBLEMS_PER_OBJECT) this.problems.notes?.push(this.problem(code, at.path, message));
   }
 
   problem(code: string, path: string, message: string): InputProblem {
@@ -92,7 +98,7 @@ export class Place {
 
   /** Records, for a linter, what the API server would accept though it is a mistake. */
   note(code: string, message: string): undefined {
-    this.input.problems.notes?.push(this.input.problem(code, this.path, message));
+    this.input.note(code, this, message);
     return undefined;
   }
 

@@ -1,16 +1,15 @@
 import type { Resources } from '../core/resources.js';
 import { getOrCreate } from '../internal/collections.js';
 import { readLabels, readNamespaceLabels } from '../internal/label-list.js';
-import type { Place } from '../internal/place.js';
 import { Problems } from '../internal/problems.js';
 import { forEachSource, readSources } from '../internal/read-resources.js';
 import type { Source } from '../internal/source.js';
-import { NO_FIELDS, NO_ITEMS } from '../internal/values.js';
-import { type Address, parseAddress } from '../ip/read-ip.js';
+import { NO_ITEMS } from '../internal/values.js';
 import { Cluster } from './cluster.js';
 import { type LabelledNode, type Member, makeNamespace, type Namespace } from './ends.js';
 import type { Policy } from './policy.js';
 import { MemberReader } from './read-members.js';
+import { readNodeAddresses } from './read-node.js';
 import { readPolicy } from './read-policy.js';
 import { POLICY_FIELDS } from './read-subject.js';
 
@@ -56,14 +55,11 @@ function read(
   return new Cluster({ namespaces, nodes, pods, workloads, profiles: reader.profiles.all, policies });
 }
 
-function readNode({ name, at, fields, metadata }: Source): LabelledNode {
-  const status = at.fields(fields.status, 'status') ?? NO_FIELDS;
-  const addresses = at.in('status').items(status.addresses, 'addresses', readNodeAddress);
-  return { name, addresses, labels: readLabels(metadata.labels, at.in('metadata')) };
-}
-
-/** The list also holds host names, and the API server checks none of its entries. */
-function readNodeAddress(value: unknown, at: Place): Address | undefined {
-  const text = at.string(at.fields(value)?.address, 'address');
-  return text === undefined ? undefined : parseAddress(text);
+function readNode(source: Source): LabelledNode {
+  const { name, at, metadata } = source;
+  return {
+    name,
+    addresses: readNodeAddresses(source),
+    labels: readLabels(metadata.labels, at.in('metadata')),
+  };
 }
