@@ -33,15 +33,25 @@ export const ADJUSTMENTS: Readonly<Record<string, Adjustment>> = {
     }
   },
 
-  Job(job) {
-    inheritLabels(job);
-    for (const rule of objectsAt(job, 'spec', 'podFailurePolicy', 'rules')) {
-      for (const condition of objectsAt(rule, 'onPodConditions')) condition.status ||= 'True';
-    }
+  DeploymentStrategy: (strategy) => fillRollingUpdate(strategy, '25%', '25%'),
+  DaemonSetUpdateStrategy: (strategy) => fillRollingUpdate(strategy, 1, 0),
+  Job: inheritLabels,
+
+  V1HorizontalPodAutoscaler(autoscaler) {
+    // This version keeps every metric but CPU in an annotation.
+    const metrics = valueAt(autoscaler, 'metadata', 'annotations', 'autoscaling.alpha.kubernetes.io/metrics');
+    const spec = objectAt(autoscaler, 'spec');
+    if (spec && metrics === undefined) spec.targetCPUUtilizationPercentage ??= 80;
+  },
+
+  CustomResourceConversion(conversion) {
+    const webhook = objectAt(conversion, 'webhook');
+    if (webhook && !webhook.clientConfig && !webhook.conversionReviewVersions) delete conversion.webhook;
   },
 
   ServiceSpec(spec) {
     if (spec.sessionAffinity === 'None') delete spec.sessionAffinityConfig;
+    if (spec.type === 'ExternalName') delete spec.internalTrafficPolicy;
   },
 
   ServicePort(port) {
@@ -56,6 +66,11 @@ export const ADJUSTMENTS: Readonly<Record<string, Adjustment>> = {
       setOwn<unknown>(data, key, encodeBase64(encodeUtf8(String(texts[key]))));
     secret.data = data;
     delete secret.stringData;
+  },
+
+  ServiceAccount(account) {
+    if (account.secrets)
+      account.secrets = objectsAt(account, 'secrets').map(({ name }) => (name ? { name } : {}));
   },
 
   Namespace(namespace) {
@@ -99,6 +114,14 @@ export const KIND_ADJUSTMENTS: Readonly<Record<string, Adjustment>> = {
     }
   },
 };
+
+/** Under another type of strategy, what is unset is stored as zero. */
+function fillRollingUpdate(strategy: OwnFields, maxUnavailable: unknown, maxSurge: unknown): void {
+  const limits = objectAt(strategy, 'rollingUpdate');
+  if (limits === undefined) return;
+  limits.maxUnavailable ??= strategy.type === 'RollingUpdate' ? maxUnavailable : 0;
+  limits.maxSurge ??= strategy.type === 'RollingUpdate' ? maxSurge : 0;
+}
 
 /** An object with no labels gets those of its pod template. */
 function inheritLabels(object: OwnFields): void {

@@ -45,6 +45,7 @@ export const DEFAULT_VALUES: Readonly<Record<string, Defaults>> = {
   Probe: { timeoutSeconds: 1, periodSeconds: 10, successThreshold: 1, failureThreshold: 3 },
   HTTPGetAction: { path: '/', scheme: 'HTTP' },
   GRPCAction: { service: '' },
+  FileKeySelector: { optional: false },
   ObjectFieldSelector: { apiVersion: 'v1' },
 
   // Volumes
@@ -67,10 +68,8 @@ export const DEFAULT_VALUES: Readonly<Record<string, Defaults>> = {
   // Workloads
   DeploymentSpec: { replicas: 1, revisionHistoryLimit: 10, progressDeadlineSeconds: 600 },
   DeploymentStrategy: ROLLING_UPDATE,
-  RollingUpdateDeployment: { maxUnavailable: '25%', maxSurge: '25%' },
   DaemonSetSpec: { revisionHistoryLimit: 10 },
   DaemonSetUpdateStrategy: ROLLING_UPDATE,
-  RollingUpdateDaemonSet: { maxUnavailable: 1, maxSurge: 0 },
   ReplicaSetSpec: { replicas: 1 },
   ReplicationControllerSpec: { replicas: 1 },
   StatefulSetSpec: {
@@ -91,6 +90,7 @@ export const DEFAULT_VALUES: Readonly<Record<string, Defaults>> = {
     manualSelector: false,
     podReplacementPolicy: ({ podFailurePolicy }) => (podFailurePolicy ? 'Failed' : 'TerminatingOrFailed'),
   },
+  PodFailurePolicyOnPodConditionsPattern: { status: 'True' },
   CronJobSpec: {
     concurrencyPolicy: 'Allow',
     suspend: false,
@@ -127,7 +127,8 @@ export const DEFAULT_VALUES: Readonly<Record<string, Defaults>> = {
     type: 'ClusterIP',
     sessionAffinity: 'None',
     sessionAffinityConfig: ({ sessionAffinity }) => (sessionAffinity === 'ClientIP' ? {} : undefined),
-    internalTrafficPolicy: ({ type }) => (type === 'ExternalName' ? undefined : 'Cluster'),
+    internalTrafficPolicy: ({ type }) =>
+      type === 'ClusterIP' || type === 'NodePort' || type === 'LoadBalancer' ? 'Cluster' : undefined,
     externalTrafficPolicy: ({ type, externalIPs }) =>
       type === 'NodePort' || type === 'LoadBalancer' || (type === 'ClusterIP' && externalIPs)
         ? 'Cluster'
@@ -195,11 +196,13 @@ export const DEFAULT_VALUES: Readonly<Record<string, Defaults>> = {
     listKind: ({ kind }) => (kind ? `${kind}List` : undefined),
   },
   ConversionServiceReference: { port: 443 },
+  ApiregistrationServiceReference: { port: 443 },
 
   // Scheduling and flow control
   PriorityClass: { preemptionPolicy: 'PreemptLowerPriority' },
   FlowSchemaSpec: { matchingPrecedence: 1000 },
   LimitedPriorityLevelConfiguration: { nominalConcurrencyShares: 30, lendablePercent: 0 },
+  BetaLimitedPriorityLevelConfiguration: { nominalConcurrencyShares: 30, lendablePercent: 0 },
   ExemptPriorityLevelConfiguration: { nominalConcurrencyShares: 0, lendablePercent: 0 },
   QueuingConfiguration: { queues: 64, handSize: 8, queueLengthLimit: 50 },
 };

@@ -4,7 +4,8 @@ const PATH_PART = '[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*';
 const NAME = /* @__PURE__ */ new RegExp(`^(?:${HOST}/)?${PATH_PART}(?:/${PATH_PART})*$`);
 const DIGEST = /^(?:sha256:[a-f0-9]{64}|sha384:[a-f0-9]{96}|sha512:[a-f0-9]{128})$/;
 const IMAGE_ID = /^[a-f0-9]{64}$/;
-const LONGEST_NAME = 255;
+const LONGEST_HOST = 255;
+const LONGEST_PATH = 255;
 
 /** `Always` for an image that parses and has the tag `latest`, or neither a tag nor a digest. */
 export function defaultPullPolicy(image: unknown): string {
@@ -20,7 +21,9 @@ function isLatest(image: string): boolean {
   if (hasTag ? tagged.slice(colon + 1) !== 'latest' : at >= 0) return false;
   if (at >= 0 && !DIGEST.test(image.slice(at + 1))) return false;
   const name = fullName(hasTag ? tagged.slice(0, colon) : tagged);
-  return name.length <= LONGEST_NAME && NAME.test(name) && !IMAGE_ID.test(image);
+  const slash = name.indexOf('/');
+  const isShort = slash <= LONGEST_HOST && name.length - slash - 1 <= LONGEST_PATH;
+  return isShort && NAME.test(name) && !IMAGE_ID.test(image);
 }
 
 /** The first part of a name is a registry only if it looks like a host. */

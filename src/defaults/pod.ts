@@ -1,5 +1,4 @@
 import type { OwnFields } from '../internal/copy.js';
-import { getOwn } from '../internal/values.js';
 import { type Amount, addAmounts, compareAmounts, formatAmount, readAmount } from './amount.js';
 import { fillMap, objectAt, objectsAt, valueAt } from './reach.js';
 
@@ -15,50 +14,67 @@ export function adjustPod(pod: OwnFields): void {
     }
   }
   const resources = objectAt(spec, 'resources');
-  if (resources) defaultPodResources(resources, spec);
+  if (resources?.limits || resources?.requests) defaultPodLimits(resources, spec);
+  if (resources) defaultPodRequests(resources, spec);
+}
+
+/** A pod with resources of its own is limited to the huge pages of its containers. */
+function defaultPodLimits(resources: OwnFields, spec: OwnFields): void {
+  const limits: OwnFields = {};
+  for (const [name, total] of totals(spec, 'limits')) {
+    if (isHugePages(name) && valueAt(resources, 'requests', name) === undefined)
+      limits[name] = formatAmount(total);
+  }
+  if (Object.keys(limits).length > 0) fillMap(resources, 'limits', limits);
 }
 
 /** A pod with limits of its own requests what its containers need, or else its limit. */
-function defaultPodResources(resources: OwnFields, spec: OwnFields): void {
+function defaultPodRequests(resources: OwnFields, spec: OwnFields): void {
   const limits = objectAt(resources, 'limits');
   if (limits === undefined) return;
   const requests: OwnFields = {};
-  for (const name of ['cpu', 'memory']) {
-    const total = totalRequest(spec, name);
-    if (total) requests[name] = formatAmount(total);
+  for (const [name, total] of totals(spec, 'requests')) {
+    if (name === 'cpu' || name === 'memory') requests[name] = formatAmount(total);
   }
   for (const name of Object.keys(limits)) {
-    if (name === 'cpu' || name === 'memory' || name.startsWith('hugepages-')) {
-      requests[name] ??= getOwn(limits, name);
-    }
+    if (name === 'cpu' || name === 'memory' || isHugePages(name)) requests[name] ??= limits[name];
   }
   if (Object.keys(requests).length > 0) fillMap(resources, 'requests', requests);
 }
 
-/** The most that the containers ask for at one time. A sidecar runs on; another init container ends. */
-function totalRequest(spec: OwnFields, name: string): Amount | undefined {
-  const requestOf = (container: OwnFields): Amount | undefined => {
-    const text = valueAt(container, 'resources', 'requests', name);
-    return typeof text === 'string' ? readAmount(text) : undefined;
-  };
-  let running = objectsAt(spec, 'containers').map(requestOf).reduce(sum, undefined);
-  let sidecars: Amount | undefined;
-  let peak: Amount | undefined;
-  for (const container of objectsAt(spec, 'initContainers')) {
-    const request = requestOf(container);
-    if (container.restartPolicy === 'Always') {
-      running = sum(running, request);
-      sidecars = sum(sidecars, request);
-      peak = larger(peak, sidecars);
-    } else peak = larger(peak, sum(request, sidecars));
+function isHugePages(name: string): boolean {
+  return name.startsWith('hugepages-');
+}
+
+/** The most of each resource that the containers hold at one time. A sidecar runs on; an init container ends. */
+function totals(spec: OwnFields, list: 'limits' | 'requests'): Map<string, Amount> {
+  const running = new Map<string, Amount>();
+  const sidecars = new Map<string, Amount>();
+  const peaks = new Map<string, Amount>();
+  const amountsOf = (container: OwnFields): [string, Amount][] =>
+    Object.entries(objectAt(container, 'resources', list) ?? {}).flatMap(([name, text]) => {
+      const amount = readAmount(String(text));
+      return amount ? [[name, amount]] : [];
+    });
+  for (const [name, amount] of objectsAt(spec, 'containers').flatMap(amountsOf)) {
+    running.set(name, sum(running.get(name), amount));
   }
-  return larger(running, peak);
+  for (const container of objectsAt(spec, 'initContainers')) {
+    for (const [name, amount] of amountsOf(container)) {
+      if (container.restartPolicy === 'Always') {
+        running.set(name, sum(running.get(name), amount));
+        sidecars.set(name, sum(sidecars.get(name), amount));
+      } else peaks.set(name, larger(peaks.get(name), sum(sidecars.get(name), amount)));
+    }
+  }
+  for (const [name, peak] of peaks) running.set(name, larger(running.get(name), peak));
+  return running;
 }
 
-function sum(a: Amount | undefined, b: Amount | undefined): Amount | undefined {
-  return (a && b && addAmounts(a, b)) ?? larger(a, b);
+function sum(a: Amount | undefined, b: Amount): Amount {
+  return (a && addAmounts(a, b)) ?? larger(a, b);
 }
 
-function larger(a: Amount | undefined, b: Amount | undefined): Amount | undefined {
-  return a && b ? (compareAmounts(b, a) > 0 ? b : a) : (a ?? b);
+function larger(a: Amount | undefined, b: Amount): Amount {
+  return a === undefined || compareAmounts(b, a) > 0 ? b : a;
 }

@@ -8,40 +8,60 @@ export const KIND_TABLE: string = `
 admissionregistration.k8s.io/v1 MutatingWebhookConfiguration ValidatingAdmissionPolicy
   ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration
 apiextensions.k8s.io/v1 CustomResourceDefinition
+apiregistration.k8s.io/v1 APIService
 apps/v1 ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet
+authentication.k8s.io/v1 SelfSubjectReview TokenReview
+authorization.k8s.io/v1 LocalSubjectAccessReview SelfSubjectAccessReview SelfSubjectRulesReview
+  SubjectAccessReview
 autoscaling/v1 HorizontalPodAutoscaler:V1HorizontalPodAutoscaler
 autoscaling/v2 HorizontalPodAutoscaler
 batch/v1 CronJob Job
 certificates.k8s.io/v1 CertificateSigningRequest
 coordination.k8s.io/v1 Lease
 discovery.k8s.io/v1 EndpointSlice
+events.k8s.io/v1 Event
 flowcontrol.apiserver.k8s.io/v1 FlowSchema PriorityLevelConfiguration
+flowcontrol.apiserver.k8s.io/v1beta3 FlowSchema PriorityLevelConfiguration:BetaPriorityLevelConfiguration
 networking.k8s.io/v1 IPAddress Ingress IngressClass NetworkPolicy ServiceCIDR
 node.k8s.io/v1 RuntimeClass
 policy/v1 Eviction PodDisruptionBudget
 rbac.authorization.k8s.io/v1 ClusterRole ClusterRoleBinding Role RoleBinding
-resource.k8s.io/v1 DeviceClass ResourceClaim ResourceClaimTemplate
+resource.k8s.io/v1 DeviceClass ResourceClaim ResourceClaimTemplate ResourceSlice
 scheduling.k8s.io/v1 PriorityClass
-storage.k8s.io/v1 CSIDriver CSIStorageCapacity StorageClass VolumeAttributesClass
-v1 ConfigMap Endpoints LimitRange Namespace Node PersistentVolume PersistentVolumeClaim Pod PodTemplate
-  ReplicationController ResourceQuota Secret Service ServiceAccount
+storage.k8s.io/v1 CSIDriver CSINode CSIStorageCapacity StorageClass VolumeAttachment VolumeAttributesClass
+v1 Binding ConfigMap Endpoints Event:CoreEvent LimitRange Namespace Node PersistentVolume
+  PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota Secret Service ServiceAccount
 `;
 
 /** A struct, then its fields. */
 export const STRUCT_TABLE: string = `
+APIService apiVersion:s kind:s metadata:ObjectMeta spec:APIServiceSpec status:JSON
+APIServiceSpec caBundle:Bytes group:s groupPriorityMinimum:i! insecureSkipTLSVerify:b
+  service:*ApiregistrationServiceReference version:s versionPriority:i!
 AWSElasticBlockStoreVolumeSource volumeID:s! fsType:s partition:i readOnly:b
 Affinity nodeAffinity:*NodeAffinity podAffinity:*PodAffinity podAntiAffinity:*PodAntiAffinity
 AggregationRule clusterRoleSelectors:[]LabelSelector
+ApiregistrationServiceReference name:s namespace:s port:*i
 AppArmorProfile type:s! localhostProfile:*s
 AuditAnnotation key:s! valueExpression:s!
 AzureDiskVolumeSource diskName:s! diskURI:s! cachingMode:*s fsType:*s readOnly:*b kind:*s
 AzureFilePersistentVolumeSource secretName:s! shareName:s! readOnly:b secretNamespace:*s!
 AzureFileVolumeSource secretName:s! shareName:s! readOnly:b
+BetaLimitedPriorityLevelConfiguration nominalConcurrencyShares:i! limitResponse:LimitResponse
+  lendablePercent:*i borrowingLimitPercent:*i
+BetaPriorityLevelConfiguration apiVersion:s kind:s metadata:ObjectMeta spec:BetaPriorityLevelConfigurationSpec
+  status:JSON
+BetaPriorityLevelConfigurationSpec type:s! limited:*BetaLimitedPriorityLevelConfiguration
+  exempt:*ExemptPriorityLevelConfiguration
+Binding apiVersion:s kind:s metadata:ObjectMeta target:ObjectReference
 CELDeviceSelector expression:s!
 CSIDriver apiVersion:s kind:s metadata:ObjectMeta spec:CSIDriverSpec
 CSIDriverSpec attachRequired:*b podInfoOnMount:*b volumeLifecycleModes:[=]s storageCapacity:*b
   fsGroupPolicy:*s tokenRequests:[]TokenRequest requiresRepublish:*b seLinuxMount:*b
   nodeAllocatableUpdatePeriodSeconds:*l
+CSINode apiVersion:s kind:s metadata:ObjectMeta spec:CSINodeSpec
+CSINodeDriver allocatable:*VolumeNodeResources name:s! nodeID:s! topologyKeys:[]s!
+CSINodeSpec drivers:[name]CSINodeDriver!
 CSIPersistentVolumeSource driver:s! volumeHandle:s! readOnly:b fsType:s volumeAttributes:{}s
   controllerPublishSecretRef:*SecretReference nodeStageSecretRef:*SecretReference
   nodePublishSecretRef:*SecretReference controllerExpandSecretRef:*SecretReference
@@ -51,6 +71,8 @@ CSIStorageCapacity apiVersion:s kind:s metadata:ObjectMeta nodeTopology:*LabelSe
 CSIVolumeSource driver:s! readOnly:*b fsType:*s volumeAttributes:{}s
   nodePublishSecretRef:*LocalObjectReference
 Capabilities add:[]s drop:[]s
+CapacityRequestPolicy default:*Quantity! validRange:*CapacityRequestPolicyRange validValues:[]Quantity
+CapacityRequestPolicyRange max:*Quantity min:*Quantity step:*Quantity
 CapacityRequirements requests:{}Quantity
 CephFSPersistentVolumeSource monitors:[]s! path:s user:s secretFile:s secretRef:*SecretReference readOnly:b
 CephFSVolumeSource monitors:[]s! path:s user:s secretFile:s secretRef:*LocalObjectReference readOnly:b
@@ -60,6 +82,7 @@ CertificateSigningRequestSpec request:Bytes! signerName:s! expirationSeconds:*i 
   groups:[]s extra:{}[]s
 CinderPersistentVolumeSource volumeID:s! fsType:s readOnly:b secretRef:*SecretReference
 CinderVolumeSource volumeID:s! fsType:s readOnly:b secretRef:*LocalObjectReference
+ClaimSource resourceClaimName:*s resourceClaimTemplateName:*s
 ClientIPConfig timeoutSeconds:*i
 ClusterRole apiVersion:s kind:s metadata:ObjectMeta rules:[]PolicyRule! aggregationRule:*AggregationRule
 ClusterRoleBinding apiVersion:s kind:s metadata:ObjectMeta subjects:[]Subject roleRef:RoleRef
@@ -82,9 +105,15 @@ ContainerResourceClaim name:s! request:s
 ContainerResourceMetricSource name:s! target:MetricTarget container:s!
 ContainerRestartRule action:s exitCodes:*ContainerRestartRuleOnExitCodes
 ContainerRestartRuleOnExitCodes operator:s values:[=]i
-ControllerRevision apiVersion:s kind:s metadata:ObjectMeta data:JSON revision:l!
+ControllerRevision apiVersion:s kind:s metadata:ObjectMeta data:JSON! revision:l!
 ConversionServiceReference namespace:s! name:s! path:*s port:*i
 ConversionWebhookClientConfig url:*s service:*ConversionServiceReference caBundle:Bytes
+CoreEvent action:s apiVersion:s count:i eventTime:MicroTime firstTimestamp:Time involvedObject:ObjectReference
+  kind:s lastTimestamp:Time message:s metadata:ObjectMeta reason:s related:*ObjectReference
+  reportingComponent:s! reportingInstance:s! series:*CoreEventSeries source:EventSource type:s
+CoreEventSeries count:i lastObservedTime:MicroTime
+Counter value:Quantity
+CounterSet counters:{}Counter name:s!
 CronJob apiVersion:s kind:s metadata:ObjectMeta spec:CronJobSpec status:JSON
 CronJobSpec schedule:s! timeZone:*s startingDeadlineSeconds:*l concurrencyPolicy:s suspend:*b
   jobTemplate:JobTemplateSpec successfulJobsHistoryLimit:*i failedJobsHistoryLimit:*i
@@ -112,16 +141,24 @@ Deployment apiVersion:s kind:s metadata:ObjectMeta spec:DeploymentSpec status:JS
 DeploymentSpec replicas:*i selector:*LabelSelector! template:PodTemplateSpec strategy:DeploymentStrategy
   minReadySeconds:i revisionHistoryLimit:*i paused:b progressDeadlineSeconds:*i
 DeploymentStrategy type:s rollingUpdate:*RollingUpdateDeployment
+Device allNodes:*b allowMultipleAllocations:*b attributes:{}DeviceAttribute bindingConditions:[]s
+  bindingFailureConditions:[]s bindsToNode:*b capacity:{}DeviceCapacity
+  consumesCounters:[]DeviceCounterConsumption name:s! nodeName:*s nodeSelector:*NodeSelector
+  taints:[]DeviceTaint
+DeviceAttribute bool:*b int:*l string:*s version:*s
+DeviceCapacity requestPolicy:*CapacityRequestPolicy value:Quantity
 DeviceClaim requests:[]DeviceRequest! constraints:[]DeviceConstraint config:[]DeviceClaimConfiguration
 DeviceClaimConfiguration requests:[]s opaque:*OpaqueDeviceConfiguration
 DeviceClass apiVersion:s kind:s metadata:ObjectMeta spec:DeviceClassSpec
 DeviceClassConfiguration opaque:*OpaqueDeviceConfiguration
 DeviceClassSpec selectors:[]DeviceSelector config:[]DeviceClassConfiguration extendedResourceName:*s
 DeviceConstraint requests:[]s matchAttribute:*s distinctAttribute:*s
+DeviceCounterConsumption counterSet:s! counters:{}Counter
 DeviceRequest name:s! exactly:*ExactDeviceRequest firstAvailable:[]DeviceSubRequest
 DeviceSelector cel:*CELDeviceSelector
 DeviceSubRequest name:s! deviceClassName:s! selectors:[]DeviceSelector allocationMode:s count:l
   tolerations:[]DeviceToleration capacity:*CapacityRequirements
+DeviceTaint effect:s! key:s! timeAdded:*Time value:s
 DeviceToleration key:s operator:s value:s effect:s tolerationSeconds:*l
 DownwardAPIProjection items:[]DownwardAPIVolumeFile
 DownwardAPIVolumeFile path:s! fieldRef:*ObjectFieldSelector resourceFieldRef:*ResourceFieldSelector mode:*i
@@ -149,6 +186,12 @@ EphemeralContainer name:s! image:s command:[]s args:[]s workingDir:s
   lifecycle:*Lifecycle terminationMessagePath:s terminationMessagePolicy:s imagePullPolicy:s
   securityContext:*SecurityContext stdin:b stdinOnce:b tty:b targetContainerName:s
 EphemeralVolumeSource volumeClaimTemplate:*PersistentVolumeClaimTemplate
+Event action:s apiVersion:s deprecatedCount:i deprecatedFirstTimestamp:Time deprecatedLastTimestamp:Time
+  deprecatedSource:EventSource eventTime:MicroTime kind:s metadata:ObjectMeta note:s reason:s
+  regarding:ObjectReference related:*ObjectReference reportingController:s reportingInstance:s
+  series:*EventSeries type:s
+EventSeries count:i! lastObservedTime:MicroTime
+EventSource component:s host:s
 Eviction apiVersion:s kind:s metadata:ObjectMeta deleteOptions:*DeleteOptions
 ExactDeviceRequest deviceClassName:s! selectors:[]DeviceSelector allocationMode:s count:l adminAccess:*b
   tolerations:[]DeviceToleration capacity:*CapacityRequirements
@@ -157,6 +200,8 @@ ExemptPriorityLevelConfiguration nominalConcurrencyShares:*i lendablePercent:*i
 ExternalDocumentation description:s url:s
 ExternalMetricSource metric:MetricIdentifier target:MetricTarget
 FCVolumeSource targetWWNs:[]s lun:*i fsType:s readOnly:b wwids:[]s
+FieldSelectorAttributes rawSelector:s requirements:[]FieldSelectorRequirement
+FieldSelectorRequirement key:s! operator:s! values:[]s
 FileKeySelector@ volumeName:s! path:s! key:s! optional:*b
 FlexPersistentVolumeSource driver:s! fsType:s secretRef:*SecretReference readOnly:b options:{}s
 FlexVolumeSource driver:s! fsType:s secretRef:*LocalObjectReference readOnly:b options:{}s
@@ -220,6 +265,7 @@ JobSpec parallelism:*i completions:*i activeDeadlineSeconds:*l podFailurePolicy:
 JobTemplateSpec metadata:ObjectMeta spec:JobSpec
 KeyToPath key:s! path:s! mode:*i
 LabelSelector@ matchLabels:{}s matchExpressions:[]LabelSelectorRequirement
+LabelSelectorAttributes rawSelector:s requirements:[]LabelSelectorRequirement
 LabelSelectorRequirement key:s! operator:s! values:[]s
 Lease apiVersion:s kind:s metadata:ObjectMeta spec:LeaseSpec
 LeaseSpec holderIdentity:*s leaseDurationSeconds:*i acquireTime:*MicroTime renewTime:*MicroTime
@@ -234,6 +280,7 @@ LimitResponse type:s! queuing:*QueuingConfiguration
 LimitedPriorityLevelConfiguration nominalConcurrencyShares:*i! limitResponse:LimitResponse lendablePercent:*i
   borrowingLimitPercent:*i
 LocalObjectReference@ name:s
+LocalSubjectAccessReview apiVersion:s kind:s metadata:ObjectMeta spec:SubjectAccessReviewSpec status:JSON
 LocalVolumeSource path:s! fsType:*s
 ManagedFieldsEntry manager:s operation:s apiVersion:s time:*Time fieldsType:s fieldsV1:JSON subresource:s
 MatchCondition name:s! expression:s!
@@ -268,6 +315,7 @@ NodeSelectorRequirement key:s! operator:s! values:[]s
 NodeSelectorTerm@ matchExpressions:[]NodeSelectorRequirement matchFields:[]NodeSelectorRequirement
 NodeSpec podCIDR:s podCIDRs:[=]s providerID:s unschedulable:b taints:[]Taint configSource:*NodeConfigSource
   externalID:s
+NonResourceAttributes path:s verb:s
 NonResourcePolicyRule verbs:[=]s! nonResourceURLs:[=]s!
 ObjectFieldSelector@ apiVersion:s fieldPath:s!
 ObjectMeta name:s generateName:s namespace:s selfLink:s uid:s resourceVersion:s generation:l
@@ -327,7 +375,7 @@ PodFailurePolicyRule action:s! onExitCodes:*PodFailurePolicyOnExitCodesRequireme
   onPodConditions:[]PodFailurePolicyOnPodConditionsPattern
 PodOS name:s!
 PodReadinessGate conditionType:s!
-PodResourceClaim name:s! resourceClaimName:*s resourceClaimTemplateName:*s
+PodResourceClaim name:s! resourceClaimName:*s resourceClaimTemplateName:*s source:*ClaimSource
 PodSchedulingGate name:s!
 PodSecurityContext seLinuxOptions:*SELinuxOptions windowsOptions:*WindowsSecurityContextOptions runAsUser:*l
   runAsGroup:*l runAsNonRoot:*b supplementalGroups:[]l supplementalGroupsPolicy:*s fsGroup:*l sysctls:[]Sysctl
@@ -374,6 +422,8 @@ ReplicaSet apiVersion:s kind:s metadata:ObjectMeta spec:ReplicaSetSpec status:JS
 ReplicaSetSpec replicas:*i minReadySeconds:i selector:*LabelSelector! template:PodTemplateSpec
 ReplicationController apiVersion:s kind:s metadata:ObjectMeta spec:ReplicationControllerSpec status:JSON
 ReplicationControllerSpec replicas:*i minReadySeconds:i selector:{@}s template:*PodTemplateSpec
+ResourceAttributes fieldSelector:*FieldSelectorAttributes group:s labelSelector:*LabelSelectorAttributes
+  name:s namespace:s resource:s subresource:s verb:s version:s
 ResourceClaim apiVersion:s kind:s metadata:ObjectMeta spec:ResourceClaimSpec status:JSON
 ResourceClaimSpec devices:DeviceClaim
 ResourceClaimTemplate apiVersion:s kind:s metadata:ObjectMeta spec:ResourceClaimTemplateSpec
@@ -381,9 +431,13 @@ ResourceClaimTemplateSpec metadata:ObjectMeta spec:ResourceClaimSpec
 ResourceFieldSelector@ containerName:s resource:s! divisor:Quantity
 ResourceMetricSource name:s! target:MetricTarget
 ResourcePolicyRule verbs:[=]s! apiGroups:[=]s! resources:[=]s! clusterScope:b namespaces:[=]s!
+ResourcePool generation:l! name:s! resourceSliceCount:l!
 ResourceQuota apiVersion:s kind:s metadata:ObjectMeta spec:ResourceQuotaSpec status:JSON
 ResourceQuotaSpec hard:{}Resource scopes:[]s scopeSelector:*ScopeSelector
 ResourceRequirements limits:{}Resource requests:{}Resource claims:[name]ContainerResourceClaim
+ResourceSlice apiVersion:s kind:s metadata:ObjectMeta spec:ResourceSliceSpec
+ResourceSliceSpec allNodes:*b devices:[]Device! driver:s! nodeName:*s nodeSelector:*NodeSelector
+  perDeviceNodeSelection:*b pool:ResourcePool sharedCounters:[]CounterSet
 Role apiVersion:s kind:s metadata:ObjectMeta rules:[]PolicyRule!
 RoleBinding apiVersion:s kind:s metadata:ObjectMeta subjects:[]Subject roleRef:RoleRef
 RoleRef@ apiGroup:s! kind:s! name:s!
@@ -412,6 +466,12 @@ SecurityContext capabilities:*Capabilities privileged:*b seLinuxOptions:*SELinux
   readOnlyRootFilesystem:*b allowPrivilegeEscalation:*b procMount:*s seccompProfile:*SeccompProfile
   appArmorProfile:*AppArmorProfile
 SelectableField jsonPath:s!
+SelfSubjectAccessReview apiVersion:s kind:s metadata:ObjectMeta spec:SelfSubjectAccessReviewSpec status:JSON
+SelfSubjectAccessReviewSpec nonResourceAttributes:*NonResourceAttributes
+  resourceAttributes:*ResourceAttributes
+SelfSubjectReview apiVersion:s kind:s metadata:ObjectMeta status:JSON
+SelfSubjectRulesReview apiVersion:s kind:s metadata:ObjectMeta spec:SelfSubjectRulesReviewSpec status:JSON
+SelfSubjectRulesReviewSpec namespace:s
 Service apiVersion:s kind:s metadata:ObjectMeta spec:ServiceSpec status:JSON
 ServiceAccount apiVersion:s kind:s metadata:ObjectMeta secrets:[name]ObjectReference
   imagePullSecrets:[]LocalObjectReference automountServiceAccountToken:*b
@@ -444,12 +504,17 @@ StorageClass apiVersion:s kind:s metadata:ObjectMeta provisioner:s! parameters:{
 StorageOSPersistentVolumeSource volumeName:s volumeNamespace:s fsType:s readOnly:b secretRef:*ObjectReference
 StorageOSVolumeSource volumeName:s volumeNamespace:s fsType:s readOnly:b secretRef:*LocalObjectReference
 Subject@ kind:s! apiGroup:s name:s! namespace:s
+SubjectAccessReview apiVersion:s kind:s metadata:ObjectMeta spec:SubjectAccessReviewSpec status:JSON
+SubjectAccessReviewSpec extra:{}[]s groups:[]s nonResourceAttributes:*NonResourceAttributes
+  resourceAttributes:*ResourceAttributes uid:s user:s
 SuccessPolicy rules:[]SuccessPolicyRule!
 SuccessPolicyRule succeededIndexes:*s succeededCount:*i
 Sysctl name:s! value:s!
 TCPSocketAction port:IntOrString host:s
 Taint key:s! value:s effect:s! timeAdded:*Time
 TokenRequest audience:s! expirationSeconds:*l
+TokenReview apiVersion:s kind:s metadata:ObjectMeta spec:TokenReviewSpec status:JSON
+TokenReviewSpec audiences:[]s token:s
 Toleration key:s operator:s value:s effect:s tolerationSeconds:*l
 TopologySelectorLabelRequirement key:s! values:[]s!
 TopologySelectorTerm@ matchLabelExpressions:[]TopologySelectorLabelRequirement
@@ -490,10 +555,14 @@ Volume name:s! hostPath:*HostPathVolumeSource emptyDir:*EmptyDirVolumeSource
   photonPersistentDisk:*PhotonPersistentDiskVolumeSource projected:*ProjectedVolumeSource
   portworxVolume:*PortworxVolumeSource scaleIO:*ScaleIOVolumeSource storageos:*StorageOSVolumeSource
   csi:*CSIVolumeSource ephemeral:*EphemeralVolumeSource image:*ImageVolumeSource
+VolumeAttachment apiVersion:s kind:s metadata:ObjectMeta spec:VolumeAttachmentSpec status:JSON
+VolumeAttachmentSource inlineVolumeSpec:*PersistentVolumeSpec persistentVolumeName:*s
+VolumeAttachmentSpec attacher:s! nodeName:s! source:VolumeAttachmentSource
 VolumeAttributesClass apiVersion:s kind:s metadata:ObjectMeta driverName:s! parameters:{}s
 VolumeDevice name:s! devicePath:s!
 VolumeMount name:s! readOnly:b recursiveReadOnly:*s mountPath:s! subPath:s mountPropagation:*s subPathExpr:s
 VolumeNodeAffinity required:*NodeSelector
+VolumeNodeResources count:*i
 VolumeProjection secret:*SecretProjection downwardAPI:*DownwardAPIProjection configMap:*ConfigMapProjection
   serviceAccountToken:*ServiceAccountTokenProjection clusterTrustBundle:*ClusterTrustBundleProjection
   podCertificate:*PodCertificateProjection

@@ -1,5 +1,6 @@
 import { getOrCreate } from '../internal/collections.js';
 import type { Step } from '../internal/describe.js';
+import { lazy } from '../internal/lazy.js';
 import { ADJUSTMENTS, type Adjustment } from './adjustments.js';
 import { DEFAULT_VALUES } from './default-values.js';
 import type { Layout } from './layout.js';
@@ -54,18 +55,16 @@ interface Catalogue {
   readonly metadata: Shape;
 }
 
-let catalogue: Catalogue | undefined;
+const catalogue = /* @__PURE__ */ lazy(compileTables);
 
 /** The struct of a built-in kind in each API version that has it. */
 export function builtInVersions(kind: string): ReadonlyMap<string, Shape> | undefined {
-  catalogue ??= compileTables();
-  return catalogue.versionsByKind.get(kind);
+  return catalogue().versionsByKind.get(kind);
 }
 
 /** The struct of `metadata`, which every kind shares. */
 export function metadataShape(): Shape {
-  catalogue ??= compileTables();
-  return catalogue.metadata;
+  return catalogue().metadata;
 }
 
 /** The words of each row of a table. */

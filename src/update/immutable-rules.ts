@@ -39,7 +39,7 @@ const hasNoAddress = /* @__PURE__ */ eitherSpec((spec) => spec.type === 'Externa
 
 /** Whether each item of one list is in another. */
 function isSubset(part: readonly unknown[], whole: readonly unknown[]): boolean {
-  const texts = new Set(whole.map(canonicalText));
+  const texts = new Set(whole.map((item) => canonicalText(item)));
   return part.every((item) => texts.has(canonicalText(item)));
 }
 
@@ -220,7 +220,10 @@ export const immutableRules = /* @__PURE__ */ lazyRules<Row>(() => ({
         isSubset(listAt(before), listAt(after)) && isSubset(listAt(after), listAt(before)),
     },
   ],
-  Node: ['podCIDR', 'podCIDRs', 'providerID'].map((name) => ({ path: `spec.${name}`, unless: wasUnset })),
+  Node: [
+    ...['podCIDR', 'podCIDRs', 'providerID'].map((name) => ({ path: `spec.${name}`, unless: wasUnset })),
+    { path: 'spec.externalID' },
+  ],
   CustomResourceDefinition: fixed('spec.scope', 'spec.names.kind'),
   // The server accepts this PUT and ignores its spec, so only a new request makes the change.
   CertificateSigningRequest: fixed('spec.*'),

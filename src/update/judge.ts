@@ -100,7 +100,8 @@ export class Judge implements Situation {
 
   /** Whether a difference may be a default or a dropped field, had the desired object not changed. */
   mayBeServers(position: Position): boolean {
-    if (isAbsent(position.live)) return this.isListedAsOurs(position) || this.isUnknownField(position);
+    // A null is listed too, though the server has dropped nothing.
+    if (position.live === undefined) return this.isListedAsOurs(position) || this.isUnknownField(position);
     return isAbsent(position.desired) && this.isUnknownField(position);
   }
 

@@ -32,7 +32,7 @@ export class Merge {
     if (isAbsent(desired)) {
       const verdict = this.judge.onLiveOnly(position);
       if (verdict === 'keep') return live;
-      return verdict === 'by-parts' ? this.mergeParts(position) : this.write(position);
+      return verdict === 'by-parts' ? this.keepParts(position) : this.write(position);
     }
     if (Array.isArray(desired) ? Array.isArray(live) : isFields(desired) && isFields(live)) {
       return this.mergeParts(position);
@@ -56,6 +56,14 @@ export class Merge {
   private add(position: Position): unknown {
     // Sending it again does no harm, and a server that has learned of it since will keep it.
     return this.judge.wasDropped(position) ? position.desired : this.replace(position);
+  }
+
+  /** What is left of a live-only value. Nulls alone are no reason for it to stay. */
+  private keepParts(position: Position): unknown {
+    const before = this.differences.length;
+    const rest = this.mergeParts(position);
+    if (this.differences.length === before) return position.live;
+    return isFields(rest) && Object.values(rest).every(isAbsent) ? position.desired : rest;
   }
 
   private mergeParts(position: Position): unknown {

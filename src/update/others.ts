@@ -189,6 +189,8 @@ const rulesFor = /* @__PURE__ */ lazyRules<Row>(() => ({
     { path: 'spec.taints', keeps: unlessOurs },
     { path: 'spec.taints[*]', keeps: where('key', /^node\.(?:cloudprovider\.)?kubernetes\.io\//) },
   ],
+  // The server sets it from its clock.
+  ResourceSlice: [{ path: 'spec.devices[*].taints[*].timeAdded' }],
   // Only the finalize subresource changes these.
   Namespace: [{ path: 'spec.finalizers', evenIfSet: true }],
   // The server fills in who asked.

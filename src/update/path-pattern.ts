@@ -1,4 +1,5 @@
 import { valueAt } from '../defaults/reach.js';
+import { lazy } from '../internal/lazy.js';
 import type { Position } from './position.js';
 
 /** One step of a pattern: a field, an index, any of either, or the items in which a field has a value. */
@@ -61,9 +62,6 @@ export function lazyRules<Row extends { readonly path: string }>(
     if (pattern === undefined) throw new Error(`${row.path} is no path`);
     return { ...row, pattern };
   };
-  let rulesById: Map<string, (Row & { pattern: PathPattern })[]> | undefined;
-  return (id) => {
-    rulesById ??= new Map(Object.entries(build()).map(([key, rows]) => [key, rows.map(parse)]));
-    return rulesById.get(id) ?? [];
-  };
+  const rulesById = lazy(() => new Map(Object.entries(build()).map(([id, rows]) => [id, rows.map(parse)])));
+  return (id) => rulesById().get(id) ?? [];
 }
