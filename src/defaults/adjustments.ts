@@ -68,20 +68,10 @@ export const ADJUSTMENTS: Readonly<Record<string, Adjustment>> = {
     delete secret.stringData;
   },
 
-  ServiceAccount(account) {
-    if (account.secrets)
-      account.secrets = objectsAt(account, 'secrets').map(({ name }) => (name ? { name } : {}));
-  },
-
   Namespace(namespace) {
     const metadata = objectAt(namespace, 'metadata');
     if (metadata?.name)
       metadata.labels = { ...objectAt(metadata, 'labels'), [NAMESPACE_NAME_LABEL]: metadata.name };
-  },
-
-  NamespaceSpec(spec) {
-    const finalizers = listAt(spec, 'finalizers');
-    if (!finalizers.includes('kubernetes')) spec.finalizers = [...finalizers, 'kubernetes'];
   },
 
   NodeSpec(spec) {
@@ -98,8 +88,23 @@ export const ADJUSTMENTS: Readonly<Record<string, Adjustment>> = {
   },
 };
 
-/** What the server does to an object of one kind, but not to a template that has the same struct. */
+/** What the server does to a whole object as it stores it, by kind. A template with the same struct is spared. */
 export const KIND_ADJUSTMENTS: Readonly<Record<string, Adjustment>> = {
+  Namespace(namespace) {
+    const spec = objectAt(namespace, 'spec') ?? {};
+    const finalizers = listAt(spec, 'finalizers');
+    if (!finalizers.includes('kubernetes')) spec.finalizers = [...finalizers, 'kubernetes'];
+  },
+
+  ServiceAccount(account) {
+    if (account.secrets)
+      account.secrets = objectsAt(account, 'secrets').map(({ name }) => (name ? { name } : {}));
+  },
+
+  EndpointSlice(slice) {
+    for (const endpoint of objectsAt(slice, 'endpoints')) delete endpoint.deprecatedTopology;
+  },
+
   PersistentVolumeClaim(claim) {
     const spec = objectAt(claim, 'spec') ?? {};
     const source = objectAt(spec, 'dataSource');

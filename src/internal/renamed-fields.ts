@@ -1,7 +1,7 @@
 import { canonicalText, copyFields, type OwnFields } from './copy.js';
 import { groupOf } from './kinds.js';
 import type { Place } from './place.js';
-import { type Fields, isAbsent, isFields } from './values.js';
+import { type Fields, getOwn, isAbsent, isFields } from './values.js';
 
 /**
  * Where @kubernetes/client-node's models call a field by another name. Renaming goes by position, never
@@ -86,6 +86,11 @@ export function readRenamed(fields: Fields, wireName: string, clientName: string
 export function readSchemaKeyword(schema: Fields, wireName: string, at: Place): unknown {
   const clientName = SCHEMA.names?.[wireName];
   return clientName === undefined ? schema[wireName] : readRenamed(schema, wireName, clientName, at);
+}
+
+/** What client-node would call a field, if it is one that it renames. */
+export function clientNameOf(wireName: string): string {
+  return String(getOwn(SCHEMA.names ?? {}, wireName) ?? `_${wireName}`);
 }
 
 /** Whether an object is of a kind that has renamed fields. */

@@ -81,6 +81,10 @@ const changesOnlyScheduling: Exception = (before, after, { live, status }) => {
   return isWaiting && isSame(rest(before), rest(after));
 };
 
+function hasGeneratedLabels(job: Fields): boolean {
+  return valueAt(job, 'spec', 'template', 'metadata', 'labels', 'controller-uid') !== undefined;
+}
+
 const isElastic: Exception = (_before, after, { body }) =>
   valueAt(body, 'spec', 'completionMode') === 'Indexed' && valueAt(body, 'spec', 'parallelism') === after;
 
@@ -97,8 +101,13 @@ const isResize: Exception = (before, after, transition) => {
 /** A node's driver may come and go, but not change. */
 const keepsDrivers: Exception = (before, after) => {
   const byName = new Map(objectsAt(before).map((driver) => [driver.name, driver]));
-  const rest = (driver: Fields): Fields => ({ ...driver, allocatable: null });
-  return objectsAt(after).every((driver) => isSame(rest(driver), rest(byName.get(driver.name) ?? driver)));
+  return objectsAt(after).every((driver) => isSame(driver, byName.get(driver.name) ?? driver));
+};
+
+/** A version in which objects were ever stored must stay, until they are migrated and the status says so. */
+const keepsStoredVersions: Exception = (_before, after, { status }) => {
+  const names = new Set(objectsAt(after).map((version) => version.name));
+  return listAt(status, 'storedVersions').every((name) => names.has(name));
 };
 
 const FREE_IN_VOLUME = [
@@ -130,6 +139,10 @@ export const immutableRules = /* @__PURE__ */ lazyRules<Row>(() => ({
     ...fixed('spec.backoffLimitPerIndex', 'spec.managedBy'),
     { path: 'spec.template', unless: changesOnlyScheduling },
     { path: 'spec.completions', unless: isElastic },
+    {
+      path: 'spec.manualSelector',
+      unless: (_before, after, { live }) => after === true || hasGeneratedLabels(live),
+    },
   ],
   Pod: [
     {
@@ -224,7 +237,10 @@ export const immutableRules = /* @__PURE__ */ lazyRules<Row>(() => ({
     ...['podCIDR', 'podCIDRs', 'providerID'].map((name) => ({ path: `spec.${name}`, unless: wasUnset })),
     { path: 'spec.externalID' },
   ],
-  CustomResourceDefinition: fixed('spec.scope', 'spec.names.kind'),
+  CustomResourceDefinition: [
+    ...fixed('spec.scope', 'spec.names.kind'),
+    { path: 'spec.versions', unless: keepsStoredVersions },
+  ],
   // The server accepts this PUT and ignores its spec, so only a new request makes the change.
   CertificateSigningRequest: fixed('spec.*'),
   ResourceClaim: fixed('spec'),

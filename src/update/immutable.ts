@@ -16,14 +16,7 @@ export function findImmutable(type: ObjectType, live: LiveObject, merge: Merge):
   const found = type.definition
     ? findBrokenTransitions(type.definition.schema, live.content, merge.result)
     : immutableRules(type.id).flatMap((rule) => findBroken(rule, transition));
-  if (found.length === 0) return found;
-
-  // The result also differs in fields that the server drops, which it will drop again.
-  const exact = new Set(merge.differences.map((position) => position.path));
-  const around = new Set(merge.differences.flatMap((position) => position.chain.map((at) => at.path)));
-  const isChanged = (path: string): boolean =>
-    around.has(path) || [...path.matchAll(/[.[]/g)].some(({ index }) => exact.has(path.slice(0, index)));
-  return [...new Set(found.filter(isChanged))].sort();
+  return [...new Set(found)].sort();
 }
 
 function findBroken(rule: ImmutableRule, transition: Transition): string[] {

@@ -1,253 +1,168 @@
-import { objectAt, objectsAt, valueAt } from '../defaults/reach.js';
+import { objectsAt, valueAt } from '../defaults/reach.js';
+import { Shape } from '../defaults/shapes.js';
+import { clientNameOf } from '../internal/renamed-fields.js';
 import { isAbsent, isFields } from '../internal/values.js';
+import { Kept } from './kept.js';
+import { LastWrite } from './last-write.js';
 import type { Claim } from './managed-fields.js';
 import type { Settings } from './options.js';
-import { type OthersRule, othersRules, type Situation } from './others.js';
+import { othersRules, type Situation } from './others.js';
 import type { LiveObject, Pair } from './pair.js';
-import { overlaps } from './path-pattern.js';
 import { Position } from './position.js';
-import { contentDigest, entryDigest, makeStamp, readStamp, STAMP_ANNOTATION, type Stamp } from './stamp.js';
 
 /** `by-parts`: each field or item inside gets a verdict of its own. */
 export type Verdict = 'keep' | 'remove' | 'by-parts';
 
-/** Fields that a closed feature gate drops from inside an atomic value, where managedFields cannot show it. */
-const GATED_IN_ATOMIC_VALUES = new Set<unknown>([
+/** Fields that a server may drop from inside an atomic value, where managedFields cannot show it. */
+const GATED_IN_ATOMIC_VALUES: readonly unknown[] = [
   'matchLabelKeys',
   'mismatchLabelKeys',
+  'clusterTrustBundle',
+  'podCertificate',
   'selectableFields',
-  'deprecatedTopology',
   'forNodes',
-  'adminAccess',
-  'distinctAttribute',
-]);
+];
 
 /** Decides, for each difference, whose it is. `docs/update.md` has these rules as a table. */
 export class Judge implements Situation {
   readonly root: Position;
-  private readonly stamp: Stamp | undefined;
-  /** The managers that own the stamp. Empty if the object is adopted, or has no managedFields. */
-  private readonly us: readonly string[];
-  private readonly rules: readonly OthersRule[];
-  private unchanged: boolean | undefined = undefined;
+  readonly kept: Kept;
+  private readonly lastWrite: LastWrite;
 
   constructor(
-    readonly pair: Pair,
-    readonly live: LiveObject,
-    private readonly settings: Settings,
+    private readonly pair: Pair,
+    private readonly live: LiveObject,
+    settings: Settings,
   ) {
-    const { type } = pair;
-    this.root = new Position(
-      undefined,
-      '',
-      type.shape ?? type.definition?.schema,
-      pair.desired,
-      live.content,
-      live.claims,
-    );
-    this.stamp = settings.stamps && live.stamp !== undefined ? readStamp(live.stamp) : undefined;
-    const ownsStamp = (claim: Claim): unknown =>
-      claim.onField('metadata')?.onField('annotations')?.onField(STAMP_ANNOTATION);
-    this.us = this.stamp ? live.claims.filter(ownsStamp).map((claim) => claim.manager.name) : [];
-    this.rules = othersRules(type);
+    const { type, desired } = pair;
+    const layout = type.shape ?? type.definition?.schema;
+    this.root = new Position(undefined, '', layout, desired, live.content, live.claims);
+    this.kept = new Kept(othersRules(type), settings, this);
+    this.lastWrite = new LastWrite(pair, live);
   }
 
   /** What becomes of a value that only the live object has. */
   onLiveOnly(position: Position): Verdict {
-    if (this.isKeptPath(position)) return 'keep';
-    const ruling = this.ruling(position);
+    const ruling = this.kept.ruling(position);
     if (ruling !== undefined) return ruling ? 'keep' : 'remove';
-    if (this.isMetadata(position) && position.depth <= 3) return this.onMetadata(position);
-    if (this.isCollection(position)) return 'by-parts';
+    if (position.isMetadata && position.depth <= 3) return this.onMetadata(position);
+    if (isCollection(position)) return 'by-parts';
 
-    const { claims } = position;
-    const isDivisible = isFields(position.live) && !position.isItem && Object.keys(position.live).length > 0;
-    const kept = claims.filter((claim) => this.isKeptManager(claim));
-    if (kept.length > 0 && (kept.length === claims.length || !position.isItem)) {
-      return isDivisible && kept.length < claims.length ? 'by-parts' : 'keep';
-    }
-    if (isDivisible && this.leadsToKeptPath(position)) return 'by-parts';
-
-    const creators = claims.filter((claim) => claim.isCreator);
-    const stays =
-      creators.length === 0
-        ? this.us.length > 0 && !changesType(position.parent)
-        : creators.some((claim) => this.isKeptManager(claim) || (this.isOurs(claim) && this.isUnchanged));
-    if (stays && isDivisible && claims.length > 0) return 'by-parts';
-    if (stays) return 'keep';
-    return Array.isArray(position.live) && this.holdsOthersItem(position) ? 'by-parts' : 'remove';
+    const { live, claims, isItem } = position;
+    // Half of a list item, such as a container with no image, would be of no use.
+    const isDivisible = isFields(live) && !isItem && Object.keys(live).length > 0;
+    const hasKeptManager = claims.some((claim) => this.kept.hasManager(claim));
+    if (isDivisible && (hasKeptManager || this.kept.hasPathThrough(position))) return 'by-parts';
+    if (this.hasRightfulOwner(position)) return isDivisible && claims.length > 0 ? 'by-parts' : 'keep';
+    const hasKeptItem =
+      Array.isArray(live) && live.some((_, index) => this.kept.hasItem(position.item(undefined, index)));
+    return hasKeptItem ? 'by-parts' : 'remove';
   }
 
-  /** Whether the live side wins where the desired object has a value too: only a default gives way. */
+  /** Whether the live side wins where the desired object has a value too: as a rule, only a default yields. */
   yields(position: Position): boolean {
-    if (this.isTerminating && position.parent?.path === 'metadata.finalizers') return true;
-    if (this.ruling(position, (rule) => rule.evenIfSet === true)) return true;
+    if (this.kept.overrules(position) || this.isLateFinalizer(position)) return true;
     const isOthers =
-      this.isKeptPath(position) ||
-      this.ruling(position) ||
-      position.claims.some((claim) => this.isKeptManager(claim)) ||
-      this.yieldsType(position);
+      this.kept.ruling(position) ||
+      position.claims.some((claim) => this.kept.hasManager(claim)) ||
+      this.followsType(position);
     return isOthers && !this.isSet(position);
   }
 
   /** Whether the server dropped a field that we sent, as it does behind a closed feature gate. */
   wasDropped(position: Position): boolean {
-    const isSuspect = this.isUnknownField(position)
-      ? this.stamp !== undefined
-      : this.isListedAsOurs(position);
-    return isSuspect && this.isUnchanged;
+    // A null is listed too, though nothing was dropped.
+    if (position.live !== undefined) return false;
+    return (this.isUnknownField(position) || this.isStillListed(position)) && this.lastWrite.isCurrent;
   }
 
-  /** Whether a difference may be a default or a dropped field, had the desired object not changed. */
+  /** Whether a difference in an immutable field may be a default, or a field that the server drops. */
   mayBeServers(position: Position): boolean {
-    // A null is listed too, though the server has dropped nothing.
-    if (position.live === undefined) return this.isListedAsOurs(position) || this.isUnknownField(position);
-    return isAbsent(position.desired) && this.isUnknownField(position);
+    if (position.live !== undefined) return isAbsent(position.desired) && this.isUnknownField(position);
+    // Nobody can have taken it away since our write.
+    const wasSent = this.lastWrite.isKnown && this.lastWrite.isCurrent;
+    return wasSent || this.isUnknownField(position) || this.isStillListed(position);
   }
 
-  /** Whether each key or item of a value that only the desired object has is a change of its own. */
-  addsByParts(position: Position): boolean {
-    const { layout } = position;
-    if (this.isMetadata(position)) return position.depth === 2 && typeof position.desired === 'object';
-    return layout?.isMap === true && !layout.isAtomic && Object.keys(position.desired ?? {}).length > 0;
-  }
-
-  /** Whether an item of a list with no keys is one that others add. */
-  isOthersItem(item: Position): boolean {
-    return this.isKeptPath(item, item.depth) || this.ruling(item) === true;
-  }
-
-  /** Whether a position is in the object's own `metadata`, not a template's. */
-  isMetadata(position: Position): boolean {
-    let at = position;
-    while (at.depth > 1 && at.parent) at = at.parent;
-    return at.step === 'metadata';
+  /** A field that its Go struct lacks: one of a newer server, or a misspelt one. */
+  private isUnknownField({ layout, parent }: Position): boolean {
+    return layout === undefined && parent?.layout instanceof Shape;
   }
 
   wasOurs(position: Position): boolean {
-    return position.claims.some((claim) => this.isOurs(claim)) && !this.isUnchanged;
+    return position.claims.some((claim) => this.lastWrite.made(claim)) && !this.lastWrite.isCurrent;
   }
 
   isNobodys(position: Position): boolean {
     return this.live.claims.length > 0 && position.claims.length === 0;
   }
 
+  /** Admission's, a kept manager's, or a default that the server gave to the very object that we still want. */
+  private hasRightfulOwner(position: Position): boolean {
+    const { lastWrite } = this;
+    const creators = position.claims.filter((claim) => claim.isCreator);
+    if (creators.length === 0) return lastWrite.isKnown && !changesType(position.parent);
+    return creators.some(
+      (claim) => this.kept.hasManager(claim) || (lastWrite.made(claim) && lastWrite.isCurrent),
+    );
+  }
+
   /** Labels, annotations, finalizers and owners stay, unless our last write set them. */
   private onMetadata(position: Position): Verdict {
     if (position.depth < 3) return typeof position.live === 'object' ? 'by-parts' : 'keep';
-    const field = String(position.parent?.step);
-    if (field === 'ownerReferences' && this.hasNewUid(position.live)) return 'remove';
-    const entries = this.stamp?.entries;
-    const wasSet = entries
-      ? entries.length > 0 &&
-        entries.includes(entryDigest(field, position.step, position.live, this.pair.type))
-      : position.claims.some((claim) => this.isOurs(claim)) && this.hasOtherEntries;
-    if (!wasSet) return 'keep';
-    const isWanted = (claim: Claim): boolean =>
-      this.isKeptManager(claim) || (claim.manager.applies && !this.isOurs(claim));
-    return position.claims.some(isWanted) ? 'keep' : 'remove';
+    if (position.parent?.step === 'ownerReferences' && this.hasNewUid(position.live)) return 'remove';
+    if (!this.lastWrite.setEntry(position)) return 'keep';
+    const wantsIt = (claim: Claim): boolean =>
+      this.kept.hasManager(claim) || (claim.manager.applies && !this.lastWrite.made(claim));
+    return position.claims.some(wantsIt) ? 'keep' : 'remove';
   }
 
-  /** An owner that was deleted and made again: an object may have only one controller. */
+  /** A controller that was deleted and made again. An object may have only one. */
   private hasNewUid(owner: unknown): boolean {
+    if (valueAt(owner, 'controller') !== true) return false;
     return objectsAt(this.pair.desired, 'metadata', 'ownerReferences').some((desired) =>
-      ['apiVersion', 'kind', 'name'].every((field) => desired[field] === valueAt(owner, field)),
+      ['kind', 'name'].every((field) => desired[field] === valueAt(owner, field)),
     );
   }
 
-  private get hasOtherEntries(): boolean {
-    return (
-      this.stamp?.content !== undefined && this.live.stamp !== makeStamp(this.pair.desired, this.pair.type)
-    );
+  /** The server refuses a new finalizer on an object that is being deleted. */
+  private isLateFinalizer({ parent }: Position): boolean {
+    const isFinalizer = parent?.depth === 2 && parent.step === 'finalizers' && parent.isMetadata;
+    return isFinalizer && Boolean(valueAt(this.live.given, 'metadata', 'deletionTimestamp'));
   }
 
-  /** Whether the desired object, outside its metadata, is as it was at our last write. */
-  private get isUnchanged(): boolean {
-    this.unchanged ??= this.stamp?.content === contentDigest(this.pair.desired, this.pair.type);
-    return this.unchanged;
-  }
-
-  private get isTerminating(): boolean {
-    return Boolean(objectAt(this.live.given, 'metadata')?.deletionTimestamp);
-  }
-
-  private isOurs(claim: Claim): boolean {
-    return this.us.includes(claim.manager.name);
-  }
-
-  private isKeptManager({ manager }: Claim): boolean {
-    return manager.subresource === 'scale' || this.settings.keptManagers.includes(manager.name);
-  }
-
-  /** Whoever removes a field takes it off our list, and the server does not. */
-  private isListedAsOurs(position: Position): boolean {
-    const isGated = this.pair.type.shape !== undefined && GATED_IN_ATOMIC_VALUES.has(position.step);
-    return position.claims.some((claim) => this.isOurs(claim) && (isGated || !claim.isInherited));
-  }
-
-  private isUnknownField(position: Position): boolean {
-    return (
-      this.pair.type.shape !== undefined &&
-      position.layout === undefined &&
-      position.parent?.layout !== undefined
-    );
-  }
-
-  /** A map or a keyed list, whose parts have owners of their own. */
-  private isCollection(position: Position): boolean {
-    const { layout, live, isItem } = position;
-    if (isItem || typeof live !== 'object' || Object.keys(live ?? {}).length === 0) return false;
-    if (!Array.isArray(live)) return layout?.isMap === true && !layout.isAtomic;
-    return layout?.listKeys !== undefined || position.claims.some((claim) => claim.listKeys);
-  }
-
-  private holdsOthersItem(list: Position): boolean {
-    return (
-      Array.isArray(list.live) && list.live.some((_, index) => this.isOthersItem(list.item(undefined, index)))
-    );
-  }
-
-  private isKeptPath(position: Position, leastLength = 0): boolean {
-    return this.settings.keptPaths.some(
-      (pattern) =>
-        pattern.length >= leastLength && pattern.length <= position.depth && overlaps(pattern, position),
-    );
-  }
-
-  private leadsToKeptPath(position: Position): boolean {
-    return this.settings.keptPaths.some((pattern) => overlaps(pattern, position));
-  }
-
-  /** What the table of others' fields says of a position: keep, remove, or nothing. */
-  private ruling(
-    position: Position,
-    isEligible: (rule: OthersRule) => boolean = () => true,
-  ): boolean | undefined {
-    for (const rule of this.rules) {
-      if (rule.pattern.length !== position.depth || !overlaps(rule.pattern, position) || !isEligible(rule))
-        continue;
-      const ruling = rule.keeps ? rule.keeps(position, this) : true;
-      if (ruling !== undefined) return ruling;
-    }
-    return undefined;
+  /** Whoever removes a field takes it off every manager's list, and the server does not. */
+  private isStillListed(position: Position): boolean {
+    if (!this.lastWrite.isKnown) return false;
+    const isGated = this.pair.type.shape !== undefined && GATED_IN_ATOMIC_VALUES.includes(position.step);
+    return position.claims.some((claim) => !claim.isInherited || (isGated && this.lastWrite.made(claim)));
   }
 
   /** Where others chose a union's `type`, the defaults that go with ours do not belong. */
-  private yieldsType({ parent, live, step }: Position): boolean {
+  private followsType({ parent, live, step }: Position): boolean {
     if (parent === undefined || step === 'type' || !isAbsent(live) || !changesType(parent)) return false;
     return this.yields(parent.field('type', valueAt(parent.desired, 'type'), valueAt(parent.live, 'type')));
   }
 
   /** Whether the user set a value, so that it is no default. */
   private isSet(position: Position): boolean {
-    if (position.parent?.layout?.isMap && this.pair.type.id === 'Secret') return true;
+    // Its key may have come from `stringData`.
+    if (this.pair.type.id === 'Secret' && position.parent?.layout?.isMap) return true;
     let value: unknown = this.pair.given;
     for (const { desiredStep: step } of position.chain) {
       if (typeof step === 'number') value = Array.isArray(value) ? value[step] : undefined;
-      else value = valueAt(value, String(step)) ?? valueAt(value, `_${step}`);
+      else value = valueAt(value, String(step)) ?? valueAt(value, clientNameOf(String(step)));
     }
-    return !isAbsent(value) && (value !== '' || position.desired === '');
+    // The server drops a zero value before it gives the default.
+    return value === position.desired || !(isAbsent(value) || value === '' || value === 0);
   }
+}
+
+/** A map or a keyed list, whose parts have owners of their own. */
+function isCollection({ layout, live, isItem, claims }: Position): boolean {
+  if (isItem || typeof live !== 'object' || Object.keys(live ?? {}).length === 0) return false;
+  if (!Array.isArray(live)) return layout?.isMap === true && !layout.isAtomic;
+  return layout?.listKeys !== undefined || claims.some((claim) => claim.listKeys);
 }
 
 /** Whether a union's `type` is to change, which leaves no use for what the server added for the old one. */

@@ -13,6 +13,7 @@ export interface Manager {
 
 /** What one manager owns at and below a position. */
 export class Claim {
+  private isEmpty: boolean | undefined = undefined;
   private items: ItemSets | undefined = undefined;
 
   constructor(
@@ -24,8 +25,8 @@ export class Claim {
 
   /** Nothing is listed below it: a scalar, an atomic value, or an object that was empty. */
   get isLeaf(): boolean {
-    for (const _ in this.set) return false;
-    return true;
+    this.isEmpty ??= Object.keys(this.set).length === 0;
+    return this.isEmpty;
   }
 
   /** Whether the manager put the value here, and did not only change something inside it. */

@@ -1,5 +1,6 @@
 import { valueAt } from '../defaults/reach.js';
 import { append } from '../internal/collections.js';
+import { lazy } from '../internal/lazy.js';
 import { NO_ITEMS } from '../internal/values.js';
 import { itemKey } from './item-key.js';
 import type { Merge } from './merge.js';
@@ -19,15 +20,17 @@ export function mergeList(position: Position, merge: Merge): unknown {
   if (partners === undefined) return replaceWhole(position, desired, live, merge);
 
   // Order matters in most lists: init containers run in it, and a variable can use an earlier one.
-  const isReordered = !isAscending(partners) && !merge.judge.isMetadata(position);
+  const isReordered = !isAscending(partners) && !position.isMetadata;
   if (isReordered && merge.replace(position) === position.live) return position.live;
 
   const keptAfter = keepUnpaired(position, live, partners, (item) =>
     keys ? merge.valueAt(item) : item.live,
   );
+  const liveKeys = lazy(() => new Set(live.map((item) => itemKey(item, keys ?? NO_ITEMS))));
   const result = keptAfter.get(undefined) ?? [];
   for (const [index, partner] of partners.entries()) {
-    const value = merge.valueAt(position.item(index, partner));
+    const isRepeat = partner === undefined && keys && liveKeys().has(itemKey(desired[index], keys));
+    const value = merge.valueAt(isRepeat ? position.repeatedItem(index) : position.item(index, partner));
     if (value !== undefined) result.push(value);
     if (partner !== undefined) for (const kept of keptAfter.get(partner) ?? NO_ITEMS) result.push(kept);
   }
@@ -70,7 +73,7 @@ function addedByOthers(
   merge: Merge,
 ): Set<number> {
   const theirs = new Set(
-    [...live.keys()].filter((index) => merge.judge.isOthersItem(position.item(undefined, index))),
+    [...live.keys()].filter((index) => merge.judge.kept.hasItem(position.item(undefined, index))),
   );
   if (theirs.size > 0) for (const partner of pairByKey(desired, live, NO_ITEMS)) theirs.delete(partner ?? -1);
   return theirs;

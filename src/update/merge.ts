@@ -27,7 +27,7 @@ export class Merge {
     if (isAbsent(live)) {
       // A definition may require a null, so it stays whichever side has it.
       if (isAbsent(desired)) return desired === null ? desired : live;
-      return this.judge.addsByParts(position) ? this.mergeParts(position) : this.add(position);
+      return addsByParts(position) ? this.mergeParts(position) : this.add(position);
     }
     if (isAbsent(desired)) {
       const verdict = this.judge.onLiveOnly(position);
@@ -54,8 +54,9 @@ export class Merge {
   }
 
   private add(position: Position): unknown {
-    // Sending it again does no harm, and a server that has learned of it since will keep it.
-    return this.judge.wasDropped(position) ? position.desired : this.replace(position);
+    if (!this.judge.wasDropped(position)) return this.replace(position);
+    // It is worth no write, but goes along with one: the server's reason to drop it may have passed.
+    return this.isAccepted(position) ? position.live : position.desired;
   }
 
   /** What is left of a live-only value. Nulls alone are no reason for it to stay. */
@@ -97,4 +98,10 @@ export class Merge {
     }
     return copy ?? (position.desired as Fields | undefined);
   }
+}
+
+/** Whether each key or item of a value that only the desired object has is a change of its own. */
+function addsByParts({ layout, desired, isMetadata, depth }: Position): boolean {
+  if (isMetadata) return depth === 2 && typeof desired === 'object';
+  return layout?.isMap === true && !layout.isAtomic && isFields(desired) && Object.keys(desired).length > 0;
 }

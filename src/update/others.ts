@@ -52,8 +52,11 @@ const keepsAddress: Test = (position, situation) => {
   return hasAddress(position, situation) && (!isHeadless || Boolean(clusterIP ?? clusterIPs));
 };
 
-const isSecondFamily: Test = ({ step }, situation) =>
-  (step === 1 && String(desiredSpec(situation).ipFamilyPolicy).endsWith('DualStack')) || undefined;
+const isSecondFamily: Test = ({ step }, situation) => {
+  const policy =
+    desiredSpec(situation).ipFamilyPolicy ?? valueAt(situation.root.live, 'spec', 'ipFamilyPolicy');
+  return (step === 1 && policy !== 'SingleStack') || undefined;
+};
 
 const keepsNodePort: Test = ({ live }, situation) => {
   const spec = desiredSpec(situation);
@@ -127,11 +130,6 @@ const rulesFor = /* @__PURE__ */ lazyRules<Row>(() => ({
     { path: 'spec.topologySpreadConstraints[*].labelSelector.matchExpressions[*]', keeps: isFromLabelKeys },
     // A gate is there to be lifted.
     { path: 'spec.schedulingGates', keeps: ({ live }) => live === undefined || undefined, evenIfSet: true },
-    {
-      path: 'spec.schedulingGates[*]',
-      keeps: ({ live }) => live === undefined || undefined,
-      evenIfSet: true,
-    },
   ],
   Service: [
     { path: 'spec.clusterIP', keeps: keepsAddress },

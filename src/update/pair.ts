@@ -50,7 +50,7 @@ export function readPair(desired: unknown, live: unknown, settings: Settings): P
   const content = contentOf(given, type, at, 'desired');
   takeStamp(content);
   dropGenerated(content, type);
-  const other = givenLive && readLive(givenLive, type, new ObjectInput(problems, givenLive, type, 'live').at);
+  const other = givenLive && readLive(givenLive, type, settings, problems);
   if (other) matchIdentity(content, other, at);
   problems.settle();
   return { type, desired: content, given, at, live: other };
@@ -62,16 +62,12 @@ function readLiveObject(live: unknown, at: Place): Fields | undefined {
   return at.report('wrapper', 'is a Status reply; pass undefined for an object that does not exist');
 }
 
-function readLive(given: Fields, type: ObjectType, at: Place): LiveObject {
+function readLive(given: Fields, type: ObjectType, settings: Settings, problems: Problems): LiveObject {
+  const at = new ObjectInput(problems, given, type, 'live').at;
   const content = contentOf(given, type, at, 'live');
-  const managedFields = objectAt(given, 'metadata')?.managedFields;
-  return {
-    content,
-    given,
-    at,
-    stamp: takeStamp(content),
-    claims: readClaims(managedFields, at.in('metadata')),
-  };
+  const stamp = takeStamp(content);
+  const claims = readClaims(objectAt(given, 'metadata')?.managedFields, at.in('metadata'));
+  return { content, given, at, stamp: settings.stamps ? stamp : undefined, claims };
 }
 
 /** Whether `status` is data like any other: only for a custom resource that has no status subresource. */
@@ -80,11 +76,19 @@ export function comparesStatus({ definition }: ObjectType): boolean {
 }
 
 function contentOf(given: Fields, type: ObjectType, at: Place, role: 'desired' | 'live'): OwnFields {
-  const metadata = at.fields(given.metadata, 'metadata') ?? NO_FIELDS;
-  const { name, generateName, namespace, labels, annotations, ownerReferences, finalizers } = metadata;
+  const {
+    uid,
+    resourceVersion,
+    generation,
+    creationTimestamp,
+    deletionTimestamp,
+    deletionGracePeriodSeconds,
+    managedFields,
+    selfLink,
+    ...metadata
+  } = at.fields(given.metadata, 'metadata') ?? NO_FIELDS;
   const status = comparesStatus(type) ? given.status : undefined;
-  const own = { name, generateName, namespace, labels, annotations, ownerReferences, finalizers };
-  const content = storedForm({ ...given, metadata: own, status }, type, at, role);
+  const content = storedForm({ ...given, metadata, status }, type, at, role);
   // A default can bring it back.
   if (content.status !== undefined && !comparesStatus(type)) delete content.status;
   return content;

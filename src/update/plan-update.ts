@@ -47,7 +47,7 @@ function planAgainst(pair: Pair, live: LiveObject, settings: Settings): UpdatePl
   if (immutable.length > 0) {
     const fixed = new Set(immutable);
     const isDoubtful = (position: Position): boolean =>
-      judge.mayBeServers(position) && position.isWithin(fixed);
+      judge.wasDropped(position) || (judge.mayBeServers(position) && position.isWithin(fixed));
     merge = new Merge(judge, (position) => isInToken(position) || isDoubtful(position));
     immutable = findImmutable(pair.type, live, merge);
   }

@@ -1,4 +1,5 @@
 import type { Layout } from '../defaults/layout.js';
+import { metadataShape } from '../defaults/shapes.js';
 import { joinPath, type Step } from '../internal/describe.js';
 import type { Claim } from './managed-fields.js';
 
@@ -22,7 +23,8 @@ export class Position {
   }
 
   field(name: string, desired: unknown, live: unknown): Position {
-    return new Position(this, name, this.layout?.below(name), desired, live);
+    const layout = this.depth === 0 && name === 'metadata' ? metadataShape() : this.layout?.below(name);
+    return new Position(this, name, layout, desired, live);
   }
 
   /** An item of the list here, by its index in each object that has it. */
@@ -35,8 +37,20 @@ export class Position {
     return item;
   }
 
+  /** A desired item with no live one. It has no owners, whoever owns another item that has its key. */
+  repeatedItem(index: number): Position {
+    const item = this.item(index, undefined);
+    item.knownClaims = [];
+    return item;
+  }
+
   get isItem(): boolean {
     return typeof this.step === 'number';
+  }
+
+  /** Whether it is in the object's own `metadata`, not a template's. */
+  get isMetadata(): boolean {
+    return this.depth > 1 ? this.parent?.isMetadata === true : this.step === 'metadata';
   }
 
   /** From below the root down to here. */

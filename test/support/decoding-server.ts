@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startApiServer, until } from './api-server.js';
+import { hangUpAsRefusal } from './hang-ups.js';
 import { inParallel } from './in-parallel.js';
 
 export type DecodingServer = Awaited<ReturnType<typeof startDecodingServer>>;
@@ -14,11 +15,18 @@ export async function startDecodingServer() {
   const folder = mkdtempSync(join(tmpdir(), 'kube-primitives-'));
   const [policy, log] = [join(folder, 'policy.json'), join(folder, 'audit.log')];
   const rules = [{ level: 'Request', users: ['admin'], verbs: ['create'] }];
-  writeFileSync(policy, JSON.stringify({ apiVersion: 'audit.k8s.io/v1', kind: 'Policy', omitStages: ['RequestReceived'], rules }));
+  writeFileSync(
+    policy,
+    JSON.stringify({ apiVersion: 'audit.k8s.io/v1', kind: 'Policy', omitStages: ['RequestReceived'], rules }),
+  );
   const server = await startApiServer({
-    flags: () => [`--audit-policy-file=${policy}`, `--audit-log-path=${log}`, '--audit-log-maxsize=2000',
+    flags: () => [
+      `--audit-policy-file=${policy}`,
+      `--audit-log-path=${log}`,
+      '--audit-log-maxsize=2000',
       // It waits a second or two for each pod's service account.
-      '--disable-admission-plugins=ServiceAccount'],
+      '--disable-admission-plugins=ServiceAccount',
+    ],
   });
   let requests = 0;
   let bytesRead = 0;
@@ -38,7 +46,7 @@ export async function startDecodingServer() {
   async function decode(objects: readonly any[]): Promise<any[]> {
     const ids = objects.map(() => `decode-${requests++}`);
     await inParallel(objects, (object, index) =>
-      server.create(object, `?dryRun=All&fieldValidation=Ignore&fieldManager=${ids[index]}`),
+      hangUpAsRefusal(server.create(object, `?dryRun=All&fieldValidation=Ignore&fieldManager=${ids[index]}`)),
     );
     await until('the audit log', () => {
       readLog();

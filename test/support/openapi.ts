@@ -22,7 +22,10 @@ export async function readOpenApi(server: ApiServer): Promise<OpenApi> {
   };
   const api: OpenApi = { schemas: {}, kinds: [] };
   const { groups } = await get('/apis');
-  const apiVersions = ['v1', ...groups.flatMap((group: any) => group.versions.map((v: any) => v.groupVersion))];
+  const apiVersions = [
+    'v1',
+    ...groups.flatMap((group: any) => group.versions.map((v: any) => v.groupVersion)),
+  ];
   for (const apiVersion of apiVersions.sort()) {
     const path = apiVersion === 'v1' ? '/api/v1' : `/apis/${apiVersion}`;
     const { schemas } = (await get(`/openapi/v3${path}`)).components;
@@ -64,7 +67,9 @@ export function notationOf(property: any, nameStruct: (schemaName: string) => st
   const reference = referenceOf(property);
   if (reference) return SPECIAL_TYPES[reference.split('.').pop()!] ?? nameStruct(reference);
   if (property.type === 'array') {
-    const keys = { map: property['x-kubernetes-list-map-keys'], set: '=' }[property['x-kubernetes-list-type'] as string];
+    const keys = { map: property['x-kubernetes-list-map-keys'], set: '=' }[
+      property['x-kubernetes-list-type'] as string
+    ];
     return `[${keys ?? ''}]${notationOf(property.items, nameStruct)}`;
   }
   if (property.additionalProperties) {

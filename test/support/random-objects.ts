@@ -10,7 +10,15 @@ export function pick<T>(random: Random, choices: readonly T[]): T {
 const DIGEST = `sha256:${'ab'.repeat(32)}`;
 
 export const IMAGES = [
-  ...['app', 'app:1', 'app:latest', `app@${DIGEST}`, `app:latest@${DIGEST}`, `app:1@${DIGEST}`, 'app:latest@md5:1'],
+  ...[
+    'app',
+    'app:1',
+    'app:latest',
+    `app@${DIGEST}`,
+    `app:latest@${DIGEST}`,
+    `app:1@${DIGEST}`,
+    'app:latest@md5:1',
+  ],
   ...['host:5000/app', 'host:5000/app:latest', 'Host/app', 'host/App', 'App', '[::1]:5000/app', 'a_b.c/app'],
   ...['$IMAGE', 'a__b', 'a___b', 'a--b', 'a..b', 'app:', ':latest', 'a//b', 'ab'.repeat(32), 'a'.repeat(230)],
   ...['a'.repeat(250), `h.io/${'a'.repeat(256)}`, 'localhost/app', ' app', 'docker.io/app', 'host:x/app'],
@@ -19,9 +27,40 @@ export const IMAGES = [
 /** Quantities in every family and many odd spellings. */
 export function randomQuantity(random: Random): string | number {
   if (random(10) === 0) return pick(random, [0, 1, 0.5, 1000, 1024, 1e21, 1e-7]);
-  const whole = pick(random, ['', '0', '1', '01', '8', '12', '999', '1000', '1024', '2048', '1234567', '1000000']);
+  const whole = pick(random, [
+    '',
+    '0',
+    '1',
+    '01',
+    '8',
+    '12',
+    '999',
+    '1000',
+    '1024',
+    '2048',
+    '1234567',
+    '1000000',
+  ]);
   const fraction = pick(random, ['', '', '', '.', '.0', '.5', '.25', '.250', '.001', '.0001', '.9999999999']);
-  const suffix = pick(random, ['', '', 'n', 'u', 'm', 'k', 'M', 'G', 'T', 'Ki', 'Mi', 'Gi', 'Ti', 'Ei', 'e3', 'E-2', 'e+6']);
+  const suffix = pick(random, [
+    '',
+    '',
+    'n',
+    'u',
+    'm',
+    'k',
+    'M',
+    'G',
+    'T',
+    'Ki',
+    'Mi',
+    'Gi',
+    'Ti',
+    'Ei',
+    'e3',
+    'E-2',
+    'e+6',
+  ]);
   return pick(random, ['', '', '', '', '+', '-']) + (whole + fraction || '7') + suffix;
 }
 
@@ -29,7 +68,16 @@ export function randomQuantity(random: Random): string | number {
 const WORDS: Record<string, readonly string[]> = {
   image: IMAGES,
   reference: IMAGES,
-  type: ['RollingUpdate', 'Recreate', 'OnDelete', 'ClusterIP', 'NodePort', 'LoadBalancer', 'ExternalName', 'Container'],
+  type: [
+    'RollingUpdate',
+    'Recreate',
+    'OnDelete',
+    'ClusterIP',
+    'NodePort',
+    'LoadBalancer',
+    'ExternalName',
+    'Container',
+  ],
   kind: ['User', 'Group', 'ServiceAccount', 'PersistentVolumeClaim', 'VolumeSnapshot'],
   sessionAffinity: ['None', 'ClientIP'],
   restartPolicy: ['Always', 'Never'],
@@ -123,7 +171,9 @@ export function objectMaker({ schemas }: OpenApi, seed: number) {
       if (choice === 0) return old.filter((_: unknown, at: number) => at !== index);
       if (choice === 1) return [...old].reverse();
       if (choice === 2) return [...old, ...(fresh(property, field) ?? [])];
-      return old.map((item: any, at: number) => (at === index ? edit(item, property.items, field, samples) : item));
+      return old.map((item: any, at: number) =>
+        at === index ? edit(item, property.items, field, samples) : item,
+      );
     }
     if (type.startsWith('{') && old && random(3) > 0) {
       const key = pick(random, [...Object.keys(old), 'extra']);
@@ -131,7 +181,9 @@ export function objectMaker({ schemas }: OpenApi, seed: number) {
     }
     const fields = type === 'struct' && old ? fieldsOf(property).filter(([name]) => name !== 'status') : [];
     if (fields.length === 0) return fresh(property, field);
-    const present = fields.filter(([name]) => old[name] && !['apiVersion', 'kind', 'metadata'].includes(name));
+    const present = fields.filter(
+      ([name]) => old[name] && !['apiVersion', 'kind', 'metadata'].includes(name),
+    );
     const [name, inner] = pick(random, present.length > 0 && random(5) < 3 ? present : fields);
     const isRemoved = old[name] !== undefined && !TRUNK.includes(name) && random(5) === 0;
     return { ...old, [name]: isRemoved ? undefined : edit(old[name], inner, name, samples) };

@@ -1,6 +1,13 @@
 import { differences } from './differences.js';
 
-const SERVER_METADATA = ['uid', 'resourceVersion', 'generation', 'creationTimestamp', 'managedFields', 'namespace'];
+const SERVER_METADATA = [
+  'uid',
+  'resourceVersion',
+  'generation',
+  'creationTimestamp',
+  'managedFields',
+  'namespace',
+];
 const NOT_CONTENT = ['kube-primitives/stamp', 'deprecated.daemonset.template.generation'];
 
 /** A stored object without its status, the server's own metadata and the stamp. */
@@ -21,7 +28,7 @@ const JOB_LABEL = '(?:batch.kubernetes.io/)?(?:controller-uid|job-name)';
 const ADDED: Record<string, string> = {
   Service: '/spec/(?:clusterIPs?|ipFamilies|ipFamilyPolicy|healthCheckNodePort|ports/\\d+/nodePort)',
   Job: `/spec/selector|(?:/spec/template)?/metadata/labels(?:/${JOB_LABEL})?`,
-  Pod: '/spec/(?:priority|preemptionPolicy|serviceAccount(?:Name)?|tolerations(?:/\\d+)?|.*/labelSelector/matchExpressions(?:/\\d+)?)',
+  Pod: '/spec/(?:priority|preemptionPolicy|serviceAccount(?:Name)?|tolerations(?=: .*node.kubernetes.io)|tolerations/\\d+(?=: .*node.kubernetes.io)|.*/labelSelector/matchExpressions(?:/\\d+)?)',
   Node: '/spec/taints(?:/\\d+)?',
   PersistentVolume: '/metadata/finalizers(?:/\\d+)?',
   PersistentVolumeClaim: '/metadata/finalizers(?:/\\d+)?',
@@ -33,11 +40,20 @@ const ADDED: Record<string, string> = {
 const GATED: [fields: string, lastMinor: number][] = [
   ['trafficDistribution|matchLabelKeys|mismatchLabelKeys|selectableFields|managedBy|successPolicy', 30],
   ['hostUsers|resizePolicy|procMount|recursiveReadOnly|volumeAttributesClassName|resourceClaims|claims', 30],
-  ['hostnameOverride|restartPolicyRules|fileKeyRef|stopSignal|clusterTrustBundle|podCertificate|volumes/\\d+/image', 34],
-  ['rollingUpdate/maxUnavailable|tolerance|configSource|preferredHolder|dataSourceRef|deprecatedTopology', 34],
-  ['nodeAllocatableUpdatePeriodSeconds|extendedResourceName|perDeviceNodeSelection|sharedCounters|distinctAttribute', 34],
+  [
+    'hostnameOverride|restartPolicyRules|fileKeyRef|stopSignal|clusterTrustBundle|podCertificate|volumes/\\d+/image',
+    34,
+  ],
+  ['rollingUpdate/maxUnavailable|tolerance|configSource|preferredHolder|spec/strategy', 34],
+  [
+    'nodeAllocatableUpdatePeriodSeconds|extendedResourceName|perDeviceNodeSelection|sharedCounters|distinctAttribute',
+    34,
+  ],
   ['(?:exactly|firstAvailable/\\d+)/(?:tolerations|capacity)', 34],
-  ['devices/\\d+/(?:taints|allNodes|nodeName|nodeSelector|bind\\w+|consumesCounters|allowMultipleAllocations|.*/requestPolicy)', 34],
+  [
+    'devices/\\d+/(?:taints|allNodes|nodeName|nodeSelector|bind\\w+|consumesCounters|allowMultipleAllocations|.*/requestPolicy)',
+    34,
+  ],
 ];
 
 /** Whether a server of this version drops the field at a path such as `/spec/hostUsers`. */
@@ -50,6 +66,10 @@ export function unexplained(predicted: any, stored: any, minor: number): string[
   const added = new RegExp(`^(?:${ADDED[stored.kind] ?? '$'}): undefined \\| (?!"None")`);
   const isDropped = (text: string) => text.endsWith('| undefined') && isGated(text.split(':')[0]!, minor);
   return differences(contentOf(predicted), contentOf(stored)).filter(
-    (text) => !added.test(text) && !isDropped(text) && !/: undefined \| \[?\{.*"kube-api-access-/.test(text),
+    (text) =>
+      !added.test(text) &&
+      !isDropped(text) &&
+      !(minor <= 30 && /podFailurePolicy.*: undefined \| null$/.test(text)) &&
+      !/: undefined \| \[?\{.*"kube-api-access-/.test(text),
   );
 }

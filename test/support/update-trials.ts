@@ -1,9 +1,13 @@
 import { applyDefaults } from '../../src/defaults/index.js';
 import { formatPlan, planUpdate } from '../../src/update/index.js';
+import type { Reply } from './api-server.js';
 import { differences } from './differences.js';
+import { hangUpAsRefusal } from './hang-ups.js';
 import { objectMaker } from './random-objects.js';
 import { isGated, unexplained } from './stored-content.js';
 import type { UpdateServer } from './update-server.js';
+
+const STAMP = 'kube-primitives/stamp';
 
 /** What became of one random edit. `faults` is empty if the plan was right. */
 export interface Trial {
@@ -11,6 +15,8 @@ export interface Trial {
   action: string;
   desired: any;
   live: any;
+  /** Whether the live object differed from the desired one in what is ours, by the naive comparison here. */
+  needsWrite: boolean;
   faults: string[];
 }
 
@@ -24,10 +30,10 @@ const KEPT = new RegExp(
     'PersistentVolume /spec/claimRef',
     'Node /spec/(?:podCIDR|providerID|taints)',
     'Pod /spec/schedulingGates',
-'CertificateSigningRequest /spec/(?:username|uid|groups|extra)',
-'ServiceAccount /secrets',
-'ClusterRole /rules',
-'Namespace /spec/finalizers',
+    'CertificateSigningRequest /spec/(?:username|uid|groups|extra)',
+    'ServiceAccount /secrets',
+    'ClusterRole /rules',
+    'Namespace /spec/finalizers',
     '\\w+WebhookConfiguration /webhooks/\\d+/clientConfig/caBundle',
   ].join('|')})`,
 );
@@ -44,79 +50,115 @@ export async function runTrials(server: UpdateServer, start: any, seed: number, 
   for (const object of server.objects) maker.addSamples(object, schemaOf(server, object), samples);
   const trials: Trial[] = [];
   let desired = start;
+  /** The desired object at our last write. */
+  let written = start;
   let live = (await server.reconcile(desired)).stored;
 
   function edited(object: any) {
     const { apiVersion, kind, metadata } = object;
-    const result = JSON.parse(JSON.stringify({ ...maker.edit(object, schema, '', samples), apiVersion, kind }));
+    const result = JSON.parse(
+      JSON.stringify({ ...maker.edit(object, schema, '', samples), apiVersion, kind }),
+    );
     const { name, namespace, resourceVersion } = metadata;
     // A conversion webhook would make the server call out.
     if (kind === 'CustomResourceDefinition') delete result.spec?.conversion;
+    // A default class would go into the pods of other trials.
+    delete result.globalDefault;
+    // Behind its closed gate, this makes the server drop the whole reference and fill it in anew.
+    delete result.spec?.dataSourceRef?.namespace;
     return { ...result, metadata: { ...result.metadata, name, namespace, resourceVersion } };
   }
 
-  async function settle(kind: Trial['kind'], check: (plan: any, stored: any) => string[]) {
+  async function settle(kind: Trial['kind'], inPlace: Reply) {
+    const earlierEntries = entriesOf(applyDefaults(written, { crds }));
+    const mismatches = (stored: any) =>
+      mismatchesOf(stored, applyDefaults(desired, { crds }), earlierEntries, server.minor);
     const before = live;
     const plan = planUpdate(desired, before, { crds });
+    const needsWrite = mismatches(before).length > 0;
     const faults: string[] = [];
     try {
       live = (await server.reconcile(desired)).stored;
       const next = planUpdate(desired, live, { crds });
       if (next.action !== 'none') faults.push(`does not converge: ${formatPlan(next)}`);
-      faults.push(...check(plan, live));
+      faults.push(...mismatches(live));
+      const isHonoured = inPlace.status === 200 && mismatches(inPlace.body).length === 0;
+      if (plan.action === 'recreate' && isHonoured) faults.push('the server takes this in place');
     } catch (error) {
       faults.push(String(error));
     }
-    trials.push({ kind, action: plan.action, desired, live: before, faults: faults.map((fault) => `${fault} (after ${formatPlan(plan)})`) });
+    trials.push({
+      kind,
+      action: plan.action,
+      desired,
+      live: before,
+      needsWrite,
+      faults: faults.map((fault) => `${fault} (after ${formatPlan(plan)})`),
+    });
+    if (plan.action !== 'none') written = desired;
     if (faults.length === 0) return;
-    desired = start;
+    desired = written = start;
     if (start.kind !== 'Namespace') await server.purge(start);
     live = (await server.reconcile(desired)).stored;
   }
 
   async function tryEdit() {
     const next = edited(desired);
-    // A plan cannot know that the server will drop a new field, and so take the rest in place.
-    const addsGated = differences(desired, next).some((text) => isGated(text.split(':')[0]!, server.minor));
+    if (dependsOnVersion(desired, next, server.minor)) return;
     const dryRun = await server.create(next, '?dryRun=All');
     // The object exists, which the server finds out only after it has validated the new one.
     if (dryRun.status !== 409) return;
     const patched = threeWay(live, applyDefaults(desired, { crds }), applyDefaults(next, { crds }));
-    const inPlace = await server.replace(patched, '?dryRun=All');
-    const dropped = entriesOf(applyDefaults(desired, { crds }));
-    const mismatches = (stored: any) => mismatchesOf(stored, applyDefaults(next, { crds }), dropped, server.minor);
     desired = next;
-    await settle('edit', (plan, stored) => {
-      const faults = mismatches(stored);
-      const isHonoured = inPlace.status === 200 && mismatches(inPlace.body).length === 0;
-      return plan.action === 'recreate' && isHonoured && !addsGated ? [...faults, 'the server takes this in place'] : faults;
-    });
+    await settle('edit', await hangUpAsRefusal(server.replace(patched, '?dryRun=All')));
   }
 
   async function tryTampering() {
     const before = live;
-    const reply = await server.replace(edited(live), '?fieldManager=intruder');
-    if (reply.status !== 200 || reply.body.metadata.resourceVersion === before.metadata.resourceVersion) return;
+    const tampered = edited(live);
+    // Without its stamp an object counts as adopted, which has tests of its own.
+    tampered.metadata.annotations = {
+      ...tampered.metadata.annotations,
+      [STAMP]: live.metadata.annotations[STAMP],
+    };
+    const reply = await hangUpAsRefusal(server.replace(tampered, '?fieldManager=intruder'));
+    if (reply.status !== 200 || reply.body.metadata.resourceVersion === before.metadata.resourceVersion)
+      return;
     live = await server.get(start);
-    const undo = { ...before, metadata: { ...before.metadata, resourceVersion: live.metadata.resourceVersion } };
-    const inPlace = await server.replace(undo, '?dryRun=All');
-    await settle('tampering', (plan, stored) => {
-      if (plan.action === 'recreate') return inPlace.status === 200 ? ['the server takes this in place'] : [];
-      return mismatchesOf(stored, applyDefaults(desired, { crds }), [], server.minor);
-    });
+    const undo = {
+      ...before,
+      metadata: { ...before.metadata, resourceVersion: live.metadata.resourceVersion },
+    };
+    await settle('tampering', await hangUpAsRefusal(server.replace(undo, '?dryRun=All')));
   }
 
-  for (let attempt = 0; attempt < attempts; attempt++) await (attempt % 3 === 2 ? tryTampering() : tryEdit());
+  for (let count = 0; count < attempts; count++) await (count % 3 === 2 ? tryTampering() : tryEdit());
   return trials;
 }
 
 /** Where a stored object is not as desired. Others may add to its metadata, but what we set before must go. */
 function mismatchesOf(stored: any, desired: any, earlierEntries: string[], minor: number): string[] {
+  if (stored.kind === 'Pod') {
+    const tolerations = stored.spec.tolerations.filter(
+      ({ key }: any) => !key?.startsWith('node.kubernetes.io/'),
+    );
+    stored = {
+      ...stored,
+      spec: { ...stored.spec, tolerations: tolerations.length > 0 ? tolerations : undefined },
+    };
+  }
   const [wanted, present] = [entriesOf(desired), entriesOf(stored)];
   return [
-    ...unexplained(desired, stored, minor).filter((text) => !text.startsWith('/metadata') && !KEPT.test(`${stored.kind} ${text}`)),
+    ...unexplained(desired, stored, minor).filter(
+      (text) =>
+        !text.startsWith('/metadata') &&
+        !text.endsWith('undefined | null') &&
+        !KEPT.test(`${stored.kind} ${text}`),
+    ),
     ...wanted.filter((entry) => !present.includes(entry)).map((entry) => `lacks ${entry}`),
-    ...earlierEntries.filter((entry) => !wanted.includes(entry) && present.includes(entry)).map((entry) => `keeps ${entry}`),
+    ...earlierEntries
+      .filter((entry) => !wanted.includes(entry) && present.includes(entry))
+      .map((entry) => `keeps ${entry}`),
   ];
 }
 
@@ -126,6 +168,24 @@ function entriesOf({ metadata }: any): string[] {
   return [Object.entries(labels), Object.entries(annotations), finalizers, owners].flatMap((entries, field) =>
     entries.map((entry: unknown) => `${field} ${entry}`),
   );
+}
+
+/** The edits whose outcome a plan cannot know, as `docs/update.md` lists them under its limits. */
+function dependsOnVersion(before: any, after: any, minor: number): boolean {
+  const paths = differences(before, after).map((text) => text.split(':')[0]!);
+  if (after.kind === 'StatefulSet' && minor <= 32 && paths.includes('/spec/revisionHistoryLimit'))
+    return true;
+  const hasFixedSpec =
+    /^(?:Pod|Job|PersistentVolume|Resource(?:Claim|Slice))/.test(after.kind) && after.kind !== 'PodTemplate';
+  return (
+    hasFixedSpec && pathsOf(after).some((path) => isGated(path, minor) && !pathsOf(before).includes(path))
+  );
+}
+
+/** The path of every value in an object. */
+function pathsOf(value: any, path = ''): string[] {
+  const parts = typeof value === 'object' ? Object.entries(value ?? {}) : [];
+  return [path, ...parts.flatMap(([key, part]) => pathsOf(part, `${path}/${key}`))];
 }
 
 function schemaOf({ api, crds }: UpdateServer, { apiVersion, kind }: any) {
@@ -139,10 +199,13 @@ function threeWay(live: any, before: any, after: any): any {
   if (differences(before, after).length === 0) return live;
   if (![live, before, after].every((value) => typeof value === 'object' && value !== null)) return after;
   if (Array.isArray(after)) {
-    const items = before.length === after.length ? after.map((item, at) => threeWay(live[at], before[at], item)) : after;
+    const items =
+      before.length === after.length ? after.map((item, at) => threeWay(live[at], before[at], item)) : after;
     return items.concat(live.slice(before.length));
   }
   const own = (holder: any, key: string) => (Object.hasOwn(holder, key) ? holder[key] : undefined);
   const keys = Object.keys({ ...live, ...after });
-  return Object.fromEntries(keys.map((key) => [key, threeWay(own(live, key), own(before, key), own(after, key))]));
+  return Object.fromEntries(
+    keys.map((key) => [key, threeWay(own(live, key), own(before, key), own(after, key))]),
+  );
 }

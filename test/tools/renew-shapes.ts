@@ -32,7 +32,10 @@ try {
   await server.stop();
 }
 const text = readFileSync(file, 'utf8');
-writeFileSync(file, text.replace(KIND_TABLE, () => print(kindRows)).replace(STRUCT_TABLE, () => print(structRows)));
+writeFileSync(
+  file,
+  text.replace(KIND_TABLE, () => print(kindRows)).replace(STRUCT_TABLE, () => print(structRows)),
+);
 
 function structOf({ apiVersion, kind }: WritableKind): string | undefined {
   const entry = kindRows.get(apiVersion)?.find((word) => word.split(':')[0] === kind);
@@ -61,14 +64,20 @@ function learnNames(name: string | undefined, struct: string | undefined): void 
 
 function addKind({ apiVersion, kind, name }: WritableKind): void {
   const struct = nameStruct(name);
-  const entries = [...(kindRows.get(apiVersion)?.slice(1) ?? []), struct === kind ? kind : `${kind}:${struct}`];
+  const entries = [
+    ...(kindRows.get(apiVersion)?.slice(1) ?? []),
+    struct === kind ? kind : `${kind}:${struct}`,
+  ];
   kindRows.set(apiVersion, [apiVersion, ...entries.sort()]);
 }
 
 /** A new struct has its Go name, after its API group's if that is taken. */
 function nameStruct(name: string): string {
   if (!structNames.has(name)) {
-    const [group, version, bare] = name.split('.').slice(-3).map((word) => word[0]!.toUpperCase() + word.slice(1));
+    const [group, version, bare] = name
+      .split('.')
+      .slice(-3)
+      .map((word) => word[0]!.toUpperCase() + word.slice(1));
     const struct = [bare!, group! + bare, group! + version + bare].find((choice) => !structRows.has(choice))!;
     structNames.set(name, struct);
     structRows.set(struct, [struct + (schemas[name]['x-kubernetes-map-type'] === 'atomic' ? '@' : '')]);
@@ -102,7 +111,9 @@ async function probe({ apiVersion, kind }: WritableKind, path: Path, field: stri
     ...path.reduceRight<object>((inner, step) => (step === 0 ? [inner] : { [step]: inner }), struct),
   });
   const decoded = await server.decode([holding({}), holding({ [field]: zero })]);
-  const [whenAbsent, whenZero] = decoded.map((object) => [...path, field].reduce((value, step) => value?.[step], object));
+  const [whenAbsent, whenZero] = decoded.map((object) =>
+    [...path, field].reduce((value, step) => value?.[step], object),
+  );
   if (whenAbsent && typeof whenAbsent !== 'object' && whenAbsent !== '0') {
     console.log(`  add to default-values.ts: ${[...path, field].join('.')} is ${JSON.stringify(whenAbsent)}`);
   }
