@@ -37,7 +37,8 @@ export function badArgument(path: string, expected: string, value: unknown): Inv
 
 /** Throws unless the argument is an iterable other than a string. */
 export function requireIterable(value: unknown, path: string, expected: string): void {
-  const iterable = typeof value === 'object' && value !== null && Symbol.iterator in value;
+  const iterable =
+    Array.isArray(value) || (typeof value === 'object' && value !== null && Symbol.iterator in value);
   if (!iterable) throw badArgument(path, expected, value);
 }
 

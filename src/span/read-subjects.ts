@@ -1,4 +1,4 @@
-import { readLabels } from '../internal/label-list.js';
+import { isSameLabelList, type Labels, readLabels } from '../internal/label-list.js';
 import type { Source } from '../internal/source.js';
 import { NO_FIELDS } from '../internal/values.js';
 import { readFinished, readHostNetwork, readNodeName } from '../policy/read-placement.js';
@@ -9,6 +9,7 @@ import type { Readers } from './read-batch.js';
 
 /** A pod that counts towards spans: bound to a node, not finished, and not on the host's network. */
 export interface CountedPod extends Labelled, BoundPod {
+  labels: Labels;
   deleted: boolean;
   uid: string | undefined;
 }
@@ -23,6 +24,20 @@ export const SUBJECT_READERS: Readers<CountedPod, PolicySubject> = {
   pod: readCountedPod,
   policy: readPolicySubject,
 };
+
+/**
+ * Lets a pod share its neighbour's labels, or the texts in them. Replicas come side by side in a list, each
+ * with its own copy of every text.
+ */
+export function shareLabels(pod: CountedPod, neighbour: Labels): void {
+  if (isSameLabelList(pod.labels, neighbour)) pod.labels = neighbour;
+  else {
+    pod.labels = pod.labels.map((text, index) => {
+      const twin = neighbour[index];
+      return text === twin ? twin : text === pod.name ? pod.name : text;
+    });
+  }
+}
 
 function readCountedPod(source: Source, uid: string | undefined): CountedPod | undefined {
   const { at, fields, namespace, name } = source;

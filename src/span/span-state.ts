@@ -1,6 +1,7 @@
 import { getOrCreate, sortBy } from '../internal/collections.js';
 import { joinKey } from '../internal/kinds.js';
-import { isSameLabelList } from '../internal/label-list.js';
+import { isSameLabelList, type Labels } from '../internal/label-list.js';
+import { NO_ITEMS } from '../internal/values.js';
 import { addTo, removeFrom, sizeOf } from '../labels/bucket.js';
 import { EVERYTHING, isPositive } from '../labels/selector.js';
 import type { PodSelection } from '../policy/read-subject.js';
@@ -9,7 +10,7 @@ import { GroupIndex } from './group-index.js';
 import { NodeCounts } from './node-counts.js';
 import { NodeTable } from './node-table.js';
 import type { Holdings } from './read-batch.js';
-import type { CountedPod, PolicySubject } from './read-subjects.js';
+import { type CountedPod, type PolicySubject, shareLabels } from './read-subjects.js';
 import { cancelOut, type Flips, SpanGroup } from './span-group.js';
 
 /** How one batch changed one policy's span. Policies may share these arrays. */
@@ -50,9 +51,15 @@ export class SpanState implements Holdings {
   load({ namespaces, pods, policies }: Batch<CountedPod, PolicySubject>): boolean {
     const uncounted: Removal[] = [];
     for (const namespace of namespaces) this.index.editNamespace(namespace);
+    let neighbour: Labels = NO_ITEMS;
     for (const pod of pods) {
-      if (pod instanceof Removal) uncounted.push(pod);
-      else this.addPod(pod, undefined);
+      if (pod instanceof Removal) {
+        uncounted.push(pod);
+        continue;
+      }
+      shareLabels(pod, neighbour);
+      neighbour = pod.labels;
+      this.addPod(pod, undefined);
     }
     for (const policy of policies) if (!(policy instanceof Removal)) this.attach(policy);
     const others = new Set(
