@@ -3,6 +3,7 @@ import { compareText } from '../internal/collections.js';
 import { Problems } from '../internal/problems.js';
 import { requireResources } from '../internal/read-resources.js';
 import { decide, isKnown } from './attachment.js';
+import { keepGatewayWarm } from './keep-warm.js';
 import { findOverlaps } from './overlaps.js';
 import { writeOwnerStatus } from './owner-status.js';
 import { readCluster } from './resolution.js';
@@ -23,6 +24,7 @@ import type { StatusOptions, StatusResult } from './status-types.js';
  */
 export function computeGatewayStatus(resources: Resources, options: StatusOptions): StatusResult[] {
   requireResources(resources);
+  keepGatewayWarm();
   const settings = readOptions(options, readStatusSettings);
   const problems = new Problems();
   const cluster = readCluster(resources, settings, problems);

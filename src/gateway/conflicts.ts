@@ -44,9 +44,9 @@ export function settleClaims<T>(
 }
 
 function playRound<T>(contest: readonly Claim<T>[]): void {
-  const winners = new Holders<T>();
+  const winners: Holders<T> = new Map();
   // An admin's slip must not hand the port to a tenant, so these still block ListenerSets.
-  const tiedInGateways = new Holders<T>();
+  const tiedInGateways: Holders<T> = new Map();
   for (const group of groupsInTurn(contest)) {
     // Those that are beaten go first, so that they take no sibling with them.
     const unbeaten = group.filter((claim) => {
@@ -54,13 +54,13 @@ function playRound<T>(contest: readonly Claim<T>[]): void {
       return claim.conflict === undefined;
     });
     if (unbeaten.length > 1) {
-      const peers = new Holders<T>();
-      for (const claim of unbeaten) peers.add(claim);
+      const peers: Holders<T> = new Map();
+      for (const claim of unbeaten) hold(peers, claim);
       for (const claim of unbeaten) claim.conflict = findConflict(claim, [peers]);
     }
     for (const claim of unbeaten) {
-      if (claim.conflict === undefined) winners.add(claim);
-      else if (claim.isGateways) tiedInGateways.add(claim);
+      if (claim.conflict === undefined) hold(winners, claim);
+      else if (claim.isGateways) hold(tiedInGateways, claim);
     }
   }
 }
@@ -87,12 +87,12 @@ function promoteWinners<T>(contest: readonly Claim<T>[]): boolean {
 /** Two claims on a port clash unless they are of one family and have different hostnames. */
 function findConflict<T>(claim: Claim<T>, holders: readonly Holders<T>[]): Conflict<T> | undefined {
   const rivals: T[] = [];
-  for (const { byFamily } of holders) {
+  for (const byFamily of holders) {
     for (const [family, { all }] of byFamily)
       if (family !== claim.protocol.family) addRivals(claim, all, rivals);
   }
   const reason = rivals.length === 0 && claim.protocol.hasHostnames ? 'HostnameConflict' : 'ProtocolConflict';
-  for (const { byFamily } of holders) {
+  for (const byFamily of holders) {
     addRivals(claim, byFamily.get(claim.protocol.family)?.byHostname.get(claim.hostname) ?? [], rivals);
   }
   return rivals.length === 0 ? undefined : { reason, rivals };
@@ -106,15 +106,10 @@ function addRivals<T>(claim: Claim<T>, others: readonly Claim<T>[], rivals: T[])
 }
 
 /** Some claims on one port, filed so that a claim's rivals are found without a look at the rest. */
-class Holders<T> {
-  readonly byFamily = new Map<Protocol['family'], { all: Claim<T>[]; byHostname: Map<string, Claim<T>[]> }>();
+type Holders<T> = Map<Protocol['family'], { all: Claim<T>[]; byHostname: Map<string, Claim<T>[]> }>;
 
-  add(claim: Claim<T>): void {
-    const family = getOrCreate(this.byFamily, claim.protocol.family, () => ({
-      all: [],
-      byHostname: new Map(),
-    }));
-    family.all.push(claim);
-    append(family.byHostname, claim.hostname, claim);
-  }
+function hold<T>(holders: Holders<T>, claim: Claim<T>): void {
+  const family = getOrCreate(holders, claim.protocol.family, () => ({ all: [], byHostname: new Map() }));
+  family.all.push(claim);
+  append(family.byHostname, claim.hostname, claim);
 }
