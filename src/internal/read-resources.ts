@@ -14,13 +14,20 @@ export function requireResources(resources: Resources, path = 'resources'): void
   const value: unknown = resources;
   if (!isFields(value)) throw badArgument(path, 'Resources, as collectResources returns', value);
   const unknown = Object.keys(value).filter(
-    (name) => value[name] !== undefined && !KINDS.some(({ field }) => field === name),
+    (name) => !KINDS.some(({ field }) => field === name) && holdsObjects(name, value[name]),
   );
   if (unknown.length === 0) return;
   const message = 'is not a field of Resources; collectResources sorts objects into the right ones';
   throw new InvalidInputError(
     unknown.sort().map((name) => ({ code: 'unknown-field', path: joinPath(path, name), message })),
   );
+}
+
+/** Whether to ignore this field would lose Kubernetes objects, or the argument is itself one. */
+function holdsObjects(name: string, value: unknown): boolean {
+  const first: unknown = Array.isArray(value) ? value[0] : value;
+  if (!isFields(first)) return false;
+  return name === 'metadata' || first.metadata !== undefined || first.items !== undefined;
 }
 
 /** The objects in one field of `Resources`, one for each key, in no promised order. */

@@ -1,5 +1,4 @@
 import { impliedNamespaceLabels, type Labels } from '../internal/label-list.js';
-import { NO_ITEMS } from '../internal/values.js';
 import { ItemIndex } from '../labels/item-index.js';
 import type { Item } from '../labels/item-list.js';
 import type { Selector } from '../labels/selector.js';
@@ -28,7 +27,7 @@ class Namespace<Pod extends Labelled, G extends Group<Pod>> {
   readonly podsByName = new Map<string, Pod>();
   readonly pods = new ItemIndex<Pod>();
   own: Scope<G> | undefined = undefined;
-  sets: readonly NamespaceSet<Pod, G>[] = NO_ITEMS;
+  sets: NamespaceSet<Pod, G>[] = [];
 
   /** Its item in the index of namespaces. */
   item: NamespaceItem<Pod, G>;
@@ -234,7 +233,7 @@ export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
     this.sets.add(set);
     for (const { namespace } of this.namespaces.select(selector)) {
       set.namespaces.add(namespace);
-      namespace.sets = [...namespace.sets, set];
+      namespace.sets.push(set);
     }
     return set;
   }

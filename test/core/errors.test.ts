@@ -39,7 +39,8 @@ test('one object has at most 1,000 problems, and one more that says so', () => {
 
 test.each([
   { resources: [], code: 'wrong-type', path: 'resources' },
-  { resources: { policies: [] }, code: 'unknown-field', path: 'resources.policies' },
+  { resources: { policies: [badPod('a')], note: 'mine' }, code: 'unknown-field', path: 'resources.policies' },
+  { resources: { kind: 'Pod', ...badPod('a') }, code: 'unknown-field', path: 'resources.metadata' },
   { resources: { pods: [null] }, code: 'wrong-type', path: 'pods[0]' },
   { resources: { pods: [{ kind: 'Node', metadata: { name: 'a' } }] }, code: 'wrong-kind', path: 'kind' },
   {

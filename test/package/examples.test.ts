@@ -97,7 +97,8 @@ test('the diff of two folders is Markdown for a pull request', () => {
 });
 
 test('the policy test file passes, and explains itself once a policy is broken', () => {
-  const vitest = () => project.run('vitest', ['run', 'docs/examples/policy-test']);
+  const vitest = () =>
+    project.run('vitest', ['run', '--config', 'docs/examples/policy-test/vitest.config.ts']);
   expect(vitest()).toMatchObject({ status: 0, stdout: expect.stringContaining('4 passed') });
   const sound = policies();
   project.write(`${CLUSTER}/policies.yaml`, sound.replace('port: sql', 'port: 5433'));
