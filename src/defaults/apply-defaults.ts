@@ -33,6 +33,7 @@ export function applyDefaults<T extends KubeObject>(object: T, options?: Default
   if (fields === undefined || type === undefined) throw new InvalidInputError(problems.found);
   const at = new ObjectInput(problems, fields, type, 'desired').at;
   const stored = storedForm(fields, type, at);
+  problems.settle();
   addClientAliases(stored, at);
   return stored as T;
 }

@@ -35,14 +35,14 @@ export function findDefinition(
   kind: string,
   problems: Problems,
 ): Definition | undefined {
-  const list = new Input(problems, undefined).at.in('options').in('crds');
   const matches: { readonly spec: Fields; readonly at: Place }[] = [];
   for (const [index, item] of crds.entries()) {
-    const crd = isAbsent(item) ? undefined : readObject(item, list.in(index));
+    const inList = new Input(problems, item).at.in('options').in('crds').in(index);
+    const crd = isAbsent(item) ? undefined : readObject(item, inList);
     if (crd === undefined || (crd.kind && crd.kind !== CRD.kind)) continue;
-    const spec = list.in(index).fields(crd.spec, 'spec');
+    const spec = inList.fields(crd.spec, 'spec');
     if (spec?.group !== groupOf(apiVersion)) continue;
-    const at = namedPlace(crd, CRD, list.in(index)).in('spec');
+    const at = namedPlace(crd, CRD, inList).in('spec');
     if (at.fields(spec.names, 'names')?.kind === kind) matches.push({ spec, at });
   }
   const [first] = matches;

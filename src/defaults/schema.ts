@@ -17,6 +17,7 @@ export class Schema implements Layout {
   readonly keepsUnknownFields: boolean;
   /** It holds an object with `apiVersion`, `kind` and `metadata` of its own. */
   readonly isResource: boolean;
+  readonly listKeys: readonly string[] | undefined;
   private readonly properties: Fields;
   private readonly children = new Map<string | undefined, Schema | undefined>();
   private namesWithDefaults: readonly string[] | undefined;
@@ -25,9 +26,12 @@ export class Schema implements Layout {
     private readonly fields: Fields,
     private readonly at: Place,
   ) {
+    // Shared parts can make a small schema endless to read.
+    if (!at.input.admits(1)) at.input.problems.settle();
     this.isNullable = this.flag('nullable');
     this.keepsUnknownFields = this.flag('x-kubernetes-preserve-unknown-fields');
     this.isResource = this.flag('x-kubernetes-embedded-resource');
+    this.listKeys = fields.type === 'array' ? this.readListKeys() : undefined;
     this.properties = at.fields(fields.properties, 'properties') ?? NO_FIELDS;
   }
 
@@ -44,13 +48,6 @@ export class Schema implements Layout {
   get isAtomic(): boolean {
     if (this.fields.type === 'array') return this.listKeys === undefined;
     return this.keyword('x-kubernetes-map-type') === 'atomic';
-  }
-
-  get listKeys(): readonly string[] | undefined {
-    const type = this.keyword('x-kubernetes-list-type');
-    if (type !== 'map') return type === 'set' ? [] : undefined;
-    const name = 'x-kubernetes-list-map-keys';
-    return this.at.items(this.keyword(name), name, (key, at) => at.string(key));
   }
 
   /** The text of each CEL rule. */
@@ -95,6 +92,13 @@ export class Schema implements Layout {
     const value = this.fields[keyword];
     const fields = typeof value === 'boolean' ? undefined : this.at.fields(value, keyword);
     return fields && new Schema(fields, this.at.in(keyword));
+  }
+
+  private readListKeys(): readonly string[] | undefined {
+    const type = this.keyword('x-kubernetes-list-type');
+    if (type !== 'map') return type === 'set' ? [] : undefined;
+    const name = 'x-kubernetes-list-map-keys';
+    return this.at.items(this.keyword(name), name, (key, at) => at.string(key));
   }
 
   private flag(name: string): boolean {

@@ -10,13 +10,12 @@ import { decodeStruct } from './decode.js';
 import type { Role } from './object-input.js';
 import type { ObjectType } from './object-type.js';
 
-/** A fresh copy of an object as the API server would store it. Throws all that the call has found wrong. */
+/** A fresh copy of an object as the API server would store it. Settle the problems before you trust it. */
 export function storedForm(fields: Fields, type: ObjectType, at: Place, role: Role = 'desired'): OwnFields {
   const excess = findExcess(fields);
   if (excess) throw new InvalidInputError([at.input.problem(excess.code, '', excess.message)]);
   const wire = wireForm(fields, type, at);
   const stored = type.shape ? decodeStruct(wire, type.shape, at) : decodeCustomResource(wire, type, at, role);
-  at.input.problems.settle();
   if (type.shape) KIND_ADJUSTMENTS[type.kind]?.(stored);
   // The server drops the namespace of an object that has no use for one.
   const metadata = stored.metadata as OwnFields;
@@ -27,9 +26,10 @@ export function storedForm(fields: Fields, type: ObjectType, at: Place, role: Ro
 function wireForm(fields: Fields, { apiVersion, kind }: ObjectType, at: Place): Fields {
   const typed = Object.assign({ apiVersion, kind, ...fields }, { apiVersion, kind });
   if (!hasRenamedFields(typed)) return typed;
+  const faults = at.input.faults;
   const copy = copyFields(typed, at) ?? {};
-  useWireNames(copy, at);
   // What is no JSON data would be reported a second time.
-  at.input.problems.settle();
+  if (at.input.faults > faults) at.input.problems.settle();
+  useWireNames(copy, at);
   return copy;
 }

@@ -1,7 +1,7 @@
 import { isAbsent, isFields } from '../internal/values.js';
 
 const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_';
-const [TEXT, OTHER, LIST, OBJECT, END] = [1, 2, 3, 4, 5] as const;
+const TAGS = { text: 1, other: 2, list: 3, object: 4, key: 5, end: 6 } as const;
 
 /** The length of a digest. Its first half is a digest too. */
 export const DIGEST_LENGTH = 10;
@@ -21,19 +21,20 @@ class Hash {
   private readonly lanes = Int32Array.of(0x243f6a88, 0x13198a2e);
 
   addValue(value: unknown): void {
-    if (typeof value === 'string') this.addText(TEXT, value);
+    if (typeof value === 'string') this.addText(TAGS.text, value);
     else if (Array.isArray(value)) {
-      this.addText(LIST, '');
+      this.addText(TAGS.list, '');
       for (const item of value) this.addValue(item);
-      this.addText(END, '');
+      this.addText(TAGS.end, '');
     } else if (isFields(value)) {
+      this.addText(TAGS.object, '');
       for (const key of Object.keys(value).sort()) {
         if (isAbsent(value[key])) continue;
-        this.addText(OBJECT, key);
+        this.addText(TAGS.key, key);
         this.addValue(value[key]);
       }
-      this.addText(END, '');
-    } else this.addText(OTHER, String(value ?? null));
+      this.addText(TAGS.end, '');
+    } else this.addText(TAGS.other, String(value ?? null));
   }
 
   private addText(tag: number, text: string): void {
@@ -52,7 +53,7 @@ class Hash {
 
   finish(): string {
     // A few more rounds spread the last character over every bit.
-    this.addText(END, '...');
+    this.addText(TAGS.end, '...');
     let text = '';
     for (const lane of this.lanes) {
       for (let shift = 26; shift >= 2; shift -= 6) text += DIGITS[(lane >>> shift) & 63];

@@ -1,7 +1,7 @@
 import { InvalidInputError } from '../core/errors.js';
-import { ObjectInput } from '../defaults/object-input.js';
+import { ObjectInput, type Role } from '../defaults/object-input.js';
 import { type ObjectType, readObjectType } from '../defaults/object-type.js';
-import { objectAt } from '../defaults/reach.js';
+import { objectAt, valueAt } from '../defaults/reach.js';
 import { storedForm } from '../defaults/stored-form.js';
 import type { OwnFields } from '../internal/copy.js';
 import { describe } from '../internal/describe.js';
@@ -12,16 +12,23 @@ import { type Fields, isAbsent, NO_FIELDS } from '../internal/values.js';
 import { type Claim, readClaims } from './managed-fields.js';
 import type { Settings } from './options.js';
 import { dropGenerated } from './others.js';
+import { isSame } from './same.js';
 import { STAMP_ANNOTATION } from './stamp.js';
 
 /** The two objects of a plan, as fresh copies in the server's form, without what the server looks after. */
-export interface Pair {
+export interface Pair extends DesiredObject {
+  readonly live: LiveObject | undefined;
+}
+
+interface DesiredObject {
   readonly type: ObjectType;
   readonly desired: OwnFields;
-  /** The desired object as it was given, which tells a value that was set from a default. */
+  /** As it was given, which tells a value that was set from a default. */
   readonly given: Fields;
   readonly at: Place;
-  readonly live: LiveObject | undefined;
+  readonly setsStatus: boolean;
+  /** `status` is data like any other only where we set it, in a custom resource with no status subresource. */
+  readonly comparesStatus: boolean;
 }
 
 export interface LiveObject {
@@ -46,14 +53,22 @@ export function readPair(desired: unknown, live: unknown, settings: Settings): P
   const type = readObjectType(names, settings.crds, unnamed);
   if (given === undefined || type === undefined) throw new InvalidInputError(problems.found);
 
-  const at = new ObjectInput(problems, given, type, 'desired').at;
-  const content = contentOf(given, type, at, 'desired');
-  takeStamp(content);
-  dropGenerated(content, type);
-  const other = givenLive && readLive(givenLive, type, settings, problems);
-  if (other) matchIdentity(content, other, at);
+  const ours = readDesired(given, type, problems);
+  const theirs = givenLive && readLive(givenLive, ours, settings);
+  if (theirs) matchIdentity(ours.desired, theirs, ours.at);
   problems.settle();
-  return { type, desired: content, given, at, live: other };
+  return { ...ours, live: theirs };
+}
+
+function readDesired(given: Fields, type: ObjectType, problems: Problems): DesiredObject {
+  const at = new ObjectInput(problems, given, type, 'desired').at;
+  // The status in a copy of a live object is what its controller once reported, and no wish.
+  const setsStatus = !isAbsent(given.status) && !valueAt(given, 'metadata', 'resourceVersion');
+  const comparesStatus = setsStatus && type.definition?.ignoresStatus === false;
+  const desired = contentOf(given, { type, comparesStatus }, at, 'desired');
+  takeStamp(desired);
+  dropGenerated(desired, type);
+  return { type, desired, given, at, setsStatus, comparesStatus };
 }
 
 function readLiveObject(live: unknown, at: Place): Fields | undefined {
@@ -62,20 +77,25 @@ function readLiveObject(live: unknown, at: Place): Fields | undefined {
   return at.report('wrapper', 'is a Status reply; pass undefined for an object that does not exist');
 }
 
-function readLive(given: Fields, type: ObjectType, settings: Settings, problems: Problems): LiveObject {
-  const at = new ObjectInput(problems, given, type, 'live').at;
-  const content = contentOf(given, type, at, 'live');
+function readLive(given: Fields, ours: DesiredObject, settings: Settings): LiveObject {
+  const { type, desired } = ours;
+  const at = new ObjectInput(ours.at.input.problems, given, type, 'live').at;
+  // Most passes find the very spec that we expect. It is then decoded already, and the merge skips it.
+  const hasOurSpec =
+    type.shape !== undefined && desired.spec !== undefined && isSame(desired.spec, given.spec);
+  const content = contentOf(hasOurSpec ? { ...given, spec: undefined } : given, ours, at, 'live');
+  if (hasOurSpec) content.spec = desired.spec;
   const stamp = takeStamp(content);
   const claims = readClaims(objectAt(given, 'metadata')?.managedFields, at.in('metadata'));
   return { content, given, at, stamp: settings.stamps ? stamp : undefined, claims };
 }
 
-/** Whether `status` is data like any other: only for a custom resource that has no status subresource. */
-export function comparesStatus({ definition }: ObjectType): boolean {
-  return definition?.ignoresStatus === false;
-}
-
-function contentOf(given: Fields, type: ObjectType, at: Place, role: 'desired' | 'live'): OwnFields {
+function contentOf(
+  given: Fields,
+  { type, comparesStatus }: Pick<Pair, 'type' | 'comparesStatus'>,
+  at: Place,
+  role: Role,
+): OwnFields {
   const {
     uid,
     resourceVersion,
@@ -87,10 +107,10 @@ function contentOf(given: Fields, type: ObjectType, at: Place, role: 'desired' |
     selfLink,
     ...metadata
   } = at.fields(given.metadata, 'metadata') ?? NO_FIELDS;
-  const status = comparesStatus(type) ? given.status : undefined;
+  const status = comparesStatus ? given.status : undefined;
   const content = storedForm({ ...given, metadata, status }, type, at, role);
   // A default can bring it back.
-  if (content.status !== undefined && !comparesStatus(type)) delete content.status;
+  if (content.status !== undefined && !comparesStatus) delete content.status;
   return content;
 }
 

@@ -32,6 +32,8 @@ export function planUpdate<T extends KubeObject>(
   const plan = pair.live
     ? planAgainst(pair, pair.live, settings)
     : { action: 'create', changes: [], object: creationBody(pair, settings) };
+  // Bodies and schemas are read as they are needed, so this is the first moment that all is known.
+  pair.at.input.problems.settle();
   return plan as UpdatePlan<T>;
 }
 

@@ -23,6 +23,10 @@ const FORMS: readonly (readonly [forms: readonly string[], holds: Clause['holds'
     ['!has(O)||S==O', '!has(O)||O==S'],
     (before, after, schema) => isAbsent(before) || isEqual(before, after, schema),
   ],
+  [
+    [`O==''||S==O`, `O==""||S==O`],
+    (before, after, schema) => before === '' || isEqual(before, after, schema),
+  ],
 ];
 
 /** The paths at which a change breaks a rule of the schema such as `self == oldSelf`. */
@@ -59,10 +63,15 @@ function readClauses(schema: Schema): Clause[] {
   return schema.rules.flatMap((rule) => {
     if (rule.length > LONGEST_RULE || !rule.includes('oldSelf')) return [];
     const text = rule.replace(/\s+/g, '');
-    // Each part of a conjunction must hold, but only if nothing weaker joins or hides it.
-    const parts = /[|?'"]/.test(text) ? [text] : text.split('&&');
+    // Each part of a conjunction must hold, unless something weaker joins or encloses it.
+    const joined = text.split('&&');
+    const parts = /[|?'"]/.test(text) || !joined.every(isBalanced) ? [text] : joined;
     return parts.flatMap((part) => readClause(part.replace(/^\((.*)\)$/, '$1')) ?? []);
   });
+}
+
+function isBalanced(text: string): boolean {
+  return text.split(/[([]/).length === text.split(/[)\]]/).length;
 }
 
 function readClause(text: string): Clause | undefined {

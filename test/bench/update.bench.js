@@ -51,15 +51,15 @@ function againstParse(name, desired, live, calls, bounds) {
   assert.equal(planUpdate(desired, parsed).action, 'none');
   const [plan, baseline] = bestTimes(
     [repeat(calls, () => planUpdate(desired, parsed)), repeat(calls, () => JSON.parse(text))],
-    7,
+    5,
   );
   const detail = `${((plan / calls) * 1000).toFixed(1)} µs for ${text.length} bytes`;
   report(name, plan / baseline, { ...bounds, detail });
 }
 
-againstParse('none, typical Deployment / JSON.parse', typical, stored, 3000, { atMost: 4, target: true });
+againstParse('none, typical Deployment / JSON.parse', typical, stored, 20_000, { atMost: 4, target: true });
 const stripped = { ...stored, metadata: { ...stored.metadata, managedFields: undefined } };
-againstParse('none, the same without managedFields / JSON.parse', typical, stripped, 3000);
+againstParse('none, the same without managedFields / JSON.parse', typical, stripped, 20_000);
 
 /** A live object for a desired one, with every given field set owned by the manager that wrote the stamp. */
 function liveOf(desired, fields = {}) {
@@ -144,13 +144,13 @@ for (const [name, build] of Object.entries(GROWING)) {
   const works = [1000, 10_000].map((size) => {
     const [desired, live, changes] = build(size);
     assert.equal(planUpdate(desired, live).changes.length, changes, name);
-    return repeat(20_000 / size, () => planUpdate(desired, live));
+    return repeat(50_000 / size, () => planUpdate(desired, live));
   });
-  const [small, large] = bestTimes(works);
+  const [small, large] = bestTimes(works, 3);
   report(`growth: ${name}`, large / small, {
     atMost: 2,
     target: true,
-    detail: `${(large / 2).toFixed(1)} ms`,
+    detail: `${(large / 5).toFixed(1)} ms`,
   });
 }
 

@@ -32,7 +32,7 @@ const EXPECTED = [
   /^HorizontalPodAutoscaler .*\/policies: .* \| undefined$/,
 ];
 const EXPECTED_ON_1_30 = [
-/^CronJob .*\/status: "True" \| ""$/,
+  /^CronJob .*\/status: "True" \| ""$/,
   /\/podFailurePolicy\/.*: undefined \| null$/,
   /\/resourceClaims\/\d+\/source: undefined \| \{\}$/,
 ];
@@ -47,9 +47,9 @@ test('seeded random objects of every writable kind are decoded and defaulted as 
     const objects = Array.from({ length: isLarge ? 400 : 50 }, () => maker.object(kind));
     for (const [index, decoded] of (await server.decode(objects)).entries()) {
       if (decoded === undefined) {
- problemsOf(() => applyDefaults(objects[index]));
- continue;
- }
+        problemsOf(() => applyDefaults(objects[index]));
+        continue;
+      }
       const texts = differences(contentOf(applyDefaults(objects[index])), contentOf(decoded));
       found.push(
         ...texts
