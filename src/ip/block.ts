@@ -2,6 +2,8 @@ import { type Fields, isAbsent } from '../internal/values.js';
 import { combine, DIFFERENCE, type Edges, NO_EDGES, type SetEdges } from './edges.js';
 import { type Prefix, parsePrefix } from './parse.js';
 import { addPrefix, edgesOfPrefix, type RangeList, uniteRanges } from './range-list.js';
+import { FEW } from './sort-ranges.js';
+import { insertHole, newHoles, subtractHoles } from './subtract-ipv4.js';
 import { sharedBits } from './words.js';
 
 /** An ipBlock's `cidr` less its own `except`; nothing if the API server would refuse it. */
@@ -15,14 +17,30 @@ export function edgesOfBlock(block: Fields): SetEdges | undefined {
 
 function subtractExcepts(cidr: Prefix, excepts: unknown): Edges | undefined {
   if (!Array.isArray(excepts)) return undefined;
+  if (cidr.family === 'ipv4' && excepts.length <= FEW) return subtractFewExcepts(cidr, excepts);
   const holes: RangeList = [];
   for (const text of excepts) {
-    const except = typeof text === 'string' ? parsePrefix(text) : undefined;
-    if (except === undefined || !isStrictlyInside(except, cidr)) return undefined;
+    const except = parseExcept(text, cidr);
+    if (except === undefined) return undefined;
     addPrefix(holes, except);
   }
   const width = cidr.first.length;
   return combine(edgesOfPrefix(cidr), uniteRanges(holes, width), width, DIFFERENCE);
+}
+
+function subtractFewExcepts(cidr: Prefix, excepts: readonly unknown[]): Edges | undefined {
+  const holes = newHoles(excepts.length);
+  for (let index = 0; index < excepts.length; index++) {
+    const except = parseExcept(excepts[index], cidr);
+    if (except === undefined) return undefined;
+    insertHole(holes, index, except);
+  }
+  return subtractHoles(cidr, holes);
+}
+
+function parseExcept(text: unknown, cidr: Prefix): Prefix | undefined {
+  const except = typeof text === 'string' ? parsePrefix(text) : undefined;
+  return except && isStrictlyInside(except, cidr) ? except : undefined;
 }
 
 /** The API server's test. It compares lengths as written, so an IPv4-mapped except may be the wider one. */

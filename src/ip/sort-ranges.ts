@@ -1,7 +1,7 @@
 import { compare, setAddress, type Words, wordAt } from './words.js';
 
 /** Up to this many addresses, insertion beats dealing into buckets. */
-const FEW = 24;
+export const FEW = 24;
 /** More buckets than 2^11 would not stay in the processor's cache. */
 const MAX_BUCKET_BITS = 11;
 
