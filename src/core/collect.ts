@@ -1,3 +1,4 @@
+import { badArgument, requireIterable, requireOptions } from '../internal/arguments.js';
 import { append, compareText } from '../internal/collections.js';
 import type { OwnFields } from '../internal/copy.js';
 import { describe } from '../internal/describe.js';
@@ -6,7 +7,7 @@ import { DNS_LABEL } from '../internal/formats.js';
 import type { ResourceField } from '../internal/kinds.js';
 import { MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../internal/limits.js';
 import { Input, type Place } from '../internal/place.js';
-import { badArgument, Problems, requireIterable, requireOptions } from '../internal/problems.js';
+import { Problems } from '../internal/problems.js';
 import { addClientAliases } from '../internal/renamed-fields.js';
 import { readKind, readObject, readSource, type Source } from '../internal/source.js';
 import { type Fields, isAbsent, isFields } from '../internal/values.js';

@@ -1,3 +1,4 @@
+import { readArgument } from '../internal/arguments.js';
 import { copyFields, type OwnFields } from '../internal/copy.js';
 import { isNewerThan, nextCondition } from '../internal/next-condition.js';
 import { Input, type Place } from '../internal/place.js';
@@ -82,12 +83,11 @@ export function findCondition(conditions: MaybeList<StoredCondition>, type: stri
 }
 
 function copyConditions(conditions: unknown, type: unknown): Condition[] {
-  const problems = new Problems();
-  const at = new Input(problems, conditions).at;
-  const list = readConditions(conditions, at);
-  at.string(at.required(type, 'type'), 'type');
-  problems.settle();
-  return asConditions(list);
+  return readArgument(conditions, undefined, (at) => {
+    const list = readConditions(conditions, at);
+    at.string(at.required(type, 'type'), 'type');
+    return asConditions(list);
+  });
 }
 
 function readConditions(conditions: unknown, at: Place): OwnFields[] {

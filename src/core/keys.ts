@@ -1,6 +1,7 @@
+import { badArgument, requireOptions } from '../internal/arguments.js';
 import { isClusterScoped, joinKey } from '../internal/kinds.js';
 import { Input } from '../internal/place.js';
-import { badArgument, Problems, requireOptions } from '../internal/problems.js';
+import { Problems } from '../internal/problems.js';
 import { readObject } from '../internal/source.js';
 import { NO_FIELDS } from '../internal/values.js';
 import { InvalidInputError } from './errors.js';

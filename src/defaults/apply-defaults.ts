@@ -1,7 +1,8 @@
 import { InvalidInputError } from '../core/errors.js';
 import type { KubeObject } from '../core/object-types.js';
+import { requireOptions } from '../internal/arguments.js';
 import { Input } from '../internal/place.js';
-import { Problems, requireOptions } from '../internal/problems.js';
+import { Problems } from '../internal/problems.js';
 import { addClientAliases } from '../internal/renamed-fields.js';
 import { readObject } from '../internal/source.js';
 import { ObjectInput } from './object-input.js';

@@ -1,7 +1,7 @@
-import { copyFields, type OwnFields } from '../internal/copy.js';
+import { copyJson, type OwnFields } from '../internal/copy.js';
 import type { Step } from '../internal/describe.js';
 import type { Place } from '../internal/place.js';
-import { type Fields, getOwn, isAbsent, isFields, NO_FIELDS, setOwn } from '../internal/values.js';
+import { type Fields, isAbsent, isFields, NO_FIELDS, setOwn } from '../internal/values.js';
 import type { Field, Shape } from './shapes.js';
 
 /**
@@ -82,10 +82,4 @@ function unaskedValue(field: Field, at: Place): unknown {
 function zeroValue(shape: Shape, at: Place): unknown {
   if (shape.scalar) return shape.scalar.zero;
   return shape.form === 'struct' ? decodeStruct(NO_FIELDS, shape, at) : null;
-}
-
-/** A fresh copy of any JSON value. `at` is the place of what holds it. */
-export function copyJson(value: unknown, step: Step, at: Place): unknown {
-  if (typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)) return value;
-  return getOwn(copyFields({ [step]: value }, at) ?? NO_FIELDS, String(step));
 }

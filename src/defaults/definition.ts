@@ -1,7 +1,8 @@
+import { badArgument } from '../internal/arguments.js';
 import { canonicalText, copyFields } from '../internal/copy.js';
 import { groupOf } from '../internal/kinds.js';
 import { Input, type Place } from '../internal/place.js';
-import { badArgument, type Problems } from '../internal/problems.js';
+import type { Problems } from '../internal/problems.js';
 import { useWireNames } from '../internal/renamed-fields.js';
 import { namedPlace, readObject } from '../internal/source.js';
 import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../internal/values.js';

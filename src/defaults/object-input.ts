@@ -1,8 +1,8 @@
 import type { InputProblem } from '../core/errors.js';
 import { Input } from '../internal/place.js';
 import type { Problems } from '../internal/problems.js';
-import { printKey } from '../internal/source.js';
-import { type Fields, isFields, NO_FIELDS } from '../internal/values.js';
+import { printKeyOf } from '../internal/source.js';
+import type { Fields } from '../internal/values.js';
 import type { ObjectType } from './object-type.js';
 
 /** A live object is never pruned: the definition that we were given may be older than the server's. */
@@ -23,10 +23,7 @@ export class ObjectInput extends Input {
   }
 
   override get key(): string | undefined {
-    const { name, namespace } = isFields(this.fields.metadata) ? this.fields.metadata : NO_FIELDS;
-    if (typeof name !== 'string' || name === '') return undefined;
-    const scope = (typeof namespace === 'string' && namespace) || 'default';
-    return printKey(this.type.kind, this.type.clusterScoped ? '' : scope, name);
+    return printKeyOf(this.fields, { kind: this.type.kind, namespaced: !this.type.clusterScoped });
   }
 
   override problem(code: string, path: string, message: string): InputProblem {

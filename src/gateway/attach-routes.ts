@@ -1,4 +1,5 @@
 import type { Resources } from '../core/resources.js';
+import { readOptions } from '../internal/arguments.js';
 import { compareText } from '../internal/collections.js';
 import { Problems } from '../internal/problems.js';
 import { requireResources } from '../internal/read-resources.js';
@@ -7,10 +8,8 @@ import { readNamedController } from './controller.js';
 import type { ListenerState } from './health.js';
 import { effectiveHostnames } from './hostnames.js';
 import { compareAge, readCreated } from './metadata.js';
-
 import { readCluster, takesPart } from './resolution.js';
 import { toResolution } from './resolve-listeners.js';
-import { readOptions } from './settings.js';
 import type { AttachOptions, ListenerResolution } from './types.js';
 
 /** A route on one listener. */

@@ -1,4 +1,5 @@
 import type { Resources } from '../core/resources.js';
+import { readOptions } from '../internal/arguments.js';
 import { compareText } from '../internal/collections.js';
 import { Problems } from '../internal/problems.js';
 import { requireResources } from '../internal/read-resources.js';
@@ -8,7 +9,6 @@ import { findOverlaps } from './overlaps.js';
 import { writeOwnerStatus } from './owner-status.js';
 import { readCluster } from './resolution.js';
 import { RouteStatusWriter } from './route-status.js';
-import { readOptions } from './settings.js';
 import { readStatusSettings } from './status-settings.js';
 import type { StatusOptions, StatusResult } from './status-types.js';
 

@@ -1,7 +1,9 @@
+import { LAST_PORT } from '../internal/network.js';
 import type { Place } from '../internal/place.js';
+import { mayBeSame } from '../internal/uid.js';
 import { NameMap } from './name-map.js';
 import type { ListenerSpec } from './read-listener.js';
-import { type GatewaySpec, mayBeSame, type Owner } from './read-owner.js';
+import type { GatewaySpec, Owner } from './read-owner.js';
 
 /** What we read of an accepted entry of `previous`. Users store those, so none of this may ever change. */
 interface Served {
@@ -24,7 +26,7 @@ export function readHistory(previous: unknown, listAt: Place): History {
     const owner = at.string(at.required(entry.owner, 'owner'), 'owner') ?? '';
     const name = at.string(at.required(entry.name, 'name'), 'name') ?? '';
     const served: Served = {
-      port: at.integer(at.required(entry.port, 'port'), 'port', 1, 65535),
+      port: at.integer(at.required(entry.port, 'port'), 'port', 1, LAST_PORT),
       protocol: at.string(at.required(entry.protocol, 'protocol'), 'protocol'),
       hostname: at.string(entry.hostname, 'hostname') || undefined,
       uid: at.string(entry.uid, 'uid') || undefined,

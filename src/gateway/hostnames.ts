@@ -1,27 +1,17 @@
 import { append } from '../internal/collections.js';
+import { coversHost, isWildcard } from '../internal/network.js';
 
-/**
- * The narrower of two hostnames, if some host matches both. A wildcard stands for one label or more, so it
- * never covers the bare domain.
- */
+/** The narrower of two hostnames, if some host matches both. */
 function intersectHostnames(a: string, b: string): string | undefined {
-  if (covers(a, b)) return b;
-  return covers(b, a) ? a : undefined;
-}
-
-function covers(pattern: string, hostname: string): boolean {
-  if (!isWildcard(pattern)) return pattern === hostname;
-  return hostname.endsWith(pattern.slice(1));
-}
-
-function isWildcard(hostname: string): boolean {
-  return hostname.startsWith('*');
+  if (coversHost(a, b)) return b;
+  return coversHost(b, a) ? a : undefined;
 }
 
 /** Whether a listener takes some host of a route. No hostname, on either side, matches all. */
 export function sharesHost(listener: string | undefined, route: readonly string[]): boolean {
   if (listener === undefined || route.length === 0) return true;
-  for (const hostname of route) if (covers(listener, hostname) || covers(hostname, listener)) return true;
+  for (const hostname of route)
+    if (coversHost(listener, hostname) || coversHost(hostname, listener)) return true;
   return false;
 }
 

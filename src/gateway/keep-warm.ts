@@ -1,10 +1,10 @@
+import { readOptions } from '../internal/arguments.js';
 import { lazy } from '../internal/lazy.js';
 import { Problems } from '../internal/problems.js';
 import { decide } from './attachment.js';
 import { HostnameIndex } from './hostnames.js';
 import { readCluster } from './resolution.js';
 import { RouteStatusWriter } from './route-status.js';
-import { readOptions } from './settings.js';
 import { startDraft } from './status-draft.js';
 import { readStatusSettings } from './status-settings.js';
 

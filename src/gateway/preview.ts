@@ -1,4 +1,5 @@
 import type { Resources } from '../core/resources.js';
+import { readOptions } from '../internal/arguments.js';
 import { append, compareText } from '../internal/collections.js';
 import { Problems } from '../internal/problems.js';
 import { requireResources } from '../internal/read-resources.js';
@@ -13,7 +14,6 @@ import { asEditOf } from './read-owner.js';
 import { withHistory, withRecoveredHistory } from './recover-listeners.js';
 import { listVerdicts, readCluster, type Verdict } from './resolution.js';
 import { toResolution } from './resolve-listeners.js';
-import { readOptions } from './settings.js';
 import type { AttachOptions, ListenerId } from './types.js';
 
 /** A listener that serves on one side of an edit only. */

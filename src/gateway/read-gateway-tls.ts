@@ -1,3 +1,4 @@
+import { LAST_PORT } from '../internal/network.js';
 import type { Place } from '../internal/place.js';
 import { isAbsent, NO_FIELDS } from '../internal/values.js';
 import { type Reference, readReference, SECRET } from './read-reference.js';
@@ -52,7 +53,7 @@ function readFrontend(value: unknown, at: Place): GatewayTls['frontend'] {
     const place = at.in('perPort').in(index);
     const entry = place.fields(item ?? NO_FIELDS);
     if (entry === undefined) continue;
-    const port = place.integer(place.required(entry.port, 'port'), 'port', 1, 65535);
+    const port = place.integer(place.required(entry.port, 'port'), 'port', 1, LAST_PORT);
     const validation = readValidation(entry.tls, place.in('tls'));
     if (port === undefined) continue;
     if (byPort.has(port)) place.in('port').report('duplicate', `${port} has an earlier entry; keep one`);

@@ -1,6 +1,7 @@
 import { quote } from '../internal/describe.js';
 import { DNS_SUBDOMAIN } from '../internal/formats.js';
 import { readStringPairs } from '../internal/label-list.js';
+import { LAST_PORT } from '../internal/network.js';
 import type { Place } from '../internal/place.js';
 import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../internal/values.js';
 import { type NamespaceRule, readNamespaceRule, UNREADABLE_RULE } from './namespaces.js';
@@ -60,7 +61,7 @@ function reportNamesakes(earlier: ListenerSpec, later: ListenerSpec, at: Place):
 function readListener(fields: Fields, index: number, namespace: string, at: Place): ListenerSpec {
   const before = at.input.faults;
   const name = at.string(at.required(fields.name, 'name'), 'name', DNS_SUBDOMAIN) ?? '';
-  const port = at.integer(at.required(fields.port, 'port'), 'port', 1, 65535) ?? 0;
+  const port = at.integer(at.required(fields.port, 'port'), 'port', 1, LAST_PORT) ?? 0;
   const protocol = at.string(at.required(fields.protocol, 'protocol'), 'protocol', PROTOCOL) ?? '';
   const hostname = at.string(fields.hostname, 'hostname', HOSTNAME);
   if (hostname !== undefined && PROTOCOLS.get(protocol)?.hasHostnames === false) {

@@ -3,6 +3,7 @@ import type { Place } from '../internal/place.js';
 import type { Problems } from '../internal/problems.js';
 import { readSources } from '../internal/read-resources.js';
 import type { Source } from '../internal/source.js';
+import { mayBeSame, readUid } from '../internal/uid.js';
 import { type Fields, isFields, NO_FIELDS } from '../internal/values.js';
 import { type Aged, readCreated, readGeneration } from './metadata.js';
 import { type NamespaceRule, readNamespaceRule, UNREADABLE_RULE } from './namespaces.js';
@@ -45,7 +46,7 @@ export function readOwners(resources: Resources, problems: Problems): Owner[] {
 
 export function readOwner(source: Source): Owner {
   const { at, key } = source;
-  const uid = at.in('metadata').string(source.metadata.uid, 'uid') || undefined;
+  const uid = readUid(source);
   const generation = readGeneration(source);
   const created = readCreated(source);
   const spec = at.fields(at.required(source.fields.spec, 'spec'), 'spec');
@@ -87,9 +88,4 @@ function readAllowedListeners(spec: Fields, namespace: string, inSpec: Place): N
 export function asEditOf(stored: Owner | undefined, edited: Owner): Owner {
   if (stored === undefined || edited.created !== undefined) return edited;
   return mayBeSame(stored.uid, edited.uid) ? { ...edited, created: stored.created } : edited;
-}
-
-/** Whether two uids, or other marks of identity, can be one object's. An absent one proves nothing. */
-export function mayBeSame(a: string | undefined, b: string | undefined): boolean {
-  return a === undefined || b === undefined || a === b;
 }

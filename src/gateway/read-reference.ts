@@ -1,4 +1,5 @@
 import { DNS_LABEL, DNS_SUBDOMAIN, type Format } from '../internal/formats.js';
+import { LAST_PORT } from '../internal/network.js';
 import type { Place } from '../internal/place.js';
 import { type Fields, NO_FIELDS } from '../internal/values.js';
 import { GATEWAY_GROUP } from './protocols.js';
@@ -77,7 +78,7 @@ export function readParentRef(value: unknown, at: Place): ParentRef | undefined 
   if (fields === undefined) return undefined;
   const reference = readReference(fields, GATEWAY, at);
   const sectionName = at.string(fields.sectionName, 'sectionName', DNS_SUBDOMAIN);
-  const port = at.integer(fields.port, 'port', 1, 65535);
+  const port = at.integer(fields.port, 'port', 1, LAST_PORT);
   if (reference === undefined || at.input.faults > faults) return undefined;
   const { group, kind, namespace, name } = reference;
   return { group, kind, namespace, name, sectionName, port };

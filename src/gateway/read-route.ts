@@ -77,7 +77,7 @@ export function readBackends(source: Source): readonly Reference[] | undefined {
   const faults = source.faults;
   const { hasFilters } = SHAPES.get(source.kind) ?? PORT_ONLY;
   const found: FoundBackends = { hasFilters, backends: NO_ITEMS };
-  if (isFields(spec)) readEach(spec.rules, 'rules', source.at.in('spec'), readRule, found);
+  if (isFields(spec)) readParts(spec.rules, 'rules', source.at.in('spec'), readRule, found);
   return source.faults > faults ? undefined : found.backends;
 }
 
@@ -87,13 +87,13 @@ interface FoundBackends {
 }
 
 function readRule(rule: Fields, at: Place, found: FoundBackends): void {
-  readEach(rule.backendRefs, 'backendRefs', at, readBackendRef, found);
-  if (found.hasFilters) readEach(rule.filters, 'filters', at, readFilter, found);
+  readParts(rule.backendRefs, 'backendRefs', at, readBackendRef, found);
+  if (found.hasFilters) readParts(rule.filters, 'filters', at, readFilter, found);
 }
 
 function readBackendRef(entry: Fields, at: Place, found: FoundBackends): void {
   addBackend(entry, at, found);
-  if (found.hasFilters) readEach(entry.filters, 'filters', at, readFilter, found);
+  if (found.hasFilters) readParts(entry.filters, 'filters', at, readFilter, found);
 }
 
 function readFilter(filter: Fields, at: Place, found: FoundBackends): void {
@@ -107,7 +107,7 @@ function addBackend(value: unknown, at: Place, found: FoundBackends): void {
 }
 
 /** Reads each object in a list of rules, backends or filters. None may have over 16. */
-function readEach(
+function readParts(
   list: unknown,
   field: string,
   at: Place,

@@ -1,4 +1,5 @@
 import type { Resources } from '../core/resources.js';
+import { readOptions } from '../internal/arguments.js';
 import { compareText } from '../internal/collections.js';
 import { Input } from '../internal/place.js';
 import { Problems } from '../internal/problems.js';
@@ -8,7 +9,7 @@ import { readNamespaces } from './namespaces.js';
 import { type Owner, readOwners } from './read-owner.js';
 import type { Cluster } from './resolution.js';
 import { toAcceptedEntry } from './resolve-listeners.js';
-import { readOptions, readSettings, type Settings } from './settings.js';
+import { readSettings, type Settings } from './settings.js';
 import { readEntries } from './stored-status.js';
 import { findDataPlanes } from './topology.js';
 import type { ListenerOptions, ListenerResolution } from './types.js';

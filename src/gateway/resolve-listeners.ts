@@ -1,11 +1,12 @@
 import type { Resources } from '../core/resources.js';
+import { readOptions } from '../internal/arguments.js';
 import { compareText } from '../internal/collections.js';
 import { Problems } from '../internal/problems.js';
 import { requireResources } from '../internal/read-resources.js';
 import { explainRefusal } from './explain.js';
 import type { ListenerSpec } from './read-listener.js';
 import { listVerdicts, readCluster, resolve, type Verdict } from './resolution.js';
-import { readOptions, readSettings, type Settings } from './settings.js';
+import { readSettings, type Settings } from './settings.js';
 import type { Member } from './topology.js';
 import type { ListenerId, ListenerOptions, ListenerResolution } from './types.js';
 

@@ -1,5 +1,7 @@
 // What the Gateway API's CRDs demand of the strings and lists that we read.
+
 import { DNS_SUBDOMAIN, type Format } from '../internal/formats.js';
+import { isWildcard } from '../internal/network.js';
 import type { Place } from '../internal/place.js';
 import { NO_ITEMS } from '../internal/values.js';
 
@@ -11,8 +13,7 @@ const REASON_PATTERN = /^[A-Za-z](?:[\w,:]*\w)?$/;
 
 export const HOSTNAME: Format = {
   expected: 'a lower-case hostname with no port or final dot, such as "a.example.com" or "*.example.com"',
-  accepts: (text) =>
-    text.length <= 253 && DNS_SUBDOMAIN.accepts(text.startsWith('*.') ? text.slice(2) : text),
+  accepts: (text) => text.length <= 253 && DNS_SUBDOMAIN.accepts(isWildcard(text) ? text.slice(2) : text),
 };
 
 export const GROUP: Format = {

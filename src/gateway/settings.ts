@@ -1,6 +1,6 @@
-import { Input, type Place } from '../internal/place.js';
-import { Problems, requireOptions } from '../internal/problems.js';
-import { type Fields, isAbsent, isFields, NO_FIELDS } from '../internal/values.js';
+import { readArgument } from '../internal/arguments.js';
+import type { Place } from '../internal/place.js';
+import { type Fields, isAbsent, isFields } from '../internal/values.js';
 import { type History, readHistory } from './history.js';
 import { PROTOCOLS, type Protocol } from './protocols.js';
 import { PROTOCOL } from './schema.js';
@@ -15,17 +15,6 @@ export interface Settings {
   readonly history: History | undefined;
   readonly protocols: ReadonlyMap<string, Protocol>;
   readonly unchecked: ReadonlySet<(typeof UNCHECKABLE)[number]>;
-}
-
-/** Reads a function's options. Their faults are the caller's own, so `onInvalid` never covers them. */
-export function readOptions<T>(options: unknown, read: (fields: Fields, at: Place) => T): T {
-  requireOptions(options);
-  const problems = new Problems();
-  // The limits on one object's size are not for `previous`, which covers a cluster and is read flat.
-  const at = new Input(problems, undefined).at.in('options');
-  const result = read(isFields(options) ? options : NO_FIELDS, at);
-  problems.settle();
-  return result;
 }
 
 export function readSettings(options: Fields, at: Place): Settings {
@@ -73,8 +62,5 @@ export function readAnswer<T>(
   read: (answer: unknown, at: Place) => T,
 ): T | undefined {
   if (isAbsent(answer)) return undefined;
-  const problems = new Problems();
-  const result = read(answer, new Input(problems, answer).at.in('options').in(name));
-  problems.settle();
-  return result;
+  return readArgument(answer, 'options', (at) => read(answer, at.in(name)));
 }

@@ -1,6 +1,6 @@
 import type { Condition, ConditionUpdate } from '../core/conditions.js';
 import type { OwnFields } from '../internal/copy.js';
-import { copyPlainJson } from '../internal/copy-json.js';
+import { copyPlainJson } from '../internal/copy-plain-json.js';
 import { copySource } from '../internal/distinct.js';
 import { isNewerThan, nextCondition } from '../internal/next-condition.js';
 import type { Place } from '../internal/place.js';

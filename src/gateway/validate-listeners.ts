@@ -1,8 +1,9 @@
 import type { InputProblem } from '../core/errors.js';
 import type { Gateway, ListenerSet } from '../core/gateway-types.js';
 import type { Resources } from '../core/resources.js';
+import { badArgument, readOptions } from '../internal/arguments.js';
 import { Input } from '../internal/place.js';
-import { badArgument, Problems } from '../internal/problems.js';
+import { Problems } from '../internal/problems.js';
 import { requireResources } from '../internal/read-resources.js';
 import { readKind, readObject, readSource } from '../internal/source.js';
 import { isAbsent, isFields } from '../internal/values.js';
@@ -22,7 +23,7 @@ import {
 } from './resolution.js';
 import { toResolution } from './resolve-listeners.js';
 import { readBoundedList } from './schema.js';
-import { readOptions, readSettings, type Settings } from './settings.js';
+import { readSettings, type Settings } from './settings.js';
 import type { ListenerOptions } from './types.js';
 
 /** Options of `validateListeners`. */

@@ -1,8 +1,8 @@
-import { describe } from './describe.js';
+import { describe, type Step } from './describe.js';
 import { findExcess } from './limits.js';
 import type { Place } from './place.js';
 import { formatDate, parseTime } from './time.js';
-import { type Fields, isFields, setOwn } from './values.js';
+import { type Fields, getOwn, isFields, NO_FIELDS, setOwn } from './values.js';
 
 /** An object that we made, and may still change. */
 export type OwnFields = Record<string, unknown>;
@@ -14,6 +14,12 @@ export type OwnFields = Record<string, unknown>;
 export function copyFields(fields: Fields, at: Place): OwnFields | undefined {
   const excess = findExcess(fields);
   return excess ? at.report(excess.code, excess.message) : copyWithinLimits(fields, at);
+}
+
+/** A fresh copy of any JSON value. `at` is the place of what holds it. */
+export function copyJson(value: unknown, step: Step, at: Place): unknown {
+  if (isScalar(value)) return value;
+  return getOwn(copyFields({ [step]: value }, at) ?? NO_FIELDS, String(step));
 }
 
 function copyWithinLimits(fields: Fields, at: Place): OwnFields {

@@ -1,14 +1,13 @@
 import type { InputProblem } from '../core/errors.js';
 import { describe, joinPath, quote, type Step } from './describe.js';
 import type { Format } from './formats.js';
-import { type Excess, findExcess } from './limits.js';
+import { type Excess, findExcess, MAX_PROBLEMS } from './limits.js';
 import type { Problems } from './problems.js';
 import { parseTime } from './time.js';
 import { type Fields, isAbsent, isDate, isFields, NO_ITEMS } from './values.js';
 
 /** Past this many items read from one object, we check its size once before reading on. */
 const ITEMS_BEFORE_MEASURING = 20_000;
-const PROBLEMS_PER_OBJECT = 1000;
 
 /** The object or argument that is being read. */
 export class Input {
@@ -30,6 +29,11 @@ export class Input {
     return this.givenKey;
   }
 
+  /** Whether it has more problems than are told, so that reading on would be of no use. */
+  get isFull(): boolean {
+    return this.faults > MAX_PROBLEMS;
+  }
+
   /** The place of the whole. */
   get at(): Place {
     return new Place(this, undefined, undefined);
@@ -37,15 +41,15 @@ export class Input {
 
   report(code: string, path: string, message: string): void {
     this.faults++;
-    if (this.faults <= PROBLEMS_PER_OBJECT) this.problems.found.push(this.problem(code, path, message));
-    else if (this.faults === PROBLEMS_PER_OBJECT + 1) {
+    if (this.faults <= MAX_PROBLEMS) this.problems.found.push(this.problem(code, path, message));
+    else if (this.faults === MAX_PROBLEMS + 1) {
       this.problems.found.push(this.problem('too-many-problems', '', 'has more problems than these 1,000'));
     }
   }
 
   /** Past the bound on problems, notes only repeat themselves. */
   note(code: string, at: Place, message: string): void {
-    if (++this.notes <= PROBLEMS_PER_OBJECT) this.problems.notes?.push(this.problem(code, at.path, message));
+    if (++this.notes <= MAX_PROBLEMS) this.problems.notes?.push(this.problem(code, at.path, message));
   }
 
   problem(code: string, path: string, message: string): InputProblem {

@@ -1,10 +1,11 @@
 import { InvalidInputError } from '../core/errors.js';
 import type { Resources } from '../core/resources.js';
+import { badArgument } from './arguments.js';
 import { describe, joinPath } from './describe.js';
 import { distinctSources } from './distinct.js';
 import { KINDS, type ResourceField } from './kinds.js';
 import { Input, type Place } from './place.js';
-import { badArgument, type Problems } from './problems.js';
+import type { Problems } from './problems.js';
 import { keepReadersWarm, namedPlace, readKind, readObject, readSource, type Source } from './source.js';
 import { isAbsent, isFields } from './values.js';
 

@@ -96,10 +96,16 @@ function findMisspelt(name: string): KindInfo | undefined {
 
 /** The object's own place if it has a name, since a key says more than a position in a list. */
 export function namedPlace(fields: Fields, info: Pick<KindInfo, 'kind' | 'namespaced'>, at: Place): Place {
+  const key = printKeyOf(fields, info);
+  return key === undefined ? at : new Input(at.input.problems, fields, key).at;
+}
+
+/** `printKey` for an object that has not been read; none if it has no name. */
+export function printKeyOf(fields: Fields, info: Pick<KindInfo, 'kind' | 'namespaced'>): string | undefined {
   const { name, namespace } = isFields(fields.metadata) ? fields.metadata : NO_FIELDS;
-  if (typeof name !== 'string' || name === '') return at;
+  if (typeof name !== 'string' || name === '') return undefined;
   const scope = info.namespaced ? (typeof namespace === 'string' && namespace) || 'default' : '';
-  return new Input(at.input.problems, fields, printKey(info.kind, scope, name)).at;
+  return printKey(info.kind, scope, name);
 }
 
 /**

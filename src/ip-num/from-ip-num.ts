@@ -1,11 +1,10 @@
 import type { AbstractIPNum, IPv4, IPv4CidrRange, IPv6, IPv6CidrRange, Pool, RangedSet } from 'ip-num';
+import { readArgument, readEach, requireIterable } from '../internal/arguments.js';
 import type { Place } from '../internal/place.js';
-import { requireIterable } from '../internal/problems.js';
 import { isFields } from '../internal/values.js';
 import { type AddressSet, setOfEdges } from '../ip/address-set.js';
 import type { PerFamily } from '../ip/family.js';
 import { newRangeLists, type RangeList, uniteRangeLists } from '../ip/range-list.js';
-import { readArgument, readEach } from '../ip/read-argument.js';
 import { addWrittenRange } from '../ip/read-entries.js';
 import { fromBigInt, type Words } from '../ip/words.js';
 

@@ -1,8 +1,9 @@
 import { InvalidInputError } from '../core/errors.js';
 import type { IpBlock } from '../core/policy-types.js';
+import { badArgument } from '../internal/arguments.js';
 import { shorten } from '../internal/describe.js';
 import { Input } from '../internal/place.js';
-import { badArgument, Problems } from '../internal/problems.js';
+import { Problems } from '../internal/problems.js';
 import { printCidrs } from './cidrs.js';
 import {
   areEqual,

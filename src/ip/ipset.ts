@@ -1,3 +1,4 @@
+import { readArgument } from '../internal/arguments.js';
 import type { Format } from '../internal/formats.js';
 import { NO_FIELDS } from '../internal/values.js';
 import { type AddressSet, type IpBlocks, requireBlocksOrSet } from './address-set.js';
@@ -5,7 +6,6 @@ import type { Edges } from './edges.js';
 import { type PerFamily, perFamily, widthOf } from './family.js';
 import { nestedPrefixes } from './nested-prefixes.js';
 import { printPrefix } from './print.js';
-import { readArgument } from './read-argument.js';
 import { readSetNames, type SetNames } from './set-names.js';
 
 /** One entry of a `hash:net` set, where the longest matching prefix decides. */

@@ -1,10 +1,10 @@
+import { readArgument } from '../internal/arguments.js';
 import { NO_FIELDS } from '../internal/values.js';
 import { type AddressSet, type IpBlocks, requireBlocksOrSet } from './address-set.js';
 import { type Edges, forEachRange } from './edges.js';
 import { type PerFamily, perFamily, widthOf } from './family.js';
 import { NFT_NAME } from './nft-name.js';
 import { printAddress, printPrefix } from './print.js';
-import { readArgument } from './read-argument.js';
 import { readSetNames, type SetNames } from './set-names.js';
 import { prefixLengthOf, type Words } from './words.js';
 

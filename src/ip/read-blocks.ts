@@ -1,13 +1,12 @@
+import { readArgument, readEach } from '../internal/arguments.js';
 import { quote } from '../internal/describe.js';
-import { Input, type Place } from '../internal/place.js';
-import { Problems } from '../internal/problems.js';
+import type { Place } from '../internal/place.js';
 import { isFields, NO_FIELDS } from '../internal/values.js';
 import { edgesOfBlock, isStrictlyInside } from './block.js';
 import type { SetEdges } from './edges.js';
 import { type Prefix, parsePrefix, parseWords } from './parse.js';
 import { printAddress, printPrefix } from './print.js';
 import { addSet, newRangeLists, uniteRangeLists } from './range-list.js';
-import { readEach } from './read-argument.js';
 import { explainSloppiness, type Sloppiness } from './sloppy.js';
 
 const BLOCKS = 'an ipBlock, such as { cidr: "10.0.0.0/8" }, or a list of them';
@@ -17,11 +16,12 @@ const BLOCK_FIELDS = ['cidr', 'except'];
 export function requireBlocks(blocks: unknown): SetEdges {
   // One good block is the common call, and too quick to pay for the means of reporting.
   const good = isFields(blocks) ? edgesOfBlock(blocks) : undefined;
-  if (good) return good;
-  const problems = new Problems();
-  const edges = readBlocks(blocks, new Input(problems, blocks).at);
-  problems.settle();
-  return edges;
+  return good ?? requireAnyBlocks(blocks);
+}
+
+/** A function of its own, since a closure above would cost every call an allocation. */
+function requireAnyBlocks(blocks: unknown): SetEdges {
+  return readArgument(blocks, undefined, (at) => readBlocks(blocks, at));
 }
 
 /** The union of the good blocks. `refused` are spellings to report although they have a meaning. */

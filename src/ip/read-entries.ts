@@ -1,10 +1,9 @@
+import { readArgument, readEach, requireIterable } from '../internal/arguments.js';
 import type { Place } from '../internal/place.js';
-import { requireIterable } from '../internal/problems.js';
 import type { SetEdges } from './edges.js';
 import { ofFamily, type PerFamily } from './family.js';
 import { familyOf, parsePrefix, scanAddress, unmap } from './parse.js';
 import { addPrefix, addRange, newRangeLists, type RangeList, uniteRangeLists } from './range-list.js';
-import { readArgument, readEach } from './read-argument.js';
 import { compare, type Words } from './words.js';
 
 const ENTRY = 'an address, a CIDR or a range, such as "10.0.0.1", "10.0.0.0/8" or "10.0.0.1-10.0.0.9"';

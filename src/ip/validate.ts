@@ -1,8 +1,8 @@
 import type { InputProblem } from '../core/errors.js';
+import { readFlag } from '../internal/arguments.js';
 import { Input } from '../internal/place.js';
 import { Problems } from '../internal/problems.js';
 import type { IpBlocks } from './address-set.js';
-import { readFlag } from './read-argument.js';
 import { readBlocks } from './read-blocks.js';
 import { REFUSED_BY_STRICT_GATE } from './sloppy.js';
 

@@ -1,5 +1,5 @@
 import type { LabelSelector } from '../core/object-types.js';
-import { requireString } from '../internal/problems.js';
+import { requireString } from '../internal/arguments.js';
 import { setOwn } from '../internal/values.js';
 import { requireSelector } from './match.js';
 import type { Selector } from './selector.js';

@@ -1,5 +1,6 @@
 import { InvalidInputError } from '../core/errors.js';
 import type { LabelSelector, Maybe, StringMap } from '../core/object-types.js';
+import { readArgument } from '../internal/arguments.js';
 import { type Labels, readLabels } from '../internal/label-list.js';
 import { Input } from '../internal/place.js';
 import { Problems } from '../internal/problems.js';
@@ -38,8 +39,5 @@ export function requireSelector(value: unknown): Selector {
 
 /** Reads labels that are an argument of their own, or throws. */
 export function requireLabels(value: unknown): Labels {
-  const problems = new Problems();
-  const labels = readLabels(value, new Input(problems, value).at);
-  problems.settle();
-  return labels;
+  return readArgument(value, undefined, (at) => readLabels(value, at));
 }

@@ -1,4 +1,5 @@
 import type { Format } from '../internal/formats.js';
+import { isWildcard } from '../internal/network.js';
 
 const LABEL_PATTERN = /^[a-z0-9](?:[-\w]*[a-z0-9])?$/i;
 const LONGEST_NAME = 1024;
@@ -12,7 +13,7 @@ export const HOST_NAME: Format = {
 export const DOMAIN_PATTERN: Format = {
   expected: 'a domain name of two labels or more, which may start with "*."',
   accepts(text) {
-    const name = text.startsWith('*.') ? text.slice(2) : text;
+    const name = isWildcard(text) ? text.slice(2) : text;
     return HOST_NAME.accepts(name) && labelsOf(name).length > 1;
   },
 };
@@ -20,13 +21,6 @@ export const DOMAIN_PATTERN: Format = {
 /** DNS ignores case, and a dot at the end. */
 export function normalizeHost(name: string): string {
   return (name.endsWith('.') ? name.slice(0, -1) : name).toLowerCase();
-}
-
-/**
- * Whether a pattern covers a host, or a narrower pattern. `*.a.b` is one label or more, never `a.b` itself.
- */
-export function coversHost(pattern: string, host: string): boolean {
-  return pattern.startsWith('*.') ? host.endsWith(pattern.slice(1)) : host === pattern;
 }
 
 function labelsOf(name: string): string[] {

@@ -1,8 +1,8 @@
-import { Input, type Place } from '../internal/place.js';
-import { Problems } from '../internal/problems.js';
+import { readArgument } from '../internal/arguments.js';
+import { LAST_PORT } from '../internal/network.js';
+import type { Place } from '../internal/place.js';
 import {
   ALL_PORTS,
-  LAST_PORT,
   NO_PORTS,
   type PortSet,
   PROTOCOLS,
@@ -20,10 +20,7 @@ import type { PortRanges } from './types.js';
  * @example formatPorts({ TCP: [[80, 80], [8000, 8099]], UDP: [[1, 65535]], SCTP: [] }) // 'TCP 80, 8000-8099; all UDP'
  */
 export function formatPorts(ports: PortRanges): string {
-  const problems = new Problems();
-  const set = readPortRanges(ports, new Input(problems, ports).at.in('ports'));
-  problems.settle();
-  return printPorts(set);
+  return printPorts(readArgument(ports, 'ports', (at) => readPortRanges(ports, at)));
 }
 
 export function printPorts(ports: PortSet): string {

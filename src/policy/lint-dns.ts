@@ -1,6 +1,7 @@
 import type { InputProblem } from '../core/errors.js';
 import { append } from '../internal/collections.js';
 import { NAMESPACE_NAME_LABEL } from '../internal/label-list.js';
+import { LAST_PORT } from '../internal/network.js';
 import { AddressSet } from '../ip/address-set.js';
 import { makeRequirement, makeSelector } from '../labels/selector.js';
 import {
@@ -14,7 +15,7 @@ import {
 } from './ends.js';
 import { allowedBySide, type Trace } from './evaluate.js';
 import type { Policy, Rule } from './policy.js';
-import { intersectPorts, LAST_PORT, portRange, subtractPorts } from './port-set.js';
+import { intersectPorts, portRange, subtractPorts } from './port-set.js';
 import { printSome } from './print-peer.js';
 import { DEFAULT_READING, type Reading, sideOf } from './side.js';
 import { rulesOf } from './stack.js';

@@ -1,8 +1,8 @@
 import type { InputProblem } from '../core/errors.js';
 import { append } from '../internal/collections.js';
-import { coversHost } from './domain-names.js';
+import { coversHost, LAST_PORT } from '../internal/network.js';
 import type { Peer, Policy, PortName, Rule } from './policy.js';
-import { ALL_PORTS, intersectPorts, LAST_PORT, portRange, subtractPorts } from './port-set.js';
+import { ALL_PORTS, intersectPorts, portRange, subtractPorts } from './port-set.js';
 import { printSome } from './print-peer.js';
 import { areDisjoint, coversSelection, coversSelector } from './selector-logic.js';
 import type { PlacedRule, Survey } from './survey.js';

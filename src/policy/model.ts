@@ -1,7 +1,9 @@
 import type { Resources } from '../core/resources.js';
-import { Input } from '../internal/place.js';
-import { badArgument, Problems, requireOptions } from '../internal/problems.js';
+import { badArgument, readOptions } from '../internal/arguments.js';
+import type { Place } from '../internal/place.js';
+import { Problems } from '../internal/problems.js';
 import { requireResources } from '../internal/read-resources.js';
+import type { Fields } from '../internal/values.js';
 import { chooseSides, decide } from './check.js';
 import { Compiled } from './compiled.js';
 import { listConnections } from './connections.js';
@@ -9,7 +11,7 @@ import { openPorts } from './evaluate.js';
 import { explainQuery } from './explain.js';
 import { ALL_PORTS, toPortRanges } from './port-set.js';
 import { readCluster } from './read-cluster.js';
-import { readFilter, readPair, readQuery } from './read-query.js';
+import { readEnds, readFilter, readQuery } from './read-query.js';
 import { DEFAULT_READING, type Reading } from './side.js';
 import type { PolicyModel, PolicyOptions } from './types.js';
 
@@ -26,9 +28,8 @@ const COMPILED = /* @__PURE__ */ Symbol.for('kube-primitives.policy-model.1');
  * @example compilePolicies({}).check({ from: { namespace: 'shop' }, to: '192.0.2.1', port: 443 }).allowed // true
  */
 export function compilePolicies(resources: Resources, options?: PolicyOptions): PolicyModel {
-  requireOptions(options);
+  const reading = readOptions(options, readReading);
   requireResources(resources);
-  const reading = readReading(options);
   const problems = new Problems();
   const compiled = new Compiled(readCluster(resources, problems), reading);
   problems.settle(options);
@@ -41,12 +42,9 @@ export function compiledOf(model: unknown, path: string): Compiled {
   throw badArgument(path, 'a model, as compilePolicies returns', model);
 }
 
-function readReading(options: PolicyOptions | undefined): Reading {
-  const problems = new Problems();
-  const at = new Input(problems, options).at.in('options');
-  const hostNetwork = at.oneOf(options?.hostNetwork, 'hostNetwork', ['node', 'pod']);
-  const ipBlocks = at.oneOf(options?.ipBlocks, 'ipBlocks', ['any-address', 'outside-only']);
-  problems.settle();
+function readReading(options: Fields, at: Place): Reading {
+  const hostNetwork = at.oneOf(options.hostNetwork, 'hostNetwork', ['node', 'pod']);
+  const ipBlocks = at.oneOf(options.ipBlocks, 'ipBlocks', ['any-address', 'outside-only']);
   return {
     ...DEFAULT_READING,
     hostNetwork: hostNetwork ?? DEFAULT_READING.hostNetwork,
@@ -65,7 +63,7 @@ function modelOf(compiled: Compiled): PolicyModel {
     },
     explain: (query) => explainQuery(compiled, readQuery(compiled, query)),
     allowedPorts(source, destination) {
-      const { from, to } = readPair(compiled, source, destination);
+      const { from, to } = readEnds(compiled, source, destination);
       return toPortRanges(openPorts(compiled, from, to, ALL_PORTS));
     },
     connections(given) {

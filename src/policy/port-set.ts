@@ -8,7 +8,6 @@ import type { PortRanges, Protocol } from './types.js';
 export type PortSet = readonly number[];
 
 export const PROTOCOLS: readonly Protocol[] = ['TCP', 'UDP', 'SCTP'];
-export const LAST_PORT = 65_535;
 const STRIDE = 65_536;
 
 export const NO_PORTS: PortSet = NO_ITEMS;

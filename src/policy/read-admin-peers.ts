@@ -6,7 +6,7 @@ import { readSelector } from '../labels/read-selector.js';
 import { EVERYTHING } from '../labels/selector.js';
 import { DOMAIN_PATTERN, normalizeHost } from './domain-names.js';
 import type { Peer } from './policy.js';
-import { readBoundedList, readChoice } from './read-forms.js';
+import { readBoundedItems, readChoice } from './read-forms.js';
 import { readAdminSelection } from './read-subject.js';
 
 export type PeerField = 'namespaces' | 'pods' | 'nodes' | 'networks' | 'domainNames';
@@ -31,7 +31,7 @@ export function readAdminPeers(
   { choices, most }: { readonly choices: readonly PeerField[]; readonly most: number },
   at: Place,
 ): AdminPeers {
-  const entries = readBoundedList(value, most, at, (item, place, index) => {
+  const entries = readBoundedItems(value, most, at, (item, place, index) => {
     const entry = readChoice(item, choices, place);
     return entry && readPeer(source, entry.fields, entry.choice, index, place);
   });
@@ -75,7 +75,7 @@ function readPeer(
 /** Reads a list that its CRD declares to be a set. */
 function readSet<T>(value: unknown, at: Place, read: (item: unknown, at: Place) => T | undefined): T[] {
   const seen = new Set<unknown>();
-  return readBoundedList(value, MOST_NETWORKS_OR_NAMES, at, (item, place) => {
+  return readBoundedItems(value, MOST_NETWORKS_OR_NAMES, at, (item, place) => {
     if (typeof item === 'string' && seen.has(item)) place.report('duplicate', 'repeats an earlier entry');
     seen.add(item);
     return read(item, place);

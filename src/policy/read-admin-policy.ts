@@ -16,7 +16,7 @@ import {
   trim,
 } from './policy.js';
 import { type AdminPeers, hasRetiredShape, type PeerField, readAdminPeers } from './read-admin-peers.js';
-import { readBoundedList } from './read-forms.js';
+import { readBoundedItems } from './read-forms.js';
 import { joinPortEntries, readAdminPort, readClusterProtocol } from './read-ports.js';
 import { readSubject } from './read-subject.js';
 
@@ -166,7 +166,7 @@ function readRule(context: Context, direction: Direction, value: unknown, at: Pl
 function readPorts(dialect: Dialect, value: unknown, at: Place): RulePorts & { complete: boolean } {
   if (isAbsent(value)) return { ...EVERY_PORT, complete: true };
   const read = dialect.portsField === 'ports' ? readAdminPort : readClusterProtocol;
-  const entries = readBoundedList(value, dialect.most, at, read);
+  const entries = readBoundedItems(value, dialect.most, at, read);
   const complete = Array.isArray(value) && value.length > 0 && entries.length === value.length;
   return { ...joinPortEntries(entries), complete };
 }

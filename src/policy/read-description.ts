@@ -1,3 +1,4 @@
+import { refuseUnknownFields } from '../internal/arguments.js';
 import { quote } from '../internal/describe.js';
 import { DNS_LABEL } from '../internal/formats.js';
 import { readLabels } from '../internal/label-list.js';
@@ -9,7 +10,6 @@ import { HOST_NAME, normalizeHost } from './domain-names.js';
 import { type End, makeEnd, makeNamespace, makeProfile, type Namespace } from './ends.js';
 import { isSlip } from './near-matches.js';
 import type { Rule } from './policy.js';
-import { refuseUnknownFields } from './read-forms.js';
 import { readContainerPorts } from './read-pod.js';
 import { soleNamespaceOf } from './selection-index.js';
 

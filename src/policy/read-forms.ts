@@ -7,7 +7,7 @@ export function isOmitted(list: unknown): boolean {
 }
 
 /** Reads each item of the list at `at`, which its CRD wants to hold from one to `most` items. */
-export function readBoundedList<T>(
+export function readBoundedItems<T>(
   value: unknown,
   most: number,
   at: Place,
@@ -35,12 +35,4 @@ export function readChoice<T extends string>(
   const [choice, another] = choices.filter((name) => !isAbsent(fields[name]));
   if (choice !== undefined && another === undefined) return { fields, choice };
   return at.report('invalid-value', `expected exactly one of ${choices.join(', ')}`);
-}
-
-/** For an argument of ours, where a misspelt field would quietly ask another question. */
-export function refuseUnknownFields(fields: Fields, known: readonly string[], at: Place): void {
-  const unknown = Object.keys(fields).filter((name) => !isAbsent(fields[name]) && !known.includes(name));
-  for (const name of unknown.sort()) {
-    at.in(name).report('unknown-field', `is not a field; expected ${known.join(', ')}`);
-  }
 }

@@ -1,7 +1,8 @@
+import { LAST_PORT } from '../internal/network.js';
 import type { Place } from '../internal/place.js';
 import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../internal/values.js';
 import { type Address, readAddress } from '../ip/read-ip.js';
-import { LAST_PORT, PROTOCOLS } from './port-set.js';
+import { PROTOCOLS } from './port-set.js';
 import { PORT_NAME } from './read-ports.js';
 import type { Protocol } from './types.js';
 

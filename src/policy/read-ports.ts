@@ -1,9 +1,10 @@
 import { quote } from '../internal/describe.js';
 import type { Format } from '../internal/formats.js';
+import { LAST_PORT } from '../internal/network.js';
 import type { Place } from '../internal/place.js';
 import { type Fields, isAbsent, NO_FIELDS } from '../internal/values.js';
 import { EVERY_PORT, type PortName, type RulePorts, trim } from './policy.js';
-import { LAST_PORT, type PortSet, PROTOCOLS, portRange, uniteAllPorts } from './port-set.js';
+import { type PortSet, PROTOCOLS, portRange, uniteAllPorts } from './port-set.js';
 import { isOmitted, readChoice } from './read-forms.js';
 
 /** One entry of a rule's ports. Its reader gives `undefined` if it is refused or has no meaning. */

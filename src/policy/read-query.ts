@@ -1,13 +1,14 @@
 import { InvalidInputError } from '../core/errors.js';
+import { badArgument, readArgument, refuseUnknownFields } from '../internal/arguments.js';
 import { quote } from '../internal/describe.js';
+import { LAST_PORT } from '../internal/network.js';
 import { Input, type Place } from '../internal/place.js';
-import { badArgument, Problems } from '../internal/problems.js';
-import { isAbsent, isFields, NO_FIELDS } from '../internal/values.js';
+import { Problems } from '../internal/problems.js';
+import { type Fields, isAbsent, isFields, NO_FIELDS } from '../internal/values.js';
 import type { Compiled } from './compiled.js';
 import type { End, Namespace } from './ends.js';
 import { editDistance, nearMatches, suggest } from './near-matches.js';
-import { ALL_PORTS, LAST_PORT, type PortSet, PROTOCOLS, portRange, uniteAllPorts } from './port-set.js';
-import { refuseUnknownFields } from './read-forms.js';
+import { ALL_PORTS, type PortSet, PROTOCOLS, portRange, uniteAllPorts } from './port-set.js';
 import { readPortNumber } from './read-ports.js';
 import { resolveEndpoint } from './resolve.js';
 
@@ -38,16 +39,16 @@ export function readQuery(compiled: Compiled, query: unknown): Query {
       at.in(name).report('unknown-field', 'is not a field; did you mean protocol?');
     }
   }
-  const { from, to } = resolvePair(compiled, query.from, query.to, at);
+  const { from, to } = resolveEnds(compiled, query.from, query.to, at);
   return { from, to, port: portRange(protocol, port, port) };
 }
 
 /** Throws unless both endpoints are known. */
-export function readPair(compiled: Compiled, from: unknown, to: unknown): { from: End; to: End } {
-  return resolvePair(compiled, from, to, new Input(new Problems(), [from, to]).at);
+export function readEnds(compiled: Compiled, from: unknown, to: unknown): { from: End; to: End } {
+  return resolveEnds(compiled, from, to, new Input(new Problems(), [from, to]).at);
 }
 
-function resolvePair(compiled: Compiled, source: unknown, destination: unknown, at: Place) {
+function resolveEnds(compiled: Compiled, source: unknown, destination: unknown, at: Place) {
   const from = resolveEndpoint(compiled, source, 'from', at);
   const to = resolveEndpoint(compiled, destination, 'to', at);
   if (from && to && at.input.faults === 0) return { from, to };
@@ -58,8 +59,10 @@ function resolvePair(compiled: Compiled, source: unknown, destination: unknown, 
 export function readFilter(compiled: Compiled, filter: unknown): Filter {
   const fields = filter ?? NO_FIELDS;
   if (!isFields(fields)) throw badArgument('filter', 'an object', filter);
-  const problems = new Problems();
-  const at = new Input(problems, fields).at;
+  return readArgument(fields, undefined, (at) => readFilterFields(compiled, fields, at));
+}
+
+function readFilterFields(compiled: Compiled, fields: Fields, at: Place): Filter {
   refuseUnknownFields(fields, ['namespace', 'endpoint', 'port', 'protocol'], at);
   const port = at.integer(fields.port, 'port', 1, LAST_PORT);
   const protocol = at.oneOf(fields.protocol, 'protocol', PROTOCOLS);
@@ -77,6 +80,5 @@ export function readFilter(compiled: Compiled, filter: unknown): Filter {
   const end = isAbsent(fields.endpoint)
     ? undefined
     : resolveEndpoint(compiled, fields.endpoint, 'endpoint', at);
-  problems.settle();
   return { namespace, end, ports: port || protocol ? uniteAllPorts(ranges) : ALL_PORTS };
 }

@@ -1,7 +1,7 @@
+import { coversHost } from '../internal/network.js';
 import type { IpFamily } from '../ip/family.js';
 import { type Address, holdsAddress, holdsFamily } from '../ip/read-ip.js';
 import type { Cluster } from './cluster.js';
-import { coversHost } from './domain-names.js';
 import type { End, Profile } from './ends.js';
 import type { Action, AddressPeer, Direction, DomainNamesPeer, NodesPeer, Peer, Rule } from './policy.js';
 import { intersectPorts, NO_PORTS, type PortSet, portRange, uniteAllPorts } from './port-set.js';

@@ -1,4 +1,5 @@
 import type { Labels } from '../internal/label-list.js';
+import { mayBeSame } from '../internal/uid.js';
 
 /** Which object a record is about. A policy's `name` is its whole key. */
 export interface Identity {
@@ -23,7 +24,7 @@ export class Removal implements Identity {
 
   /** Some clients send a new object's ADDED before the DELETED of the old one with its name. */
   concerns(stored: Identity): boolean {
-    return this.uid === undefined || stored.uid === undefined || this.uid === stored.uid;
+    return mayBeSame(this.uid, stored.uid);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { ReadOptions } from '../core/errors.js';
 import type { Resources } from '../core/resources.js';
-import { requireOptions, requireString } from '../internal/problems.js';
+import { requireOptions, requireString } from '../internal/arguments.js';
 import type { Batch } from './batch.js';
 import type { FeedMessage, NodeUpdate } from './feed-messages.js';
 import { FeedState } from './feed-state.js';

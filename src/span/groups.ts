@@ -1,10 +1,11 @@
 import { InvalidInputError, type ReadOptions } from '../core/errors.js';
 import type { KubeObject, LabelSelector, Maybe } from '../core/object-types.js';
 import type { Resources } from '../core/resources.js';
+import { requireIterable, requireOptions, requireString } from '../internal/arguments.js';
 import { getOrCreate, sortBy } from '../internal/collections.js';
 import { DNS_LABEL } from '../internal/formats.js';
 import { Input } from '../internal/place.js';
-import { Problems, requireIterable, requireOptions, requireString } from '../internal/problems.js';
+import { Problems } from '../internal/problems.js';
 import { readKind, readObject, readSource, type Source } from '../internal/source.js';
 import { isAbsent, NO_FIELDS } from '../internal/values.js';
 import { type NormalSelector, toNormalSelector } from '../labels/convert.js';

@@ -1,5 +1,5 @@
+import { badArgument } from '../internal/arguments.js';
 import { getOrCreate } from '../internal/collections.js';
-import { badArgument } from '../internal/problems.js';
 
 /** Tells subscribers that a resource has changed. Resources and subscribers are compared as a Map's keys are. */
 export interface Notifier<Resource = string, Subscriber = string> {

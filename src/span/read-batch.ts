@@ -1,13 +1,15 @@
 import type { ReadOptions } from '../core/errors.js';
 import type { KubeObject } from '../core/object-types.js';
 import type { Resources } from '../core/resources.js';
+import { requireIterable } from '../internal/arguments.js';
 import { describe } from '../internal/describe.js';
 import { KINDS, type ResourceField } from '../internal/kinds.js';
 import { readNamespaceLabels } from '../internal/label-list.js';
 import { Input, type Place } from '../internal/place.js';
-import { Problems, requireIterable } from '../internal/problems.js';
+import { Problems } from '../internal/problems.js';
 import { forEachSource, readSources, requireResources } from '../internal/read-resources.js';
 import { readKind, readObject, readSource, type Source } from '../internal/source.js';
+import { readUid } from '../internal/uid.js';
 import { isFields } from '../internal/values.js';
 import { POLICY_FIELDS } from '../policy/read-subject.js';
 import { Batch, type Edit, type Identity, Removal } from './batch.js';
@@ -172,9 +174,4 @@ function removalOf(source: Source, section: Section, uid: string | undefined): R
   return section === 'policies'
     ? new Removal('', source.key, uid)
     : new Removal(source.namespace, source.name, uid);
-}
-
-function readUid(source: Source): string | undefined {
-  const { uid } = source.metadata;
-  return (typeof uid === 'string' ? uid : source.at.in('metadata').string(uid, 'uid')) || undefined;
 }

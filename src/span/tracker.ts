@@ -1,7 +1,7 @@
 import type { ReadOptions } from '../core/errors.js';
 import type { Resources } from '../core/resources.js';
+import { requireOptions, requireString } from '../internal/arguments.js';
 import { lazy } from '../internal/lazy.js';
-import { requireOptions, requireString } from '../internal/problems.js';
 import { readEvents, readRelist, readSoundCluster, type WatchEvent } from './read-batch.js';
 import { SUBJECT_READERS } from './read-subjects.js';
 import { type SpanChange, SpanState } from './span-state.js';

@@ -1,4 +1,4 @@
-import { badArgument } from '../internal/problems.js';
+import { badArgument } from '../internal/arguments.js';
 import { isFields } from '../internal/values.js';
 import type { PolicyModel, PolicyQuery } from '../policy/types.js';
 

@@ -1,11 +1,11 @@
-import { copyJson, decodeStruct } from '../defaults/decode.js';
+import { decodeStruct } from '../defaults/decode.js';
 import { objectAt } from '../defaults/reach.js';
 import { metadataShape } from '../defaults/shapes.js';
-import type { OwnFields } from '../internal/copy.js';
+import { copyJson, type OwnFields } from '../internal/copy.js';
 import { addClientAliases } from '../internal/renamed-fields.js';
 import { type Fields, isAbsent, NO_FIELDS } from '../internal/values.js';
-import type { Settings } from './options.js';
 import type { LiveObject, Pair } from './pair.js';
+import type { Settings } from './settings.js';
 import { makeStamp, STAMP_ANNOTATION } from './stamp.js';
 
 /** The body of a POST, from the desired object alone. */

@@ -1,5 +1,5 @@
-import { copyJson } from '../defaults/decode.js';
 import { compareText } from '../internal/collections.js';
+import { copyJson } from '../internal/copy.js';
 import { isAbsent } from '../internal/values.js';
 import type { Pair } from './pair.js';
 import type { FieldChange } from './plan-types.js';

@@ -1,7 +1,7 @@
-import { copyJson } from '../defaults/decode.js';
+import { readArgument } from '../internal/arguments.js';
+import { copyJson } from '../internal/copy.js';
 import { quote, shorten } from '../internal/describe.js';
-import { Input, type Place } from '../internal/place.js';
-import { Problems } from '../internal/problems.js';
+import type { Place } from '../internal/place.js';
 import { isAbsent, NO_FIELDS } from '../internal/values.js';
 import type { UpdatePlan } from './plan-types.js';
 
@@ -16,8 +16,10 @@ const MOST_LINES = 100;
  * @example formatPlan({ action: 'none', changes: [] }) // 'none'
  */
 export function formatPlan(plan: UpdatePlan<unknown>): string {
-  const problems = new Problems();
-  const at = new Input(problems, plan).at.in('plan');
+  return readArgument(plan, 'plan', (at) => printPlan(plan, at));
+}
+
+function printPlan(plan: unknown, at: Place): string {
   const fields = at.fields(at.required(plan));
   const { action, immutable, losesData, changes } = fields ?? NO_FIELDS;
   let title = fields && at.oneOf(at.required(action, 'action'), 'action', ACTIONS);
@@ -28,7 +30,6 @@ export function formatPlan(plan: UpdatePlan<unknown>): string {
   const all = at.list(changes, 'changes');
   const lines = at.items(all.slice(0, MOST_LINES), 'changes', formatChange);
   if (all.length > MOST_LINES) lines.push(`and ${all.length - MOST_LINES} more`);
-  problems.settle();
   return [title].concat(lines).join('\n  ');
 }
 

@@ -5,10 +5,10 @@ import { isAbsent, isFields } from '../internal/values.js';
 import { Kept } from './kept.js';
 import { LastWrite } from './last-write.js';
 import type { Claim } from './managed-fields.js';
-import type { Settings } from './options.js';
 import { othersRules, type Situation } from './others.js';
 import type { LiveObject, Pair } from './pair.js';
 import { Position } from './position.js';
+import type { Settings } from './settings.js';
 
 /** `by-parts`: each field or item inside gets a verdict of its own. */
 export type Verdict = 'keep' | 'remove' | 'by-parts';

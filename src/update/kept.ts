@@ -1,8 +1,8 @@
 import type { Claim } from './managed-fields.js';
-import type { Settings } from './options.js';
 import type { OthersRule, Situation } from './others.js';
 import { overlaps } from './path-pattern.js';
 import type { Position } from './position.js';
+import type { Settings } from './settings.js';
 
 /** What is known to be others': by our table of kinds, and by the caller's `keep`. */
 export class Kept {

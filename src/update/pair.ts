@@ -10,9 +10,9 @@ import { Problems } from '../internal/problems.js';
 import { readObject } from '../internal/source.js';
 import { type Fields, isAbsent, NO_FIELDS } from '../internal/values.js';
 import { type Claim, readClaims } from './managed-fields.js';
-import type { Settings } from './options.js';
 import { dropGenerated } from './others.js';
 import { isSame } from './same.js';
+import type { Settings } from './settings.js';
 import { STAMP_ANNOTATION } from './stamp.js';
 
 /** The two objects of a plan, as fresh copies in the server's form, without what the server looks after. */

@@ -5,10 +5,10 @@ import { listChanges } from './changes.js';
 import { findImmutable, losesData } from './immutable.js';
 import { Judge } from './judge.js';
 import { Merge } from './merge.js';
-import { readOptions, type Settings } from './options.js';
 import { type LiveObject, type Pair, readPair } from './pair.js';
 import type { UpdateOptions, UpdatePlan } from './plan-types.js';
 import type { Position } from './position.js';
+import { readSettings, type Settings } from './settings.js';
 import { digestOfDifference } from './token.js';
 
 /**
@@ -27,7 +27,7 @@ export function planUpdate<T extends KubeObject>(
   live: KubeObject | null | undefined,
   options?: UpdateOptions,
 ): UpdatePlan<T> {
-  const settings = readOptions(options);
+  const settings = readSettings(options);
   const pair = readPair(desired, live, settings);
   const plan = pair.live
     ? planAgainst(pair, pair.live, settings)

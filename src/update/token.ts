@@ -1,14 +1,14 @@
 import type { KubeObject } from '../core/object-types.js';
 import type { ObjectType } from '../defaults/object-type.js';
-import { badArgument } from '../internal/problems.js';
+import { badArgument } from '../internal/arguments.js';
 import { digestOf } from './digest.js';
 import { Judge } from './judge.js';
 import { Merge } from './merge.js';
-import { readOptions, TOKEN_VERSION } from './options.js';
 import { readPair } from './pair.js';
 import type { UpdateOptions } from './plan-types.js';
 import type { Position } from './position.js';
 import { holdsSecret } from './secrets.js';
+import { readSettings, TOKEN_VERSION } from './settings.js';
 
 /**
  * Remembers what the server made of a write, such as an image that a webhook rewrote. Give the token to
@@ -20,7 +20,7 @@ import { holdsSecret } from './secrets.js';
  * @example updateToken({ apiVersion: 'v1', kind: 'ConfigMap', data: { a: '1' } }, { data: { a: '1' } }) // 't1'
  */
 export function updateToken(desired: KubeObject, reply: KubeObject, options?: UpdateOptions): string {
-  const settings = readOptions(options);
+  const settings = readSettings(options);
   const pair = readPair(desired, reply, settings);
   if (pair.live === undefined) throw badArgument('reply', "the object in the server's reply", reply);
   const digests = new Set<string>();

@@ -1,9 +1,6 @@
 import { shorten } from '../internal/describe.js';
 import type { Place } from '../internal/place.js';
 
-/** Past this many, the reading layer keeps no more problems, so reading on would be in vain. */
-export const MAX_PROBLEMS = 1000;
-
 const TEMPLATE_ADVICE = 'this is a template, not yet YAML; render it first, as `helm template` does';
 
 /** The text that is being read, and the lines that its problems name. */
@@ -24,7 +21,7 @@ export class ManifestText {
   }
 
   get hasTooManyProblems(): boolean {
-    return this.at.input.faults > MAX_PROBLEMS;
+    return this.at.input.isFull;
   }
 
   /** Whether this is text at all. UTF-16 that was read as UTF-8 has a NUL beside every letter. */

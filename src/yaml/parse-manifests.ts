@@ -1,5 +1,6 @@
+import { badArgument, requireOptions } from '../internal/arguments.js';
 import { Input, type Place } from '../internal/place.js';
-import { badArgument, Problems, requireOptions } from '../internal/problems.js';
+import { Problems } from '../internal/problems.js';
 import { addClientAliases } from '../internal/renamed-fields.js';
 import { isAbsent, isFields } from '../internal/values.js';
 import { readJson } from './json.js';

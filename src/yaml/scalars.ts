@@ -55,7 +55,7 @@ export function toJson(value: GoScalar): null | boolean | number | string | unde
 }
 
 /** The JSON key that kubectl makes of a scalar, if it takes it: `on` gives "true", and `1.0` gives "1". */
-export function printKey(key: GoScalar): string | undefined {
+export function toJsonKey(key: GoScalar): string | undefined {
   if (key === null || (typeof key === 'bigint' && key > MAX_INT64)) return undefined;
   return typeof key === 'number' ? printFloat32(Math.fround(key)) : String(key);
 }

@@ -1,7 +1,7 @@
 import type { OwnFields } from '../internal/copy.js';
 import { MAX_DEPTH } from '../internal/limits.js';
 import { setOwn } from '../internal/values.js';
-import { printKey, resolveScalar, toJson } from './scalars.js';
+import { resolveScalar, toJson, toJsonKey } from './scalars.js';
 
 /** A key that needs no quotes, and its colon. */
 const KEY = /(\w[\w./-]{0,999}):(?: +|$)/y;
@@ -56,7 +56,7 @@ class BlockReader {
     const fields: OwnFields = {};
     while (this.column === indent) {
       const key = this.peek(KEY)?.[1];
-      const name = key === undefined ? undefined : printKey(resolveScalar(key));
+      const name = key === undefined ? undefined : toJsonKey(resolveScalar(key));
       if (name === undefined) return undefined;
       this.column = KEY.lastIndex;
       const value = this.value(indent, 'field', depth);

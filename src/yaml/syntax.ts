@@ -1,8 +1,8 @@
 import { Composer, CST, type ParsedNode, Parser, visit } from 'yaml';
 import { shorten } from '../internal/describe.js';
-import { MAX_DEPTH, TOO_DEEP } from '../internal/limits.js';
+import { MAX_DEPTH, MAX_PROBLEMS, TOO_DEEP } from '../internal/limits.js';
 import { lex } from './lex.js';
-import { MAX_PROBLEMS, type Section } from './manifest-text.js';
+import type { Section } from './manifest-text.js';
 import { findUsualCause } from './usual-causes.js';
 
 interface Fault {

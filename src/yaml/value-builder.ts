@@ -4,7 +4,7 @@ import { quote } from '../internal/describe.js';
 import { MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../internal/limits.js';
 import { isFields, setOwn } from '../internal/values.js';
 import type { Section } from './manifest-text.js';
-import { type GoScalar, printKey, resolveScalar, toJson } from './scalars.js';
+import { type GoScalar, resolveScalar, toJson, toJsonKey } from './scalars.js';
 import { resolveTagged, TAG_PREFIX } from './tags.js';
 
 /** What an anchor names. Until its node has been read it has no value, and an alias of it is a cycle. */
@@ -98,7 +98,7 @@ class DocumentReader {
     const [start] = map.range;
     if (this.section.text.startsWith('{{', start)) return this.section.reportTemplate(start);
     const key = this.read(node, depth + 1);
-    const name = typeof key === 'object' ? undefined : printKey(key);
+    const name = typeof key === 'object' ? undefined : toJsonKey(key);
     return (
       name ??
       this.report(node, 'invalid-value', 'kubectl takes no null, list, map or huge number as a key; quote it')

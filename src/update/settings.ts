@@ -1,5 +1,5 @@
-import { Input } from '../internal/place.js';
-import { Problems, requireOptions } from '../internal/problems.js';
+import { readArgument, refuseUnknownFields, requireOptions } from '../internal/arguments.js';
+import type { Place } from '../internal/place.js';
 import { NO_FIELDS } from '../internal/values.js';
 import { type PathPattern, parsePathPattern } from './path-pattern.js';
 import type { UpdateOptions } from './plan-types.js';
@@ -18,18 +18,17 @@ export const TOKEN_VERSION = 't1';
 
 const EXPECTED_PATH = 'a path, such as spec.paused, spec.containers[*].env or metadata.labels["a.b/c"]';
 
-export function readOptions(options: UpdateOptions | undefined): Settings {
+export function readSettings(options: UpdateOptions | undefined): Settings {
   requireOptions(options);
-  const problems = new Problems();
-  const at = new Input(problems, options?.keep).at.in('options');
+  // The limits on size are for `keep` alone: `crds` may be all of a cluster's.
+  return readArgument(options?.keep, 'options', (at) => readFields(options, at));
+}
+
+function readFields(options: UpdateOptions | undefined, at: Place): Settings {
   const keep = at.fields(options?.keep, 'keep') ?? NO_FIELDS;
   const inKeep = at.in('keep');
-  // A misspelt field would take from others what was meant to be theirs.
-  for (const name of Object.keys(keep)) {
-    if (name === 'paths' || name === 'managers' || keep[name] === undefined) continue;
-    inKeep.in(name).report('unknown-field', 'is not a field of keep; expected paths or managers');
-  }
-  const settings = {
+  refuseUnknownFields(keep, ['paths', 'managers'], inKeep);
+  return {
     crds: options?.crds,
     keptPaths: inKeep.items(keep.paths, 'paths', (item, place) => {
       const text = place.string(place.required(item));
@@ -41,8 +40,6 @@ export function readOptions(options: UpdateOptions | undefined): Settings {
     stamps: at.boolean(options?.stamp, 'stamp') ?? true,
     token: readToken(at.string(options?.token, 'token')),
   };
-  problems.settle();
-  return settings;
 }
 
 /** A token of another version accepts nothing, which costs one write. */
