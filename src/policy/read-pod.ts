@@ -54,7 +54,7 @@ function readContainerPort(value: unknown, at: Place): PodPort | undefined {
   if (fields === undefined) return undefined;
   const name = fields.name === '' ? '' : (at.string(fields.name, 'name', PORT_NAME) ?? '');
   const protocol = fields.protocol === '' ? 'TCP' : at.oneOf(fields.protocol ?? 'TCP', 'protocol', PROTOCOLS);
-  // An entry with no number declares nothing. Published manifests have them, and no verdict turns on one.
+  // An entry with no number declares nothing. Published manifests have them, so it is no problem.
   const port = at.integer(fields.containerPort, 'containerPort', 1, LAST_PORT);
   return protocol && port ? { name, protocol, port, sidecar: false } : undefined;
 }
