@@ -107,6 +107,16 @@ function measure(cluster, { atRest, rounds }) {
   return { parse, status, next };
 }
 
+/** For scale: what the engine's own parser takes to build just the objects that a first status returns. */
+function parseOfResult(cluster, { next: { gateways, listenerSets, routes } }) {
+  const texts = [cluster, [gateways, listenerSets, routes]].map((value) => JSON.stringify(value));
+  const [input, result] = bestTimes(
+    texts.map((text) => () => JSON.parse(text)),
+    9,
+  );
+  return result / input;
+}
+
 const wanted = process.argv.slice(2);
 const chosen = Object.entries(SHAPES).filter(([name]) => wanted.includes(name));
 const runsAll = chosen.length === 0 && !wanted.includes('pairs');
@@ -117,6 +127,8 @@ for (const [name, build] of runsAll ? Object.entries(SHAPES) : chosen) {
     const small = measure(clusters[0], { atRest, rounds: 9 });
     const detail = `${small.status.toFixed(0)} ms, JSON.parse ${small.parse.toFixed(0)} ms`;
     report(`${label}: status / JSON.parse`, small.status / small.parse, { atMost: 5, target: true, detail });
+    if (!atRest)
+      report(`${label}: JSON.parse of the result / of the input`, parseOfResult(clusters[0], small));
     const large = clusters[1] && measure(clusters[1], { atRest, rounds: 3 });
     if (large) {
       const growth = large.status / small.status / 10;
