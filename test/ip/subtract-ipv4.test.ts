@@ -28,9 +28,12 @@ test('few excepts or many, a block is its cidr less each of them', () => {
     const except = holes
       .filter(({ address, length }) => length > outer.length && whole.has(address))
       .map(print);
-    const expected = whole.subtract(AddressSet.from(except)).toCidrs();
-    expect(ipBlockToCidrs({ cidr, except })).toEqual(expected);
-    expect(ipBlockToCidrs({ cidr, except: Array(30).fill(except).flat() })).toEqual(expected);
+    const expected = whole.subtract(AddressSet.from(except));
+    for (const list of [except, Array(30).fill(except).flat()]) {
+      const block = { cidr, except: list };
+      expect(ipBlockToCidrs(block)).toEqual(expected.toCidrs());
+      expect(AddressSet.fromIpBlocks(block).equals(expected)).toBe(true);
+    }
   });
   fc.assert(property, { seed: 1, numRuns: 2000 });
 });
