@@ -1,4 +1,4 @@
-import { readArgument, refuseUnknownFields, requireOptions } from '../internal/arguments.js';
+import { readArgument, requireOptions } from '../internal/arguments.js';
 import type { Place } from '../internal/place.js';
 import { NO_FIELDS } from '../internal/values.js';
 import { type PathPattern, parsePathPattern } from './path-pattern.js';
@@ -27,7 +27,11 @@ export function readSettings(options: UpdateOptions | undefined): Settings {
 function readFields(options: UpdateOptions | undefined, at: Place): Settings {
   const keep = at.fields(options?.keep, 'keep') ?? NO_FIELDS;
   const inKeep = at.in('keep');
-  refuseUnknownFields(keep, ['paths', 'managers'], inKeep);
+  // A misspelt field would take from others what was meant to be theirs, so even a null one is refused.
+  for (const name of Object.keys(keep)) {
+    if (name === 'paths' || name === 'managers' || keep[name] === undefined) continue;
+    inKeep.in(name).report('unknown-field', 'is not a field of keep; expected paths or managers');
+  }
   return {
     crds: options?.crds,
     keptPaths: inKeep.items(keep.paths, 'paths', (item, place) => {

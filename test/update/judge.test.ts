@@ -382,6 +382,7 @@ describe('keep', () => {
     [{ keep: { paths: ['a["\\x"]'] } }, 'invalid-value', 'options.keep.paths[0]'],
     [{ keep: { paths: 'spec' } }, 'wrong-type', 'options.keep.paths'],
     [{ keep: { path: [] } }, 'unknown-field', 'options.keep.path'],
+    [{ keep: { path: null } }, 'unknown-field', 'options.keep.path'],
     [{ keep: ['spec'] }, 'wrong-type', 'options.keep'],
     [{ stamp: 'no' }, 'wrong-type', 'options.stamp'],
     [{ token: 1 }, 'wrong-type', 'options.token'],
