@@ -1,6 +1,5 @@
 import { badArgument, requireIterable, requireOptions } from '../internal/arguments.js';
 import { append, compareText } from '../internal/collections.js';
-import type { OwnFields } from '../internal/copy.js';
 import { describe } from '../internal/describe.js';
 import { copySource, distinctSources } from '../internal/distinct.js';
 import { DNS_LABEL } from '../internal/formats.js';
@@ -10,7 +9,7 @@ import { Input, type Place } from '../internal/place.js';
 import { Problems } from '../internal/problems.js';
 import { addClientAliases } from '../internal/renamed-fields.js';
 import { readKind, readObject, readSource, type Source } from '../internal/source.js';
-import { type Fields, isAbsent, isFields } from '../internal/values.js';
+import { type Fields, isAbsent, isFields, type OwnFields } from '../internal/values.js';
 import type { ReadOptions } from './errors.js';
 import type { Resources } from './resources.js';
 

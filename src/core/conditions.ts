@@ -1,21 +1,16 @@
 import { readArgument } from '../internal/arguments.js';
-import { copyFields, type OwnFields } from '../internal/copy.js';
-import { isNewerThan, nextCondition } from '../internal/next-condition.js';
+import { copyFields } from '../internal/copy.js';
+import {
+  type Condition,
+  type ConditionUpdate,
+  isNewerThan,
+  nextCondition,
+} from '../internal/next-condition.js';
 import { Input, type Place } from '../internal/place.js';
 import { Problems } from '../internal/problems.js';
-import { NO_FIELDS } from '../internal/values.js';
+import { NO_FIELDS, type OwnFields } from '../internal/values.js';
 import { InvalidInputError } from './errors.js';
 import type { Maybe, MaybeList, OtherFields } from './object-types.js';
-
-/** A status condition, as the API writes it. */
-export interface Condition {
-  readonly type: string;
-  readonly status: 'True' | 'False' | 'Unknown';
-  readonly reason: string;
-  readonly message: string;
-  readonly lastTransitionTime: string;
-  readonly observedGeneration?: number;
-}
 
 /** A stored condition, in any client's form. */
 export interface StoredCondition extends OtherFields {
@@ -23,15 +18,6 @@ export interface StoredCondition extends OtherFields {
   readonly status?: Maybe<string>;
   readonly lastTransitionTime?: Maybe<string | Date>;
   readonly observedGeneration?: Maybe<number>;
-}
-
-/** What a controller has found: a condition without its time. */
-export interface ConditionUpdate {
-  readonly type: string;
-  readonly status: 'True' | 'False' | 'Unknown';
-  readonly reason: string;
-  readonly message?: string | undefined;
-  readonly observedGeneration?: number | undefined;
 }
 
 /**

@@ -1,7 +1,7 @@
+export type { KeyParts } from '../internal/kinds.js';
+export type { Condition, ConditionUpdate } from '../internal/next-condition.js';
 export { type CollectOptions, collectResources } from './collect.js';
 export {
-  type Condition,
-  type ConditionUpdate,
   findCondition,
   removeCondition,
   type StoredCondition,
@@ -9,7 +9,7 @@ export {
 } from './conditions.js';
 export { formatProblem, type InputProblem, InvalidInputError, type ReadOptions } from './errors.js';
 export type { Gateway, Listener, ListenerSet, ParentReference, Route } from './gateway-types.js';
-export { type KeyParts, objectKey, parseKey } from './keys.js';
+export { objectKey, parseKey } from './keys.js';
 export type {
   Container,
   ContainerPort,

@@ -1,19 +1,11 @@
 import { badArgument, requireOptions } from '../internal/arguments.js';
-import { isClusterScoped, joinKey } from '../internal/kinds.js';
+import { isClusterScoped, joinKey, type KeyParts } from '../internal/kinds.js';
 import { Input } from '../internal/place.js';
 import { Problems } from '../internal/problems.js';
 import { readObject } from '../internal/source.js';
 import { NO_FIELDS } from '../internal/values.js';
 import { InvalidInputError } from './errors.js';
 import type { KubeObject } from './object-types.js';
-
-/** The parts of a key. */
-export interface KeyParts {
-  readonly kind: string;
-  /** Absent for a cluster-scoped kind. */
-  readonly namespace?: string;
-  readonly name: string;
-}
 
 /**
  * An object's key: `Kind/namespace/name`, or `Kind/name` for a cluster-scoped kind. A namespaced object

@@ -1,7 +1,6 @@
 import { encodeBase64, encodeUtf8 } from '../internal/base64.js';
-import type { OwnFields } from '../internal/copy.js';
 import { NAMESPACE_NAME_LABEL } from '../internal/label-list.js';
-import { setOwn } from '../internal/values.js';
+import { type OwnFields, setOwn } from '../internal/values.js';
 import { adjustPod } from './pod.js';
 import { fillMap, listAt, objectAt, objectsAt, valueAt } from './reach.js';
 

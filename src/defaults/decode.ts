@@ -1,7 +1,7 @@
-import { copyJson, type OwnFields } from '../internal/copy.js';
+import { copyJson } from '../internal/copy.js';
 import type { Step } from '../internal/describe.js';
 import type { Place } from '../internal/place.js';
-import { type Fields, isAbsent, isFields, NO_FIELDS, setOwn } from '../internal/values.js';
+import { type Fields, isAbsent, isFields, NO_FIELDS, type OwnFields, setOwn } from '../internal/values.js';
 import type { Field, Shape } from './shapes.js';
 
 /**

@@ -1,5 +1,4 @@
-import type { OwnFields } from '../internal/copy.js';
-import { isAbsent, isFields } from '../internal/values.js';
+import { isAbsent, isFields, type OwnFields } from '../internal/values.js';
 
 export const SECURITY_CONTEXT_CONSTRAINTS = 'security.openshift.io/SecurityContextConstraints';
 

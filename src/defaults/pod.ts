@@ -1,4 +1,4 @@
-import type { OwnFields } from '../internal/copy.js';
+import type { OwnFields } from '../internal/values.js';
 import { type Amount, addAmounts, compareAmounts, formatAmount, readAmount } from './amount.js';
 import { fillMap, objectAt, objectsAt, valueAt } from './reach.js';
 

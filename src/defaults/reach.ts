@@ -1,5 +1,4 @@
-import type { OwnFields } from '../internal/copy.js';
-import { getOwn, isFields, NO_ITEMS } from '../internal/values.js';
+import { getOwn, isFields, NO_ITEMS, type OwnFields } from '../internal/values.js';
 
 // Ways into a decoded object, whose parts may be absent but are ours to change.
 

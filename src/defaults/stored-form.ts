@@ -1,9 +1,9 @@
 import { InvalidInputError } from '../core/errors.js';
-import { copyFields, type OwnFields } from '../internal/copy.js';
+import { copyFields } from '../internal/copy.js';
 import { findExcess } from '../internal/limits.js';
 import type { Place } from '../internal/place.js';
 import { hasRenamedFields, useWireNames } from '../internal/renamed-fields.js';
-import type { Fields } from '../internal/values.js';
+import type { Fields, OwnFields } from '../internal/values.js';
 import { KIND_ADJUSTMENTS } from './adjustments.js';
 import { decodeCustomResource } from './custom-resource.js';
 import { decodeStruct } from './decode.js';

@@ -1,4 +1,4 @@
-import type { ConditionUpdate } from '../core/conditions.js';
+import type { ConditionUpdate } from '../internal/next-condition.js';
 import { isFields, NO_FIELDS } from '../internal/values.js';
 import { authorityFaults, MEANINGLESS_SELECTOR } from './explain.js';
 import { type Fault, joinFaults } from './fault.js';

@@ -1,4 +1,4 @@
-import type { Condition, ConditionUpdate } from '../core/conditions.js';
+import type { Condition, ConditionUpdate } from '../internal/next-condition.js';
 import { MEANINGLESS_SELECTOR } from './explain.js';
 import { type Fault, listSome } from './fault.js';
 import { type Judge, listOutages, type OwnerState } from './health.js';

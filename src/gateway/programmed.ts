@@ -1,4 +1,4 @@
-import type { ConditionUpdate } from '../core/conditions.js';
+import type { ConditionUpdate } from '../internal/next-condition.js';
 import type { Fields } from '../internal/values.js';
 import type { Fault } from './fault.js';
 import type { Entry } from './stored-status.js';

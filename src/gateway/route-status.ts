@@ -1,4 +1,4 @@
-import type { ConditionUpdate } from '../core/conditions.js';
+import type { ConditionUpdate } from '../internal/next-condition.js';
 import type { Source } from '../internal/source.js';
 import { type Fields, isFields, NO_FIELDS, NO_ITEMS } from '../internal/values.js';
 import type { ParentVerdict, RouteState } from './attachment.js';

@@ -1,11 +1,14 @@
-import type { Condition, ConditionUpdate } from '../core/conditions.js';
-import type { OwnFields } from '../internal/copy.js';
 import { copyPlainJson } from '../internal/copy-plain-json.js';
 import { copySource } from '../internal/distinct.js';
-import { isNewerThan, nextCondition } from '../internal/next-condition.js';
+import {
+  type Condition,
+  type ConditionUpdate,
+  isNewerThan,
+  nextCondition,
+} from '../internal/next-condition.js';
 import type { Place } from '../internal/place.js';
 import type { Source } from '../internal/source.js';
-import { type Fields, NO_FIELDS, setOwn } from '../internal/values.js';
+import { type Fields, NO_FIELDS, type OwnFields, setOwn } from '../internal/values.js';
 import type { Fault } from './fault.js';
 import { readGeneration } from './metadata.js';
 import type { GatewayStatus, ListenerSetStatus, RouteStatus, StatusResult } from './status-types.js';

@@ -1,4 +1,4 @@
-import type { ConditionUpdate } from '../core/conditions.js';
+import type { ConditionUpdate } from '../internal/next-condition.js';
 import type { Place } from '../internal/place.js';
 import { formatTime } from '../internal/time.js';
 import { type Fields, isAbsent } from '../internal/values.js';

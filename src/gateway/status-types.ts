@@ -1,5 +1,5 @@
-import type { Condition } from '../core/conditions.js';
 import type { Gateway, ListenerSet, Route } from '../core/gateway-types.js';
+import type { Condition } from '../internal/next-condition.js';
 import type { AttachOptions } from './types.js';
 
 /** One entry of `status.listeners`. */

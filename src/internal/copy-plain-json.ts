@@ -1,5 +1,4 @@
-import type { OwnFields } from './copy.js';
-import type { Fields } from './values.js';
+import type { Fields, OwnFields } from './values.js';
 
 /** Far below the limits of `limits.ts`, so that whatever is given up on here costs little. */
 const DEEPEST = 64;

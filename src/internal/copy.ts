@@ -2,10 +2,7 @@ import { describe, type Step } from './describe.js';
 import { findExcess } from './limits.js';
 import type { Place } from './place.js';
 import { formatDate, parseTime } from './time.js';
-import { type Fields, getOwn, isFields, NO_FIELDS, setOwn } from './values.js';
-
-/** An object that we made, and may still change. */
-export type OwnFields = Record<string, unknown>;
+import { type Fields, getOwn, isFields, NO_FIELDS, type OwnFields, setOwn } from './values.js';
 
 /**
  * A fresh copy as wire JSON that shares nothing: models become plain objects, `Date`s become text, and

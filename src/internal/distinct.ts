@@ -1,9 +1,10 @@
 import { append, compareText } from './collections.js';
-import { canonicalText, copyFields, type OwnFields, sortedText } from './copy.js';
+import { canonicalText, copyFields, sortedText } from './copy.js';
 import { Input, type Place } from './place.js';
 import { Problems } from './problems.js';
 import { useWireNames } from './renamed-fields.js';
 import { hasGeneratedName, Source } from './source.js';
+import type { OwnFields } from './values.js';
 
 /**
  * One source for each key, in no promised order. Equal repeats count once. Different objects with one key

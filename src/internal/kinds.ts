@@ -110,3 +110,11 @@ export function isClusterScoped(kind: string): boolean {
 export function joinKey(kind: string, namespace: string, name: string): string {
   return namespace === '' ? `${kind}/${name}` : `${kind}/${namespace}/${name}`;
 }
+
+/** The parts of a key. */
+export interface KeyParts {
+  readonly kind: string;
+  /** Absent for a cluster-scoped kind. */
+  readonly namespace?: string;
+  readonly name: string;
+}

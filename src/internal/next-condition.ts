@@ -1,4 +1,3 @@
-import type { Condition, ConditionUpdate } from '../core/conditions.js';
 import { formatDate, formatTime, parseTime } from './time.js';
 import type { Fields } from './values.js';
 
@@ -31,4 +30,23 @@ function storedTime(value: unknown): string | undefined {
 export function isNewerThan(stored: Fields, generation: number | undefined): boolean {
   const observed = stored.observedGeneration;
   return typeof observed === 'number' && generation !== undefined && observed > generation;
+}
+
+/** A status condition, as the API writes it. */
+export interface Condition {
+  readonly type: string;
+  readonly status: 'True' | 'False' | 'Unknown';
+  readonly reason: string;
+  readonly message: string;
+  readonly lastTransitionTime: string;
+  readonly observedGeneration?: number;
+}
+
+/** What a controller has found: a condition without its time. */
+export interface ConditionUpdate {
+  readonly type: string;
+  readonly status: 'True' | 'False' | 'Unknown';
+  readonly reason: string;
+  readonly message?: string | undefined;
+  readonly observedGeneration?: number | undefined;
 }

@@ -1,7 +1,7 @@
-import { canonicalText, copyFields, type OwnFields } from './copy.js';
+import { canonicalText, copyFields } from './copy.js';
 import { groupOf } from './kinds.js';
 import type { Place } from './place.js';
-import { type Fields, getOwn, isAbsent, isFields } from './values.js';
+import { type Fields, getOwn, isAbsent, isFields, type OwnFields } from './values.js';
 
 /**
  * Where @kubernetes/client-node's models call a field by another name. Renaming goes by position, never

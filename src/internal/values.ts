@@ -40,3 +40,6 @@ export function setOwn<T>(fields: Record<string, T>, key: string, value: T): voi
   if (key !== '__proto__') fields[key] = value;
   else Object.defineProperty(fields, key, { value, writable: true, enumerable: true, configurable: true });
 }
+
+/** An object that we made, and may still change. */
+export type OwnFields = Record<string, unknown>;

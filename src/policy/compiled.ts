@@ -1,3 +1,4 @@
+import { badArgument } from '../internal/arguments.js';
 import type { Cluster } from './cluster.js';
 import { Graph } from './graph.js';
 import { Likeness } from './likeness.js';
@@ -29,4 +30,13 @@ export class Compiled implements World {
     this.knownLikeness ??= new Likeness(this.cluster);
     return this.knownLikeness;
   }
+}
+
+/** A registered symbol, so that a program that both imports and requires the package can mix its models. */
+export const COMPILED = /* @__PURE__ */ Symbol.for('kube-primitives.policy-model.1');
+
+/** What stands behind an argument that must be a model. */
+export function compiledOf(model: unknown, path: string): Compiled {
+  if (typeof model === 'object' && model !== null && COMPILED in model) return model[COMPILED] as Compiled;
+  throw badArgument(path, 'a model, as compilePolicies returns', model);
 }

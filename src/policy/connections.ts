@@ -1,10 +1,9 @@
 import type { Compiled } from './compiled.js';
-import { type End, type Member, nameOf } from './ends.js';
+import { type End, type Member, type Namespace, nameOf } from './ends.js';
 import { openPorts } from './evaluate.js';
 import { surveyOutside } from './outside.js';
 import type { Direction } from './policy.js';
 import { type PortSet, samePorts, toPortRanges } from './port-set.js';
-import type { Filter } from './read-query.js';
 import type { Connection } from './types.js';
 
 /** The open pairs that pass a filter: by source in the order of keys, and then those from outside. */
@@ -66,4 +65,11 @@ function outsideConnections(
       to: isEgress ? name : own,
       ports: toPortRanges(value),
     }));
+}
+
+/** A `ConnectionFilter`, read. */
+export interface Filter {
+  readonly namespace: Namespace | undefined;
+  readonly end: End | undefined;
+  readonly ports: PortSet;
 }

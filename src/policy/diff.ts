@@ -1,10 +1,9 @@
 import { compareText } from '../internal/collections.js';
-import type { Compiled } from './compiled.js';
+import { type Compiled, compiledOf } from './compiled.js';
 import type { End, Member } from './ends.js';
 import { openPorts } from './evaluate.js';
 import { changedKeys } from './fingerprint.js';
 import type { Scope } from './graph.js';
-import { compiledOf } from './model.js';
 import { surveyOutside } from './outside.js';
 import type { Direction } from './policy.js';
 import { ALL_PORTS, NO_PORTS, type PortSet, samePorts, subtractPorts, toPortRanges } from './port-set.js';

@@ -2,7 +2,7 @@ import { joinKey } from '../internal/kinds.js';
 import { impliedNamespaceLabels, type Labels } from '../internal/label-list.js';
 import { NO_ITEMS } from '../internal/values.js';
 import type { Address } from '../ip/read-ip.js';
-import type { PodPort } from './read-pod.js';
+import type { PodPort } from './pod-ports.js';
 import type { Stack } from './stack.js';
 
 export interface Namespace {

@@ -2,8 +2,8 @@ import { getOrCreate } from '../internal/collections.js';
 import type { Address } from '../ip/read-ip.js';
 import type { Compiled } from './compiled.js';
 import type { Member, Profile } from './ends.js';
+import { portsText } from './pod-ports.js';
 import { DIRECTIONS, type Peer, type Policy, type Rule } from './policy.js';
-import { portsText } from './read-pod.js';
 import { selectionKey } from './selection-index.js';
 import { policiesOf } from './stack.js';
 

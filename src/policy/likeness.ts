@@ -4,9 +4,8 @@ import { FAMILIES } from '../ip/family.js';
 import { holdsAddress, holdsFamily } from '../ip/read-ip.js';
 import type { Cluster } from './cluster.js';
 import type { End, Profile } from './ends.js';
-import type { Peer } from './policy.js';
-import { portsText } from './read-pod.js';
-import type { PodSelection } from './read-subject.js';
+import { portsText } from './pod-ports.js';
+import type { Peer, PodSelection } from './policy.js';
 import { SelectionIndex, selectionKey } from './selection-index.js';
 
 /**

@@ -1,8 +1,7 @@
-import type { KeyParts } from '../core/keys.js';
 import { requireIterable } from '../internal/arguments.js';
 import { getOrCreate } from '../internal/collections.js';
 import { shorten } from '../internal/describe.js';
-import { KINDS_BY_NAME } from '../internal/kinds.js';
+import { type KeyParts, KINDS_BY_NAME } from '../internal/kinds.js';
 import { Input, type Place } from '../internal/place.js';
 import { Problems } from '../internal/problems.js';
 import { AddressSet } from '../ip/address-set.js';

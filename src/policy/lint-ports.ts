@@ -2,9 +2,8 @@ import type { InputProblem } from '../core/errors.js';
 import { quote } from '../internal/describe.js';
 import { EVERYTHING } from '../labels/selector.js';
 import type { Profile } from './ends.js';
-import type { Policy, PortName, Rule } from './policy.js';
+import type { PodSelection, Policy, PortName, Rule } from './policy.js';
 import { intersectPorts, portRange, toPortRanges } from './port-set.js';
-import type { PodSelection } from './read-subject.js';
 import { rulesOf } from './stack.js';
 import type { PlacedRule, Survey } from './survey.js';
 

@@ -1,11 +1,11 @@
 import type { Resources } from '../core/resources.js';
-import { badArgument, readOptions } from '../internal/arguments.js';
+import { readOptions } from '../internal/arguments.js';
 import type { Place } from '../internal/place.js';
 import { Problems } from '../internal/problems.js';
 import { requireResources } from '../internal/read-resources.js';
 import type { Fields } from '../internal/values.js';
 import { chooseSides, decide } from './check.js';
-import { Compiled } from './compiled.js';
+import { COMPILED, Compiled } from './compiled.js';
 import { listConnections } from './connections.js';
 import { openPorts } from './evaluate.js';
 import { explainQuery } from './explain.js';
@@ -14,9 +14,6 @@ import { readCluster } from './read-cluster.js';
 import { readEnds, readFilter, readQuery } from './read-query.js';
 import { DEFAULT_READING, type Reading } from './side.js';
 import type { PolicyModel, PolicyOptions } from './types.js';
-
-/** A registered symbol, so that a program that both imports and requires the package can mix its models. */
-const COMPILED = /* @__PURE__ */ Symbol.for('kube-primitives.policy-model.1');
 
 /**
  * Compiles NetworkPolicies and the three admin kinds, with the namespaces, nodes, pods and workloads that
@@ -34,12 +31,6 @@ export function compilePolicies(resources: Resources, options?: PolicyOptions): 
   const compiled = new Compiled(readCluster(resources, problems), reading);
   problems.settle(options);
   return Object.defineProperty(modelOf(compiled), COMPILED, { value: compiled });
-}
-
-/** What stands behind an argument that must be a model. */
-export function compiledOf(model: unknown, path: string): Compiled {
-  if (typeof model === 'object' && model !== null && COMPILED in model) return model[COMPILED] as Compiled;
-  throw badArgument(path, 'a model, as compilePolicies returns', model);
 }
 
 function readReading(options: Fields, at: Place): Reading {

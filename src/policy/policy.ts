@@ -2,7 +2,6 @@ import { NO_ITEMS } from '../internal/values.js';
 import type { AddressSet } from '../ip/address-set.js';
 import type { Selector } from '../labels/selector.js';
 import { ALL_PORTS, type PortSet } from './port-set.js';
-import type { PodSelection, Subject } from './read-subject.js';
 import type { Protocol } from './types.js';
 
 export type Direction = 'ingress' | 'egress';
@@ -100,4 +99,19 @@ export function peersField(direction: Direction): 'from' | 'to' {
  */
 export function trim<T>(list: readonly T[]): readonly T[] {
   return list.length === 0 ? NO_ITEMS : list.slice();
+}
+
+/** Some pods: those that `pods` selects, in one namespace by name or in those that a selector selects. */
+export interface PodSelection {
+  readonly namespaces: string | Selector;
+  readonly pods: Selector;
+}
+
+/** The pods to which a policy applies. */
+export interface Subject extends PodSelection {
+  /**
+   * False where a selector was refused or has no meaning. It then stands as "everything", so that the
+   * policy's isolation and denials still reach every pod that it may have meant. It must allow nothing.
+   */
+  readonly exact: boolean;
 }

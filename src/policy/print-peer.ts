@@ -5,8 +5,7 @@ import { FAMILIES, widthOf } from '../ip/family.js';
 import { printPrefix } from '../ip/print.js';
 import { addressBefore, clearHostBits, sharedBits, ZERO } from '../ip/words.js';
 import type { Selector } from '../labels/selector.js';
-import type { Peer } from './policy.js';
-import type { PodSelection } from './read-subject.js';
+import type { Peer, PodSelection } from './policy.js';
 import { soleNamespaceOf } from './selection-index.js';
 
 const MOST_ITEMS = 3;

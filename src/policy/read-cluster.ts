@@ -10,8 +10,7 @@ import { type LabelledNode, type Member, makeNamespace, type Namespace } from '.
 import type { Policy } from './policy.js';
 import { MemberReader } from './read-members.js';
 import { readNodeAddresses } from './read-node.js';
-import { readPolicy } from './read-policy.js';
-import { POLICY_FIELDS } from './read-subject.js';
+import { POLICY_FIELDS, readPolicy } from './read-policy.js';
 
 /** Reads all that policies depend on, and reports its problems. The result keeps no part of the input. */
 export function readCluster(resources: Resources, problems: Problems): Cluster {

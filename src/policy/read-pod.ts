@@ -2,19 +2,8 @@ import { LAST_PORT } from '../internal/network.js';
 import type { Place } from '../internal/place.js';
 import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../internal/values.js';
 import { type Address, readAddress } from '../ip/read-ip.js';
+import { PORT_NAME, type PodPort } from './pod-ports.js';
 import { PROTOCOLS } from './port-set.js';
-import { PORT_NAME } from './read-ports.js';
-import type { Protocol } from './types.js';
-
-/** A port that a container declares. */
-export interface PodPort {
-  /** `""` if it has none. */
-  readonly name: string;
-  readonly protocol: Protocol;
-  readonly port: number;
-  /** Whether it is a sidecar's: an init container that keeps running. */
-  readonly sidecar: boolean;
-}
 
 /** The ports of the pod spec at `at`: its containers' in order, then its sidecars'. */
 export function readPodPorts(spec: Fields, at: Place): readonly PodPort[] {
@@ -86,11 +75,4 @@ function readAddresses(
 
 function readAddressEntry(value: unknown, at: Place): Address | undefined {
   return readAddress(at.fields(value)?.ip, at, 'ip');
-}
-
-/** Equal for equal lists of ports. */
-export function portsText(ports: readonly PodPort[]): string {
-  let text = '';
-  for (const { name, protocol, port, sidecar } of ports) text += `${name}/${protocol}/${port}/${sidecar},`;
-  return text;
 }

@@ -13,3 +13,11 @@ export function readPolicy(source: Source): Policy {
   const read = source.kind === 'NetworkPolicy' ? readNetworkPolicy : readAdminPolicy;
   return read(source, spec, at.in('spec'));
 }
+
+/** The fields of `Resources` that hold policies. */
+export const POLICY_FIELDS = [
+  'networkPolicies',
+  'adminNetworkPolicies',
+  'baselineAdminNetworkPolicies',
+  'clusterNetworkPolicies',
+] as const;

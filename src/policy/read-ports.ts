@@ -1,22 +1,14 @@
 import { quote } from '../internal/describe.js';
-import type { Format } from '../internal/formats.js';
 import { LAST_PORT } from '../internal/network.js';
 import type { Place } from '../internal/place.js';
-import { type Fields, isAbsent, NO_FIELDS } from '../internal/values.js';
+import { isAbsent, NO_FIELDS } from '../internal/values.js';
+import { PORT_NAME, readPortNumber } from './pod-ports.js';
 import { EVERY_PORT, type PortName, type RulePorts, trim } from './policy.js';
 import { type PortSet, PROTOCOLS, portRange, uniteAllPorts } from './port-set.js';
 import { isOmitted, readChoice } from './read-forms.js';
 
 /** One entry of a rule's ports. Its reader gives `undefined` if it is refused or has no meaning. */
 export type PortEntry = PortSet | PortName;
-
-const PORT_NAME_PATTERN = /^(?=.*[a-z])[a-z0-9]+(?:-[a-z0-9]+)*$/;
-
-export const PORT_NAME: Format = {
-  expected: 'a port name: at most 15 lower-case letters, digits and inner "-", with at least one letter',
-  accepts: (text) => text.length <= 15 && PORT_NAME_PATTERN.test(text),
-};
-
 const PORT_FIELDS = ['protocol', 'port', 'endPort'];
 
 /** Reads the `ports` of the NetworkPolicy rule at `at`, and leaves out the bad entries. */
@@ -120,11 +112,6 @@ function readDestinationPort(value: unknown, at: Place): { first: number; last: 
 function readAdminPortName(value: unknown, at: Place, index: number): PortName | undefined {
   const name = at.string(value);
   return name === undefined ? undefined : { name, protocol: undefined, index };
-}
-
-/** Reads a port number that must be there. */
-export function readPortNumber(fields: Fields, field: string, at: Place): number | undefined {
-  return at.integer(at.required(fields[field], field), field, 1, LAST_PORT);
 }
 
 function noteMeaningless(fault: string, at: Place): undefined {

@@ -3,8 +3,9 @@ import type { Place } from '../internal/place.js';
 import { type Fields, isAbsent, isFields } from '../internal/values.js';
 import { makeProfile, type Namespace, type Profile } from './ends.js';
 import { hashText } from './hash.js';
+import type { PodPort } from './pod-ports.js';
 import { readHostNetwork } from './read-placement.js';
-import { type PodPort, readPodPorts } from './read-pod.js';
+import { readPodPorts } from './read-pod.js';
 
 /**
  * Reads the labels and ports of pods and pod templates. Replicas get the same profile, and their labels are

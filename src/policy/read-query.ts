@@ -6,10 +6,11 @@ import { Input, type Place } from '../internal/place.js';
 import { Problems } from '../internal/problems.js';
 import { type Fields, isAbsent, isFields, NO_FIELDS } from '../internal/values.js';
 import type { Compiled } from './compiled.js';
-import type { End, Namespace } from './ends.js';
+import type { Filter } from './connections.js';
+import type { End } from './ends.js';
 import { editDistance, nearMatches, suggest } from './near-matches.js';
+import { readPortNumber } from './pod-ports.js';
 import { ALL_PORTS, type PortSet, PROTOCOLS, portRange, uniteAllPorts } from './port-set.js';
-import { readPortNumber } from './read-ports.js';
 import { resolveEndpoint } from './resolve.js';
 
 /** A `PolicyQuery`, read. */
@@ -17,13 +18,6 @@ export interface Query {
   readonly from: End;
   readonly to: End;
   readonly port: PortSet;
-}
-
-/** A `ConnectionFilter`, read. */
-export interface Filter {
-  readonly namespace: Namespace | undefined;
-  readonly end: End | undefined;
-  readonly ports: PortSet;
 }
 
 /** Throws for a bad query. It may have other fields, such as the expected answer in a table of tests. */

@@ -2,30 +2,8 @@ import type { Place } from '../internal/place.js';
 import type { Source } from '../internal/source.js';
 import { type Fields, isAbsent, NO_FIELDS } from '../internal/values.js';
 import { readSelector } from '../labels/read-selector.js';
-import { EVERYTHING, type Selector } from '../labels/selector.js';
-
-/** The fields of `Resources` that hold policies. */
-export const POLICY_FIELDS = [
-  'networkPolicies',
-  'adminNetworkPolicies',
-  'baselineAdminNetworkPolicies',
-  'clusterNetworkPolicies',
-] as const;
-
-/** Some pods: those that `pods` selects, in one namespace by name or in those that a selector selects. */
-export interface PodSelection {
-  readonly namespaces: string | Selector;
-  readonly pods: Selector;
-}
-
-/** The pods to which a policy applies. */
-export interface Subject extends PodSelection {
-  /**
-   * False where a selector was refused or has no meaning. It then stands as "everything", so that the
-   * policy's isolation and denials still reach every pod that it may have meant. It must allow nothing.
-   */
-  readonly exact: boolean;
-}
+import { EVERYTHING } from '../labels/selector.js';
+import type { Subject } from './policy.js';
 
 /** Reads the subject of a policy of any kind. `at` is the place of its `spec`. */
 export function readSubject(source: Source, spec: Fields | undefined, at: Place): Subject {

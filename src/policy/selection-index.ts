@@ -3,7 +3,7 @@ import { NAMESPACE_NAME_LABEL } from '../internal/label-list.js';
 import { type Selector, selects } from '../labels/selector.js';
 import { SelectorIndex } from '../labels/selector-index.js';
 import type { Namespace, Profile } from './ends.js';
-import type { PodSelection } from './read-subject.js';
+import type { PodSelection } from './policy.js';
 
 interface Entry<T> {
   /** The selector under which it is filed. */

@@ -9,7 +9,7 @@ import {
   type Selector,
   satisfies,
 } from '../labels/selector.js';
-import type { PodSelection } from './read-subject.js';
+import type { PodSelection } from './policy.js';
 
 /** Whether no labels can satisfy a selector. */
 export function contradictsItself({ requirements }: Selector): boolean {

@@ -3,7 +3,7 @@ import { ItemIndex } from '../labels/item-index.js';
 import type { Item } from '../labels/item-list.js';
 import type { Selector } from '../labels/selector.js';
 import { SelectorIndex } from '../labels/selector-index.js';
-import type { PodSelection } from '../policy/read-subject.js';
+import type { PodSelection } from '../policy/policy.js';
 import { type Edit, type Identity, type Labelled, Removal } from './batch.js';
 
 /** The pods of one selection, shared by all who use it. The index tells it who comes and goes. */

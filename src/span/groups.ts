@@ -10,8 +10,8 @@ import { readKind, readObject, readSource, type Source } from '../internal/sourc
 import { isAbsent, NO_FIELDS } from '../internal/values.js';
 import { type NormalSelector, toNormalSelector } from '../labels/convert.js';
 import { readSelector } from '../labels/read-selector.js';
-import { readPolicy } from '../policy/read-policy.js';
-import { POLICY_FIELDS, type PodSelection } from '../policy/read-subject.js';
+import type { PodSelection } from '../policy/policy.js';
+import { POLICY_FIELDS, readPolicy } from '../policy/read-policy.js';
 import { Removal } from './batch.js';
 import { addressGroupsOf, appliedToGroupOf, type NamedGroup } from './named-groups.js';
 import { readRelist } from './read-batch.js';

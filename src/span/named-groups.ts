@@ -2,8 +2,7 @@ import { sortBy } from '../internal/collections.js';
 import { DNS_LABEL } from '../internal/formats.js';
 import { NAMESPACE_NAME_LABEL } from '../internal/label-list.js';
 import { EVERYTHING, type Selector } from '../labels/selector.js';
-import type { Direction, Peer, Policy, Rule } from '../policy/policy.js';
-import type { PodSelection } from '../policy/read-subject.js';
+import type { Direction, Peer, PodSelection, Policy, Rule } from '../policy/policy.js';
 
 /** A selection with a name that is equal wherever the normalised selectors are. */
 export interface NamedGroup extends PodSelection {

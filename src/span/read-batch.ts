@@ -11,7 +11,7 @@ import { forEachSource, readSources, requireResources } from '../internal/read-r
 import { readKind, readObject, readSource, type Source } from '../internal/source.js';
 import { readUid } from '../internal/uid.js';
 import { isFields } from '../internal/values.js';
-import { POLICY_FIELDS } from '../policy/read-subject.js';
+import { POLICY_FIELDS } from '../policy/read-policy.js';
 import { Batch, type Edit, type Identity, Removal } from './batch.js';
 
 /** An event of a watch or an informer. */

@@ -1,8 +1,9 @@
 import { isSameLabelList, type Labels, readLabels } from '../internal/label-list.js';
 import type { Source } from '../internal/source.js';
 import { NO_FIELDS } from '../internal/values.js';
+import type { PodSelection } from '../policy/policy.js';
 import { readFinished, readHostNetwork, readNodeName } from '../policy/read-placement.js';
-import { type PodSelection, readSubject } from '../policy/read-subject.js';
+import { readSubject } from '../policy/read-subject.js';
 import type { Identity, Labelled } from './batch.js';
 import type { BoundPod } from './node-table.js';
 import type { Readers } from './read-batch.js';

@@ -1,6 +1,6 @@
 import type { Bucket } from '../labels/bucket.js';
 import type { Selector } from '../labels/selector.js';
-import type { PodSelection } from '../policy/read-subject.js';
+import type { PodSelection } from '../policy/policy.js';
 import type { Group } from './group-index.js';
 import type { NodeCounts } from './node-counts.js';
 import type { CountedPod } from './read-subjects.js';

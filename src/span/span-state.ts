@@ -4,7 +4,7 @@ import { isSameLabelList, type Labels } from '../internal/label-list.js';
 import { NO_ITEMS } from '../internal/values.js';
 import { addTo, removeFrom, sizeOf } from '../labels/bucket.js';
 import { EVERYTHING, isPositive } from '../labels/selector.js';
-import type { PodSelection } from '../policy/read-subject.js';
+import type { PodSelection } from '../policy/policy.js';
 import { type Batch, type Edit, type Identity, netPolicyEdits, Removal } from './batch.js';
 import { GroupIndex } from './group-index.js';
 import { NodeCounts } from './node-counts.js';

@@ -1,9 +1,9 @@
 import { decodeStruct } from '../defaults/decode.js';
 import { objectAt } from '../defaults/reach.js';
 import { metadataShape } from '../defaults/shapes.js';
-import { copyJson, type OwnFields } from '../internal/copy.js';
+import { copyJson } from '../internal/copy.js';
 import { addClientAliases } from '../internal/renamed-fields.js';
-import { type Fields, isAbsent, NO_FIELDS } from '../internal/values.js';
+import { type Fields, isAbsent, NO_FIELDS, type OwnFields } from '../internal/values.js';
 import type { LiveObject, Pair } from './pair.js';
 import type { Settings } from './settings.js';
 import { makeStamp, STAMP_ANNOTATION } from './stamp.js';

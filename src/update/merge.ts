@@ -1,6 +1,13 @@
 import { isSameQuantity } from '../defaults/quantity.js';
-import type { OwnFields } from '../internal/copy.js';
-import { type Fields, getOwn, isAbsent, isFields, NO_FIELDS, setOwn } from '../internal/values.js';
+import {
+  type Fields,
+  getOwn,
+  isAbsent,
+  isFields,
+  NO_FIELDS,
+  type OwnFields,
+  setOwn,
+} from '../internal/values.js';
 import type { Judge } from './judge.js';
 import { mergeList } from './merge-list.js';
 import type { Position } from './position.js';

@@ -1,7 +1,6 @@
 import type { ObjectType } from '../defaults/object-type.js';
 import { listAt, objectAt, objectsAt, valueAt } from '../defaults/reach.js';
-import type { OwnFields } from '../internal/copy.js';
-import type { Fields } from '../internal/values.js';
+import type { Fields, OwnFields } from '../internal/values.js';
 import { lazyRules, type PathPattern, parsePathPattern } from './path-pattern.js';
 import type { Position } from './position.js';
 

@@ -1,6 +1,5 @@
-import type { OwnFields } from '../internal/copy.js';
 import { MAX_DEPTH } from '../internal/limits.js';
-import { setOwn } from '../internal/values.js';
+import { type OwnFields, setOwn } from '../internal/values.js';
 import { resolveScalar, toJson, toJsonKey } from './scalars.js';
 
 /** A key that needs no quotes, and its colon. */
