@@ -1,17 +1,17 @@
-import { badArgument, requireIterable, requireOptions } from '../internal/arguments.js';
-import { append, compareText } from '../internal/collections.js';
-import { describe } from '../internal/describe.js';
-import { copySource, distinctSources } from '../internal/distinct.js';
-import { DNS_LABEL } from '../internal/formats.js';
-import type { ResourceField } from '../internal/kinds.js';
-import { MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../internal/limits.js';
-import { Input, type Place } from '../internal/place.js';
-import { Problems } from '../internal/problems.js';
-import { addClientAliases } from '../internal/renamed-fields.js';
-import { readKind, readObject, readSource, type Source } from '../internal/source.js';
-import { type Fields, isAbsent, isFields, type OwnFields } from '../internal/values.js';
-import type { ReadOptions } from './errors.js';
-import type { Resources } from './resources.js';
+import { append, compareText } from '../internal/data/collections.js';
+import { describe } from '../internal/data/describe.js';
+import { MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../internal/data/limits.js';
+import { type Fields, isAbsent, isFields, type OwnFields } from '../internal/data/values.js';
+import { DNS_LABEL } from '../internal/kube/formats.js';
+import type { ResourceField } from '../internal/kube/kinds.js';
+import type { Resources } from '../internal/kube/resources.js';
+import { badArgument, requireIterable, requireOptions } from '../internal/read/arguments.js';
+import { copySource, distinctSources } from '../internal/read/distinct.js';
+import type { ReadOptions } from '../internal/read/errors.js';
+import { Input, type Place } from '../internal/read/place.js';
+import { Problems } from '../internal/read/problems.js';
+import { addClientAliases } from '../internal/read/renamed-fields.js';
+import { readKind, readObject, readSource, type Source } from '../internal/read/source.js';
 
 /** Options of `collectResources`. */
 export interface CollectOptions extends ReadOptions {

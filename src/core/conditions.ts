@@ -1,16 +1,16 @@
-import { readArgument } from '../internal/arguments.js';
-import { copyFields } from '../internal/copy.js';
+import { NO_FIELDS, type OwnFields } from '../internal/data/values.js';
 import {
   type Condition,
   type ConditionUpdate,
   isNewerThan,
   nextCondition,
-} from '../internal/next-condition.js';
-import { Input, type Place } from '../internal/place.js';
-import { Problems } from '../internal/problems.js';
-import { NO_FIELDS, type OwnFields } from '../internal/values.js';
-import { InvalidInputError } from './errors.js';
-import type { Maybe, MaybeList, OtherFields } from './object-types.js';
+} from '../internal/kube/next-condition.js';
+import type { Maybe, MaybeList, OtherFields } from '../internal/kube/object-types.js';
+import { readArgument } from '../internal/read/arguments.js';
+import { copyFields } from '../internal/read/copy.js';
+import { InvalidInputError } from '../internal/read/errors.js';
+import { Input, type Place } from '../internal/read/place.js';
+import { Problems } from '../internal/read/problems.js';
 
 /** A stored condition, in any client's form. */
 export interface StoredCondition extends OtherFields {

@@ -1,15 +1,12 @@
-export type { KeyParts } from '../internal/kinds.js';
-export type { Condition, ConditionUpdate } from '../internal/next-condition.js';
-export { type CollectOptions, collectResources } from './collect.js';
-export {
-  findCondition,
-  removeCondition,
-  type StoredCondition,
-  setCondition,
-} from './conditions.js';
-export { formatProblem, type InputProblem, InvalidInputError, type ReadOptions } from './errors.js';
-export type { Gateway, Listener, ListenerSet, ParentReference, Route } from './gateway-types.js';
-export { objectKey, parseKey } from './keys.js';
+export type {
+  Gateway,
+  Listener,
+  ListenerSet,
+  ParentReference,
+  Route,
+} from '../internal/kube/gateway-types.js';
+export type { KeyParts } from '../internal/kube/kinds.js';
+export type { Condition, ConditionUpdate } from '../internal/kube/next-condition.js';
 export type {
   Container,
   ContainerPort,
@@ -22,7 +19,7 @@ export type {
   OtherFields,
   Pod,
   StringMap,
-} from './object-types.js';
+} from '../internal/kube/object-types.js';
 export type {
   AdminPolicy,
   IpBlock,
@@ -30,5 +27,19 @@ export type {
   NetworkPolicyPeer,
   NetworkPolicyPort,
   NetworkPolicyRule,
-} from './policy-types.js';
-export type { Resources } from './resources.js';
+} from '../internal/kube/policy-types.js';
+export type { Resources } from '../internal/kube/resources.js';
+export {
+  formatProblem,
+  type InputProblem,
+  InvalidInputError,
+  type ReadOptions,
+} from '../internal/read/errors.js';
+export { type CollectOptions, collectResources } from './collect.js';
+export {
+  findCondition,
+  removeCondition,
+  type StoredCondition,
+  setCondition,
+} from './conditions.js';
+export { objectKey, parseKey } from './keys.js';

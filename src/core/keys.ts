@@ -1,11 +1,11 @@
-import { badArgument, requireOptions } from '../internal/arguments.js';
-import { isClusterScoped, joinKey, type KeyParts } from '../internal/kinds.js';
-import { Input } from '../internal/place.js';
-import { Problems } from '../internal/problems.js';
-import { readObject } from '../internal/source.js';
-import { NO_FIELDS } from '../internal/values.js';
-import { InvalidInputError } from './errors.js';
-import type { KubeObject } from './object-types.js';
+import { NO_FIELDS } from '../internal/data/values.js';
+import { isClusterScoped, joinKey, type KeyParts } from '../internal/kube/kinds.js';
+import type { KubeObject } from '../internal/kube/object-types.js';
+import { badArgument, requireOptions } from '../internal/read/arguments.js';
+import { InvalidInputError } from '../internal/read/errors.js';
+import { Input } from '../internal/read/place.js';
+import { Problems } from '../internal/read/problems.js';
+import { readObject } from '../internal/read/source.js';
 
 /**
  * An object's key: `Kind/namespace/name`, or `Kind/name` for a cluster-scoped kind. A namespaced object

@@ -1,8 +1,8 @@
-import { encodeBase64, encodeUtf8 } from '../internal/base64.js';
-import { NAMESPACE_NAME_LABEL } from '../internal/label-list.js';
-import { type OwnFields, setOwn } from '../internal/values.js';
+import { encodeBase64, encodeUtf8 } from '../internal/data/base64.js';
+import { fillMap, listAt, objectAt, objectsAt, valueAt } from '../internal/data/reach.js';
+import { type OwnFields, setOwn } from '../internal/data/values.js';
+import { NAMESPACE_NAME_LABEL } from '../internal/read/label-list.js';
 import { adjustPod } from './pod.js';
-import { fillMap, listAt, objectAt, objectsAt, valueAt } from './reach.js';
 
 /** Changes a decoded struct, once it and all below it have their defaults. */
 export type Adjustment = (struct: OwnFields) => void;

@@ -1,4 +1,4 @@
-import { compareText } from '../internal/collections.js';
+import { compareText } from '../internal/data/collections.js';
 
 /**
  * The exact value of a quantity: `digits` times ten to the `exponent`. Digits stay text, so that neither

@@ -1,8 +1,8 @@
-import { InvalidInputError } from '../core/errors.js';
-import { copyFields } from '../internal/copy.js';
-import { type Excess, MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../internal/limits.js';
-import type { Place } from '../internal/place.js';
-import { type Fields, getOwn, isFields, NO_FIELDS, type OwnFields, setOwn } from '../internal/values.js';
+import { type Excess, MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../internal/data/limits.js';
+import { type Fields, getOwn, isFields, NO_FIELDS, type OwnFields, setOwn } from '../internal/data/values.js';
+import { copyFields } from '../internal/read/copy.js';
+import { InvalidInputError } from '../internal/read/errors.js';
+import type { Place } from '../internal/read/place.js';
 import { decodeStruct } from './decode.js';
 import type { Role } from './object-input.js';
 import type { ObjectType } from './object-type.js';

@@ -1,7 +1,14 @@
-import { copyJson } from '../internal/copy.js';
-import type { Step } from '../internal/describe.js';
-import type { Place } from '../internal/place.js';
-import { type Fields, isAbsent, isFields, NO_FIELDS, type OwnFields, setOwn } from '../internal/values.js';
+import type { Step } from '../internal/data/describe.js';
+import {
+  type Fields,
+  isAbsent,
+  isFields,
+  NO_FIELDS,
+  type OwnFields,
+  setOwn,
+} from '../internal/data/values.js';
+import { copyJson } from '../internal/read/copy.js';
+import type { Place } from '../internal/read/place.js';
 import type { Field, Shape } from './shapes.js';
 
 /**

@@ -1,4 +1,4 @@
-import type { Fields } from '../internal/values.js';
+import type { Fields } from '../internal/data/values.js';
 import { defaultPullPolicy } from './image.js';
 
 /** A value, or a function of the struct so far that gives one or `undefined`. */

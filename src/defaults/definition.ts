@@ -1,11 +1,11 @@
-import { badArgument } from '../internal/arguments.js';
-import { canonicalText, copyFields } from '../internal/copy.js';
-import { groupOf } from '../internal/kinds.js';
-import { Input, type Place } from '../internal/place.js';
-import type { Problems } from '../internal/problems.js';
-import { useWireNames } from '../internal/renamed-fields.js';
-import { namedPlace, readObject } from '../internal/source.js';
-import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../internal/values.js';
+import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../internal/data/values.js';
+import { groupOf } from '../internal/kube/kinds.js';
+import { badArgument } from '../internal/read/arguments.js';
+import { canonicalText, copyFields } from '../internal/read/copy.js';
+import { Input, type Place } from '../internal/read/place.js';
+import type { Problems } from '../internal/read/problems.js';
+import { useWireNames } from '../internal/read/renamed-fields.js';
+import { namedPlace, readObject } from '../internal/read/source.js';
 import { Schema } from './schema.js';
 
 /** What a CustomResourceDefinition says of one version of its kind. */

@@ -1,4 +1,4 @@
-import type { Step } from '../internal/describe.js';
+import type { Step } from '../internal/data/describe.js';
 
 /** What a built-in struct or a custom resource's schema says about comparing a value. */
 export interface Layout {

@@ -1,6 +1,6 @@
-import { groupOf, isClusterScoped, KINDS_BY_NAME } from '../internal/kinds.js';
-import type { Place } from '../internal/place.js';
-import type { Fields } from '../internal/values.js';
+import type { Fields } from '../internal/data/values.js';
+import { groupOf, isClusterScoped, KINDS_BY_NAME } from '../internal/kube/kinds.js';
+import type { Place } from '../internal/read/place.js';
 import { type Definition, findDefinition, requireDefinitions } from './definition.js';
 import { builtInVersions, type Shape } from './shapes.js';
 

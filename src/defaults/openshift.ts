@@ -1,4 +1,4 @@
-import { isAbsent, isFields, type OwnFields } from '../internal/values.js';
+import { isAbsent, isFields, type OwnFields } from '../internal/data/values.js';
 
 export const SECURITY_CONTEXT_CONSTRAINTS = 'security.openshift.io/SecurityContextConstraints';
 

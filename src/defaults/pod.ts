@@ -1,6 +1,6 @@
-import type { OwnFields } from '../internal/values.js';
+import { fillMap, objectAt, objectsAt, valueAt } from '../internal/data/reach.js';
+import type { OwnFields } from '../internal/data/values.js';
 import { type Amount, addAmounts, compareAmounts, formatAmount, readAmount } from './amount.js';
-import { fillMap, objectAt, objectsAt, valueAt } from './reach.js';
 
 /** The defaults that a Pod gets and a pod template does not. */
 export function adjustPod(pod: OwnFields): void {

@@ -1,6 +1,6 @@
-import { InvalidInputError } from '../core/errors.js';
-import { badArgument } from '../internal/arguments.js';
-import { describe } from '../internal/describe.js';
+import { describe } from '../internal/data/describe.js';
+import { badArgument } from '../internal/read/arguments.js';
+import { InvalidInputError } from '../internal/read/errors.js';
 import { type Amount, compareAmounts, formatAmount, readAmount, roundUp } from './amount.js';
 
 /** A quantity, such as a CPU request or a volume's size. */

@@ -1,7 +1,7 @@
-import { decodeBase64, encodeBase64 } from '../internal/base64.js';
-import type { Step } from '../internal/describe.js';
-import type { Place } from '../internal/place.js';
-import { formatTime } from '../internal/time.js';
+import { decodeBase64, encodeBase64 } from '../internal/data/base64.js';
+import type { Step } from '../internal/data/describe.js';
+import { formatTime } from '../internal/data/time.js';
+import type { Place } from '../internal/read/place.js';
 import { EXPECTED_QUANTITY, storedQuantity } from './quantity.js';
 
 /** A Go type that JSON writes as one value. */

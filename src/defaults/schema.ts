@@ -1,8 +1,8 @@
-import { copyJson } from '../internal/copy.js';
-import type { Step } from '../internal/describe.js';
-import type { Place } from '../internal/place.js';
-import { readSchemaKeyword } from '../internal/renamed-fields.js';
-import { type Fields, getOwn, isAbsent, isFields, NO_FIELDS } from '../internal/values.js';
+import type { Step } from '../internal/data/describe.js';
+import { type Fields, getOwn, isAbsent, isFields, NO_FIELDS } from '../internal/data/values.js';
+import { copyJson } from '../internal/read/copy.js';
+import type { Place } from '../internal/read/place.js';
+import { readSchemaKeyword } from '../internal/read/renamed-fields.js';
 import type { Layout } from './layout.js';
 
 /** The suffixes in the pattern that controller-gen writes for a quantity. */

@@ -1,6 +1,6 @@
-import { getOrCreate } from '../internal/collections.js';
-import type { Step } from '../internal/describe.js';
-import { lazy } from '../internal/lazy.js';
+import { getOrCreate } from '../internal/data/collections.js';
+import type { Step } from '../internal/data/describe.js';
+import { lazy } from '../internal/data/lazy.js';
 import { ADJUSTMENTS, type Adjustment } from './adjustments.js';
 import { DEFAULT_VALUES } from './default-values.js';
 import type { Layout } from './layout.js';

@@ -1,9 +1,9 @@
-import { InvalidInputError } from '../core/errors.js';
-import { copyFields } from '../internal/copy.js';
-import { findExcess } from '../internal/limits.js';
-import type { Place } from '../internal/place.js';
-import { hasRenamedFields, useWireNames } from '../internal/renamed-fields.js';
-import type { Fields, OwnFields } from '../internal/values.js';
+import { findExcess } from '../internal/data/limits.js';
+import type { Fields, OwnFields } from '../internal/data/values.js';
+import { copyFields } from '../internal/read/copy.js';
+import { InvalidInputError } from '../internal/read/errors.js';
+import type { Place } from '../internal/read/place.js';
+import { hasRenamedFields, useWireNames } from '../internal/read/renamed-fields.js';
 import { KIND_ADJUSTMENTS } from './adjustments.js';
 import { decodeCustomResource } from './custom-resource.js';
 import { decodeStruct } from './decode.js';

@@ -1,5 +1,3 @@
-export { type AttachedRoute, attachRoutes, type ListenerAttachment } from './attach-routes.js';
-export { computeGatewayStatus } from './compute-status.js';
 export {
   type GatewayPreview,
   type ListenerChange,
@@ -7,9 +5,10 @@ export {
   previewGatewayEdit,
   type RouteChange,
   type ServingChanges,
-} from './preview.js';
-export { recoverListeners } from './recover-listeners.js';
-export { resolveListeners } from './resolve-listeners.js';
+} from './edits/preview.js';
+export { type ValidateListenersOptions, validateListeners } from './edits/validate-listeners.js';
+export { recoverListeners } from './listeners/recover-listeners.js';
+export { resolveListeners } from './listeners/resolve-listeners.js';
 export type {
   BackendKind,
   GatewayAddress,
@@ -22,7 +21,7 @@ export type {
   StatusOptions,
   StatusResult,
   StatusResultOf,
-} from './status-types.js';
+} from './model/status-types.js';
 export type {
   AttachOptions,
   CustomProtocol,
@@ -31,5 +30,6 @@ export type {
   ListenerId,
   ListenerOptions,
   ListenerResolution,
-} from './types.js';
-export { type ValidateListenersOptions, validateListeners } from './validate-listeners.js';
+} from './model/types.js';
+export { type AttachedRoute, attachRoutes, type ListenerAttachment } from './routes/attach-routes.js';
+export { computeGatewayStatus } from './status/compute-status.js';

@@ -1,12 +1,12 @@
 import type { AbstractIPNum, IPv4, IPv4CidrRange, IPv6, IPv6CidrRange, Pool, RangedSet } from 'ip-num';
-import { readArgument, readEach, requireIterable } from '../internal/arguments.js';
-import type { Place } from '../internal/place.js';
-import { isFields } from '../internal/values.js';
+import { isFields } from '../internal/data/values.js';
+import { readArgument, readEach, requireIterable } from '../internal/read/arguments.js';
+import type { Place } from '../internal/read/place.js';
 import { type AddressSet, setOfEdges } from '../ip/address-set.js';
-import type { PerFamily } from '../ip/family.js';
-import { newRangeLists, type RangeList, uniteRangeLists } from '../ip/range-list.js';
-import { addWrittenRange } from '../ip/read-entries.js';
-import { fromBigInt, type Words } from '../ip/words.js';
+import type { PerFamily } from '../ip/ranges/family.js';
+import { newRangeLists, type RangeList, uniteRangeLists } from '../ip/ranges/range-list.js';
+import { fromBigInt, type Words } from '../ip/ranges/words.js';
+import { addWrittenRange } from '../ip/read/read-entries.js';
 
 /** One of ip-num's objects that stands for addresses. */
 export type IpNumValue =

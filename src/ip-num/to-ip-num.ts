@@ -2,9 +2,9 @@
 
 import { IPv4, IPv4CidrRange, IPv4Prefix, IPv6, IPv6CidrRange, IPv6Prefix, RangedSet } from 'ip-num';
 import { type AddressSet, requireSet } from '../ip/address-set.js';
-import { forEachPrefix } from '../ip/cidrs.js';
-import { combine, DIFFERENCE, type Edges, forEachRange, MAPPED } from '../ip/edges.js';
-import { isMapped, toBigInt } from '../ip/words.js';
+import { forEachPrefix } from '../ip/print/cidrs.js';
+import { combine, DIFFERENCE, type Edges, forEachRange, MAPPED } from '../ip/ranges/edges.js';
+import { isMapped, toBigInt } from '../ip/ranges/words.js';
 
 /**
  * The fewest CIDRs of a set as ip-num's objects, ascending: the same as `toCidrs` prints.

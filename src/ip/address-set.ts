@@ -1,10 +1,12 @@
-import { InvalidInputError } from '../core/errors.js';
-import type { IpBlock } from '../core/policy-types.js';
-import { badArgument } from '../internal/arguments.js';
-import { shorten } from '../internal/describe.js';
-import { Input } from '../internal/place.js';
-import { Problems } from '../internal/problems.js';
-import { printCidrs } from './cidrs.js';
+import { shorten } from '../internal/data/describe.js';
+import type { IpBlock } from '../internal/kube/policy-types.js';
+import { badArgument } from '../internal/read/arguments.js';
+import { InvalidInputError } from '../internal/read/errors.js';
+import { Input } from '../internal/read/place.js';
+import { Problems } from '../internal/read/problems.js';
+import { printCidrs } from './print/cidrs.js';
+import { type CanonicalIpBlock, printIpBlocks } from './print/ip-blocks.js';
+import { printAddress } from './print/print.js';
 import {
   areEqual,
   combineSets,
@@ -15,14 +17,12 @@ import {
   INTERSECTION,
   type SetEdges,
   UNION,
-} from './edges.js';
-import { FAMILIES, type IpFamily, type PerFamily, perFamily, widthOf } from './family.js';
-import { type CanonicalIpBlock, printIpBlocks } from './ip-blocks.js';
-import { parseWords } from './parse.js';
-import { printAddress } from './print.js';
-import { requireBlocks } from './read-blocks.js';
-import { requireEntries } from './read-entries.js';
-import { toBigInt } from './words.js';
+} from './ranges/edges.js';
+import { FAMILIES, type IpFamily, type PerFamily, perFamily, widthOf } from './ranges/family.js';
+import { parseWords } from './ranges/parse.js';
+import { toBigInt } from './ranges/words.js';
+import { requireBlocks } from './read/read-blocks.js';
+import { requireEntries } from './read/read-entries.js';
 
 /** One ipBlock, or several. Several are a union, as they are in one rule. */
 export type IpBlocks = IpBlock | readonly IpBlock[];

@@ -1,6 +1,6 @@
-import { readFlag } from '../internal/arguments.js';
+import { readFlag } from '../internal/read/arguments.js';
 import { type AddressSet, type IpBlocks, requireBlocksOrSet } from './address-set.js';
-import { printCidrs } from './cidrs.js';
+import { printCidrs } from './print/cidrs.js';
 
 /** How `ipBlockToCidrs` writes its result. */
 export interface CidrOptions {

@@ -1,11 +1,11 @@
-import { readArgument } from '../internal/arguments.js';
-import type { Format } from '../internal/formats.js';
-import { NO_FIELDS } from '../internal/values.js';
+import { NO_FIELDS } from '../internal/data/values.js';
+import type { Format } from '../internal/kube/formats.js';
+import { readArgument } from '../internal/read/arguments.js';
 import { type AddressSet, type IpBlocks, requireBlocksOrSet } from './address-set.js';
-import type { Edges } from './edges.js';
-import { type PerFamily, perFamily, widthOf } from './family.js';
-import { nestedPrefixes } from './nested-prefixes.js';
-import { printPrefix } from './print.js';
+import { printPrefix } from './print/print.js';
+import type { Edges } from './ranges/edges.js';
+import { type PerFamily, perFamily, widthOf } from './ranges/family.js';
+import { nestedPrefixes } from './ranges/nested-prefixes.js';
 import { readSetNames, type SetNames } from './set-names.js';
 
 /** One entry of a `hash:net` set, where the longest matching prefix decides. */

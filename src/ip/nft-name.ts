@@ -1,4 +1,4 @@
-import type { Format } from '../internal/formats.js';
+import type { Format } from '../internal/kube/formats.js';
 
 /** nft has no way to quote the name of a table or set, so a name must be a plain word that is no keyword. */
 export const NFT_NAME: Format = {

@@ -1,12 +1,12 @@
-import { readArgument } from '../internal/arguments.js';
-import { NO_FIELDS } from '../internal/values.js';
+import { NO_FIELDS } from '../internal/data/values.js';
+import { readArgument } from '../internal/read/arguments.js';
 import { type AddressSet, type IpBlocks, requireBlocksOrSet } from './address-set.js';
-import { type Edges, forEachRange } from './edges.js';
-import { type PerFamily, perFamily, widthOf } from './family.js';
 import { NFT_NAME } from './nft-name.js';
-import { printAddress, printPrefix } from './print.js';
+import { printAddress, printPrefix } from './print/print.js';
+import { type Edges, forEachRange } from './ranges/edges.js';
+import { type PerFamily, perFamily, widthOf } from './ranges/family.js';
+import { prefixLengthOf, type Words } from './ranges/words.js';
 import { readSetNames, type SetNames } from './set-names.js';
-import { prefixLengthOf, type Words } from './words.js';
 
 /**
  * Which sets `nftScript` writes. A name is a letter or `_`, then letters, digits, `_`, `.`, `/` and `-`, and

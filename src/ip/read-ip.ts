@@ -1,17 +1,17 @@
 // What other modules use of this one: reading addresses inside objects, and asking sets about them.
 
-import type { Step } from '../internal/describe.js';
-import type { Place } from '../internal/place.js';
+import type { Step } from '../internal/data/describe.js';
+import type { Place } from '../internal/read/place.js';
 import { type AddressSet, AN_ADDRESS, edgesOf, setOfEdges } from './address-set.js';
-import { holds } from './edges.js';
-import { type IpFamily, ofFamily, widthOf } from './family.js';
-import { familyOf, parseWords } from './parse.js';
-import { printAddress } from './print.js';
-import { printedLength } from './print-ipv4.js';
-import { addPrefix, addSet, newRangeLists, uniteRangeLists } from './range-list.js';
-import { readBlock, readPrefix } from './read-blocks.js';
-import { REFUSED_BY_CEL } from './sloppy.js';
-import { isZero, type Words, wordAt } from './words.js';
+import { printAddress } from './print/print.js';
+import { printedLength } from './print/print-ipv4.js';
+import { holds } from './ranges/edges.js';
+import { type IpFamily, ofFamily, widthOf } from './ranges/family.js';
+import { familyOf, parseWords } from './ranges/parse.js';
+import { addPrefix, addSet, newRangeLists, uniteRangeLists } from './ranges/range-list.js';
+import { isZero, type Words, wordAt } from './ranges/words.js';
+import { readBlock, readPrefix } from './read/read-blocks.js';
+import { REFUSED_BY_CEL } from './read/sloppy.js';
 
 /** One parsed address. */
 export interface Address {

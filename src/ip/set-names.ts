@@ -1,7 +1,7 @@
-import type { Format } from '../internal/formats.js';
-import type { Place } from '../internal/place.js';
-import { isAbsent } from '../internal/values.js';
-import { FAMILIES, type IpFamily } from './family.js';
+import { isAbsent } from '../internal/data/values.js';
+import type { Format } from '../internal/kube/formats.js';
+import type { Place } from '../internal/read/place.js';
+import { FAMILIES, type IpFamily } from './ranges/family.js';
 
 /** The kernel keeps each family in a set of its own. A family with no name is left out of the script. */
 export interface SetNames {

@@ -1,8 +1,8 @@
 // The usual ipBlock is IPv4 with a few excepts, and its time goes into making lists. This makes one.
 
-import type { Edges } from './edges.js';
-import type { Prefix } from './parse.js';
-import { wordAt } from './words.js';
+import type { Edges } from './ranges/edges.js';
+import type { Prefix } from './ranges/parse.js';
+import { wordAt } from './ranges/words.js';
 
 const END_OF_IPV4 = 2 ** 32;
 

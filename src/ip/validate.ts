@@ -1,10 +1,10 @@
-import type { InputProblem } from '../core/errors.js';
-import { readFlag } from '../internal/arguments.js';
-import { Input } from '../internal/place.js';
-import { Problems } from '../internal/problems.js';
+import { readFlag } from '../internal/read/arguments.js';
+import type { InputProblem } from '../internal/read/errors.js';
+import { Input } from '../internal/read/place.js';
+import { Problems } from '../internal/read/problems.js';
 import type { IpBlocks } from './address-set.js';
-import { readBlocks } from './read-blocks.js';
-import { REFUSED_BY_STRICT_GATE } from './sloppy.js';
+import { readBlocks } from './read/read-blocks.js';
+import { REFUSED_BY_STRICT_GATE } from './read/sloppy.js';
 
 /** How `validateIpBlock` judges. */
 export interface IpBlockValidationOptions {

@@ -1,6 +1,6 @@
-import type { LabelSelector } from '../core/object-types.js';
-import { requireString } from '../internal/arguments.js';
-import { setOwn } from '../internal/values.js';
+import { setOwn } from '../internal/data/values.js';
+import type { LabelSelector } from '../internal/kube/object-types.js';
+import { requireString } from '../internal/read/arguments.js';
 import { requireSelector } from './match.js';
 import type { Selector } from './selector.js';
 

@@ -1,4 +1,4 @@
-import type { Labels } from '../internal/label-list.js';
+import type { Labels } from '../internal/read/label-list.js';
 
 /** What an ItemIndex holds. Its labels never change, and once deleted it is never added again. */
 export interface Item {

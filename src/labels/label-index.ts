@@ -1,6 +1,6 @@
-import type { LabelSelector, Maybe, StringMap } from '../core/object-types.js';
-import { requireString } from '../internal/arguments.js';
-import type { Labels } from '../internal/label-list.js';
+import type { LabelSelector, Maybe, StringMap } from '../internal/kube/object-types.js';
+import { requireString } from '../internal/read/arguments.js';
+import type { Labels } from '../internal/read/label-list.js';
 import { ItemIndex } from './item-index.js';
 import { requireLabels, requireSelector } from './match.js';
 import type { Selector } from './selector.js';

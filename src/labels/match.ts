@@ -1,10 +1,10 @@
-import { InvalidInputError } from '../core/errors.js';
-import type { LabelSelector, Maybe, StringMap } from '../core/object-types.js';
-import { readArgument } from '../internal/arguments.js';
-import { type Labels, readLabels } from '../internal/label-list.js';
-import { Input } from '../internal/place.js';
-import { Problems } from '../internal/problems.js';
-import { isAbsent } from '../internal/values.js';
+import { isAbsent } from '../internal/data/values.js';
+import type { LabelSelector, Maybe, StringMap } from '../internal/kube/object-types.js';
+import { readArgument } from '../internal/read/arguments.js';
+import { InvalidInputError } from '../internal/read/errors.js';
+import { type Labels, readLabels } from '../internal/read/label-list.js';
+import { Input } from '../internal/read/place.js';
+import { Problems } from '../internal/read/problems.js';
 import { readSelector } from './read-selector.js';
 import { readSelectorText } from './read-selector-text.js';
 import { type Selector, selects } from './selector.js';

@@ -1,6 +1,6 @@
-import { quote } from '../internal/describe.js';
-import { explainBadLabel } from '../internal/label-list.js';
-import type { Place } from '../internal/place.js';
+import { quote } from '../internal/data/describe.js';
+import { explainBadLabel } from '../internal/read/label-list.js';
+import type { Place } from '../internal/read/place.js';
 import { makeRequirement, makeSelector, type Operator, type Requirement, type Selector } from './selector.js';
 
 const TOKEN = /!=|==|[!=(),<>]|[^!=(),<> \t\r\n]+/g;

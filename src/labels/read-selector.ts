@@ -1,8 +1,8 @@
-import { describe, quote } from '../internal/describe.js';
-import { LABEL_KEY, LABEL_VALUE } from '../internal/formats.js';
-import { explainBadLabel, readStringPairs } from '../internal/label-list.js';
-import type { Place } from '../internal/place.js';
-import { NO_FIELDS } from '../internal/values.js';
+import { describe, quote } from '../internal/data/describe.js';
+import { NO_FIELDS } from '../internal/data/values.js';
+import { LABEL_KEY, LABEL_VALUE } from '../internal/kube/formats.js';
+import { explainBadLabel, readStringPairs } from '../internal/read/label-list.js';
+import type { Place } from '../internal/read/place.js';
 import { makeRequirement, makeSelector, type Operator, type Requirement, type Selector } from './selector.js';
 
 /**

@@ -1,5 +1,5 @@
-import type { Labels } from '../internal/label-list.js';
-import { addTo, type Bucket, file, removeFrom, sizeOf, unfile } from './bucket.js';
+import { addTo, type Bucket, file, removeFrom, sizeOf, unfile } from '../internal/data/bucket.js';
+import type { Labels } from '../internal/read/label-list.js';
 import { isPositive, type Requirement, type Selector, selects } from './selector.js';
 
 /** Up to this many selectors, trying each is quicker than any table. */

@@ -1,6 +1,6 @@
-import { compareText } from '../internal/collections.js';
-import { type Labels, labelValue } from '../internal/label-list.js';
-import { NO_ITEMS } from '../internal/values.js';
+import { compareText } from '../internal/data/collections.js';
+import { NO_ITEMS } from '../internal/data/values.js';
+import { type Labels, labelValue } from '../internal/read/label-list.js';
 
 export type Operator = 'In' | 'NotIn' | 'Exists' | 'DoesNotExist';
 

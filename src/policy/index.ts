@@ -1,9 +1,6 @@
-export { diffPolicies } from './diff.js';
-export { formatPorts } from './format-ports.js';
-export { lintPolicies } from './lint.js';
-export { connectionsToMarkdown, diffToMarkdown } from './markdown.js';
-export { connectionsToMermaid, diffToMermaid } from './mermaid.js';
-export { compilePolicies } from './model.js';
+export { compilePolicies } from './compile-policies.js';
+export { diffPolicies } from './connections/diff.js';
+export { lintPolicies } from './lint/lint.js';
 export type {
   Connection,
   ConnectionChange,
@@ -19,4 +16,7 @@ export type {
   PolicyVerdict,
   PortRanges,
   Protocol,
-} from './types.js';
+} from './model/types.js';
+export { formatPorts } from './print/format-ports.js';
+export { connectionsToMarkdown, diffToMarkdown } from './print/markdown.js';
+export { connectionsToMermaid, diffToMermaid } from './print/mermaid.js';

@@ -1,5 +1,8 @@
-export { createNodeFeed, type NodeFeed } from './feed.js';
-export type { FeedMessage, FeedPolicy, FeedRule, GroupMember, NodeUpdate } from './feed-messages.js';
+export type { WatchEvent } from './events/read-batch.js';
+export { createNodeFeed, type NodeFeed } from './feed/feed.js';
+export type { FeedMessage, FeedPolicy, FeedRule, GroupMember, NodeUpdate } from './feed/feed-messages.js';
+export type { SpanChange } from './tracker/span-state.js';
+export { computeSpans, createSpanTracker, type SpanTracker } from './tracker/tracker.js';
 export {
   appliedToGroupSpan,
   computeGroupSpans,
@@ -7,8 +10,5 @@ export {
   type PolicyGroup,
   type PolicyGroups,
   uniteSpans,
-} from './groups.js';
-export { createNotifier, type Notifier } from './notifier.js';
-export type { WatchEvent } from './read-batch.js';
-export type { SpanChange } from './span-state.js';
-export { computeSpans, createSpanTracker, type SpanTracker } from './tracker.js';
+} from './workers/groups.js';
+export { createNotifier, type Notifier } from './workers/notifier.js';

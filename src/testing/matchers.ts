@@ -1,6 +1,6 @@
-import { badArgument } from '../internal/arguments.js';
-import { isFields } from '../internal/values.js';
-import type { PolicyModel, PolicyQuery } from '../policy/types.js';
+import { isFields } from '../internal/data/values.js';
+import { badArgument } from '../internal/read/arguments.js';
+import type { PolicyModel, PolicyQuery } from '../policy/model/types.js';
 
 /**
  * The matchers as a test sees them. Add them to your runner's types:

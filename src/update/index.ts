@@ -1,4 +1,4 @@
-export { formatPlan } from './format-plan.js';
-export type { FieldChange, UpdateOptions, UpdatePlan } from './plan-types.js';
-export { planUpdate } from './plan-update.js';
-export { updateToken } from './token.js';
+export { formatPlan } from './plan/format-plan.js';
+export { planUpdate } from './plan/plan-update.js';
+export { updateToken } from './plan/token.js';
+export type { FieldChange, UpdateOptions, UpdatePlan } from './read/plan-types.js';

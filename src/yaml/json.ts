@@ -1,4 +1,4 @@
-import { MAX_DEPTH, TOO_DEEP } from '../internal/limits.js';
+import { MAX_DEPTH, TOO_DEEP } from '../internal/data/limits.js';
 import type { Section } from './manifest-text.js';
 
 /**

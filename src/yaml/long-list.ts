@@ -1,4 +1,4 @@
-import { isFields } from '../internal/values.js';
+import { isFields } from '../internal/data/values.js';
 import { readSimpleBlock } from './simple-block.js';
 
 const LONG = 100_000;

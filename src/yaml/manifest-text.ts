@@ -1,5 +1,5 @@
-import { shorten } from '../internal/describe.js';
-import type { Place } from '../internal/place.js';
+import { shorten } from '../internal/data/describe.js';
+import type { Place } from '../internal/read/place.js';
 
 const TEMPLATE_ADVICE = 'this is a template, not yet YAML; render it first, as `helm template` does';
 

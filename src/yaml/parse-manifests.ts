@@ -1,8 +1,8 @@
-import { badArgument, requireOptions } from '../internal/arguments.js';
-import { Input, type Place } from '../internal/place.js';
-import { Problems } from '../internal/problems.js';
-import { addClientAliases } from '../internal/renamed-fields.js';
-import { isAbsent, isFields } from '../internal/values.js';
+import { isAbsent, isFields } from '../internal/data/values.js';
+import { badArgument, requireOptions } from '../internal/read/arguments.js';
+import { Input, type Place } from '../internal/read/place.js';
+import { Problems } from '../internal/read/problems.js';
+import { addClientAliases } from '../internal/read/renamed-fields.js';
 import { readJson } from './json.js';
 import { readLongList } from './long-list.js';
 import { ManifestText, type Section } from './manifest-text.js';

@@ -1,5 +1,5 @@
-import { MAX_DEPTH } from '../internal/limits.js';
-import { type OwnFields, setOwn } from '../internal/values.js';
+import { MAX_DEPTH } from '../internal/data/limits.js';
+import { type OwnFields, setOwn } from '../internal/data/values.js';
 import { resolveScalar, toJson, toJsonKey } from './scalars.js';
 
 /** A key that needs no quotes, and its colon. */

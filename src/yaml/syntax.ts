@@ -1,6 +1,6 @@
 import { Composer, CST, type ParsedNode, Parser, visit } from 'yaml';
-import { shorten } from '../internal/describe.js';
-import { MAX_DEPTH, MAX_PROBLEMS, TOO_DEEP } from '../internal/limits.js';
+import { shorten } from '../internal/data/describe.js';
+import { MAX_DEPTH, MAX_PROBLEMS, TOO_DEEP } from '../internal/data/limits.js';
 import { lex } from './lex.js';
 import type { Section } from './manifest-text.js';
 import { findUsualCause } from './usual-causes.js';

@@ -1,4 +1,4 @@
-import { bytesToText, decodeBase64 } from '../internal/base64.js';
+import { bytesToText, decodeBase64 } from '../internal/data/base64.js';
 import { type GoScalar, resolveScalar } from './scalars.js';
 
 /** What `!!` stands for. */

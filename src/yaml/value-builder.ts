@@ -1,7 +1,7 @@
 import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
-import { quote } from '../internal/describe.js';
-import { MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../internal/limits.js';
-import { isFields, type OwnFields, setOwn } from '../internal/values.js';
+import { quote } from '../internal/data/describe.js';
+import { MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../internal/data/limits.js';
+import { isFields, type OwnFields, setOwn } from '../internal/data/values.js';
 import type { Section } from './manifest-text.js';
 import { type GoScalar, resolveScalar, toJson, toJsonKey } from './scalars.js';
 import { resolveTagged, TAG_PREFIX } from './tags.js';

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parsePrefix, parseWords } from '../../src/ip/parse.js';
+import { parsePrefix, parseWords } from '../../src/ip/ranges/parse.js';
 import { fixture } from '../support/fixtures.js';
 
 /** The API server's grammar is Node's, but for leading zeros (and zones, which no edit here makes). */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Input, type Place } from '../../src/internal/place.js';
-import { Problems } from '../../src/internal/problems.js';
+import { Input, type Place } from '../../src/internal/read/place.js';
+import { Problems } from '../../src/internal/read/problems.js';
 import { AddressSet } from '../../src/ip/index.js';
 import {
   holdsAddress,

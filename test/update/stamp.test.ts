@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { digestOf } from '../../src/update/digest.js';
 import { planUpdate, updateToken } from '../../src/update/index.js';
+import { digestOf } from '../../src/update/read/digest.js';
 import { problemsOf } from '../support/inputs.js';
 import { edited } from '../support/pointers.js';
 import { CRDS, changedBy, SAMPLES, sample, withoutManagedFields } from '../support/update-samples.js';

@@ -1,0 +1,180 @@
+import { append, compareText } from '../../internal/data/collections.js';
+import type { Resources } from '../../internal/kube/resources.js';
+import { readOptions } from '../../internal/read/arguments.js';
+import { Problems } from '../../internal/read/problems.js';
+import { requireResources } from '../../internal/read/read-resources.js';
+import { explainRefusal } from '../listeners/explain.js';
+import type { ListenerState } from '../listeners/health.js';
+import { withHistory, withRecoveredHistory } from '../listeners/recover-listeners.js';
+import { listVerdicts, readCluster, type Verdict } from '../listeners/resolution.js';
+import { toResolution } from '../listeners/resolve-listeners.js';
+import type { Fault } from '../model/fault.js';
+import { subtractHostnames } from '../model/hostnames.js';
+import type { AttachOptions, ListenerId } from '../model/types.js';
+import { type Controller, readController } from '../options/controller.js';
+import { asEditOf } from '../read/read-owner.js';
+import { type AttachedRoute, listAttachments } from '../routes/attach-routes.js';
+import { type Decision, decide } from '../routes/attachment.js';
+
+/** A listener that serves on one side of an edit only. */
+export interface ListenerChange extends ListenerId {
+  /** As on the side where it serves, like `protocol` and `hostname`. */
+  readonly port: number;
+  /** Its protocol there. */
+  readonly protocol: string;
+  /** Absent for a listener that takes every hostname. */
+  readonly hostname?: string;
+  /** Why it does not serve on the other side: a condition's reason, `Absent`, or `Edited`. */
+  readonly reason: string;
+  /** The same, for people. */
+  readonly message: string;
+}
+
+/** A route that is served somewhere on one side of an edit only. */
+export interface RouteChange {
+  /** The route's key. */
+  readonly route: string;
+  /** Whether no listener at all serves it on the other side. */
+  readonly entirely: boolean;
+  /** Where it is served on this side only, with the hostnames concerned. None means every host. */
+  readonly listeners: readonly (ListenerId & { readonly hostnames: readonly string[] })[];
+}
+
+/** What serves on one side of an edit only. Each list is sorted by key. */
+export interface ServingChanges {
+  /** The listeners. One whose port, protocol or hostname is edited is on both sides. */
+  readonly listeners: readonly ListenerChange[];
+  /** The routes. */
+  readonly routes: readonly RouteChange[];
+}
+
+/** What an edit would do to traffic. */
+export interface GatewayPreview {
+  /** What serves before the edit and not after it. */
+  readonly offline: ServingChanges;
+  /** What serves after the edit and not before it. */
+  readonly online: ServingChanges;
+}
+
+/** Options of `previewGatewayEdit`. */
+export interface PreviewOptions extends Omit<AttachOptions, 'controllerName'> {
+  /** Without it, every Gateway counts, and no GatewayClass is needed. */
+  readonly controllerName?: string | undefined;
+}
+
+/**
+ * Which listeners and routes an edit would take offline or bring online. A listener is online where
+ * `attachRoutes` says `serving`, and a route where it is attached to such a listener; backends play no part.
+ *
+ * Under `keep-serving`, `previous` is the history of `before` (by default, what its status says), and what
+ * serves in `before` is the history of `after`.
+ *
+ * @example previewGatewayEdit({ gateways: [{ metadata: { name: 'main' }, spec: { gatewayClassName: 'ours', listeners: [{ name: 'web', port: 80, protocol: 'HTTP' }] } }] }, {}).offline.listeners[0]?.reason
+ * // 'Absent'
+ */
+export function previewGatewayEdit(
+  before: Resources,
+  after: Resources,
+  options?: PreviewOptions,
+): GatewayPreview {
+  requireResources(before, 'before');
+  requireResources(after, 'after');
+  const controller = readOptions(options, readController);
+  const oldProblems = new Problems();
+  const oldCluster = readCluster(before, controller, oldProblems);
+  const old = decide(before, oldCluster, withRecoveredHistory(oldCluster, controller), oldProblems);
+
+  const newProblems = new Problems();
+  const edited = readCluster(after, controller, newProblems);
+  const storedByKey = new Map(oldCluster.owners.map((owner) => [owner.key, owner]));
+  const owners = edited.owners.map((owner) => asEditOf(storedByKey.get(owner.key), owner));
+  const previous = listVerdicts(old.planes).map((verdict) => toResolution(verdict, controller));
+  const next = decide(after, { ...edited, owners }, withHistory(controller, previous), newProblems);
+  const [oldSide, newSide] = [surveySide(old), surveySide(next)];
+  mergeProblems(oldProblems, newProblems).settle(options);
+  return {
+    offline: findOnlyIn(oldSide, newSide, controller),
+    online: findOnlyIn(newSide, oldSide, controller),
+  };
+}
+
+/** An object that the edit leaves alone has the same problems on both sides. */
+function mergeProblems(first: Problems, second: Problems): Problems {
+  const seen = new Set(first.found.map((problem) => JSON.stringify(problem)));
+  for (const problem of second.found) if (!seen.has(JSON.stringify(problem))) first.found.push(problem);
+  return first;
+}
+
+interface Side {
+  /** The listeners that serve, with their routes. */
+  readonly serving: ReadonlyMap<ListenerState, readonly AttachedRoute[]>;
+  /** Every listener, by `idOf`. */
+  readonly byId: ReadonlyMap<string, ListenerState>;
+  readonly servedRoutes: ReadonlySet<string>;
+}
+
+function surveySide(decision: Decision): Side {
+  const serving = new Map([...listAttachments(decision)].filter(([{ outage }]) => outage === undefined));
+  const all = decision.states.flat().flatMap(({ listeners }) => listeners);
+  return {
+    serving,
+    // Of two with one name, the one that serves comes last and so counts.
+    byId: new Map([...all, ...serving.keys()].map((listener) => [idOf(listener.verdict), listener])),
+    servedRoutes: new Set([...serving.values()].flat().map(({ route }) => route)),
+  };
+}
+
+function idOf({ member, spec }: Verdict): string {
+  return `${member.owner.key}/${spec.name}`;
+}
+
+function findOnlyIn(side: Side, other: Side, controller: Controller): ServingChanges {
+  const listeners: ListenerChange[] = [];
+  const placesByRoute = new Map<string, RouteChange['listeners'][number][]>();
+  for (const [listener, attached] of side.serving) {
+    const { member, spec } = listener.verdict;
+    const { name, port, protocol, hostname } = spec;
+    const id = { owner: member.owner.key, name };
+    const twin = other.byId.get(idOf(listener.verdict));
+    const fault = explainDifference(listener.verdict, twin, controller);
+    if (fault) listeners.push({ ...id, port, protocol, ...(hostname && { hostname }), ...fault });
+
+    // A wider or narrower hostname still serves some of the same hosts; another port or Gateway serves none.
+    const kept = twin && isSameSocket(listener.verdict, twin.verdict) ? other.serving.get(twin) : undefined;
+    const keptByRoute = new Map(kept?.map(({ route, hostnames }) => [route, hostnames]));
+    for (const { route, hostnames } of attached) {
+      const lost = subtractHostnames(hostnames, keptByRoute.get(route));
+      if (lost) append(placesByRoute, route, { ...id, hostnames: lost });
+    }
+  }
+  const routes = [...placesByRoute].sort(([a], [b]) => compareText(a, b));
+  return {
+    listeners,
+    routes: routes.map(([route, places]) => ({
+      route,
+      entirely: !other.servedRoutes.has(route),
+      listeners: places,
+    })),
+  };
+}
+
+/** Why a serving listener is not served as it is by its twin on the other side. */
+function explainDifference(
+  verdict: Verdict,
+  twin: ListenerState | undefined,
+  controller: Controller,
+): Fault | undefined {
+  if (twin === undefined) return { reason: 'Absent', message: 'the listener or its Gateway is not there' };
+  if (twin.outage) return explainRefusal(twin.verdict, 'operator', controller) ?? twin.outage;
+  if (isSameSocket(verdict, twin.verdict) && verdict.spec.hostname === twin.verdict.spec.hostname)
+    return undefined;
+  return { reason: 'Edited', message: 'the listener has another port, protocol, hostname or Gateway' };
+}
+
+function isSameSocket(a: Verdict, b: Verdict): boolean {
+  return (
+    a.spec.port === b.spec.port &&
+    a.spec.protocol === b.spec.protocol &&
+    a.member.gateway.key === b.member.gateway.key
+  );
+}

@@ -1,0 +1,83 @@
+import { type Fields, isAbsent } from '../../internal/data/values.js';
+import type { Resources } from '../../internal/kube/resources.js';
+import type { Place } from '../../internal/read/place.js';
+import type { Problems } from '../../internal/read/problems.js';
+import { readSources } from '../../internal/read/read-resources.js';
+import type { Fault } from '../model/fault.js';
+import { ROUTE_KINDS } from '../model/protocols.js';
+import type { GatewaySpec } from '../read/read-owner.js';
+import { CONTROLLER_NAME, REASON } from '../read/schema.js';
+import { readAnswer, readCallback, readSettings, type Settings } from './settings.js';
+
+/** `AttachOptions`, read. */
+export interface Controller extends Settings {
+  /** Absent where every Gateway counts, as in a preview. */
+  readonly name: string | undefined;
+  readonly routeKinds: readonly string[];
+  readonly refusalOf: (gateway: GatewaySpec) => Fault | undefined;
+}
+
+export function readNamedController(options: Fields, at: Place): Controller {
+  at.required(options.controllerName, 'controllerName');
+  return readController(options, at);
+}
+
+export function readController(options: Fields, at: Place): Controller {
+  const name = at.string(options.controllerName, 'controllerName', CONTROLLER_NAME);
+  const routeKinds = isAbsent(options.supportedRouteKinds)
+    ? ROUTE_KINDS
+    : at.items(options.supportedRouteKinds, 'supportedRouteKinds', (item, place) =>
+        place.oneOf(place.required(item), undefined, ROUTE_KINDS),
+      );
+  const refusal = readCallback<string>(options.refusal, at.in('refusal'));
+  const refusalOf = ({ key }: GatewaySpec): Fault | undefined =>
+    readAnswer(refusal?.(key), 'refusal', readRefusal);
+  return { ...readSettings(options, at), name, routeKinds, refusalOf };
+}
+
+function readRefusal(answer: unknown, at: Place): Fault | undefined {
+  const fields = at.fields(answer);
+  const reason = fields && at.string(at.required(fields.reason, 'reason'), 'reason', REASON);
+  return fields && reason ? { reason, message: readMessage(fields, at) } : undefined;
+}
+
+/** The API server refuses a longer message, and with it the whole status. */
+const LONGEST_MESSAGE = 32_768;
+
+/** The `message` that the caller gave for a condition, as the API server would store it. */
+export function readMessage(fields: Fields, at: Place): string {
+  const message = at.string(fields.message, 'message') ?? '';
+  return message.slice(0, LONGEST_MESSAGE).replace(/\p{Surrogate}/gu, '\uFFFD');
+}
+
+/** Whose a Gateway is. Malformed input leaves that `unknown`, and its status then stays as it is. */
+export type Ownership = 'ours' | 'foreign' | 'unknown';
+
+export function readOwnership(
+  resources: Resources,
+  controller: Controller,
+  problems: Problems,
+): (gateway: GatewaySpec) => Ownership {
+  if (controller.name === undefined) return () => 'ours';
+  const byClassName = new Map<string, Ownership>();
+  for (const source of readSources(resources, 'gatewayClasses', problems)) {
+    const spec = source.at.fields(source.at.required(source.fields.spec, 'spec'), 'spec');
+    const at = source.at.in('spec').in('controllerName');
+    const name = spec && at.string(at.required(spec.controllerName), undefined, CONTROLLER_NAME);
+    byClassName.set(
+      source.name,
+      source.faults > 0 ? 'unknown' : name === controller.name ? 'ours' : 'foreign',
+    );
+  }
+  const ifMissing = controller.unchecked.has('gatewayClasses')
+    ? 'ours'
+    : mayHaveLost(problems, 'gatewayClasses')
+      ? 'unknown'
+      : 'foreign';
+  return ({ className }) => (className === undefined ? 'unknown' : (byClassName.get(className) ?? ifMissing));
+}
+
+/** Whether a field of `Resources` held something too malformed to have a key. It may be what we miss. */
+export function mayHaveLost(problems: Problems, field: keyof Resources): boolean {
+  return problems.found.some(({ object, path }) => object === undefined && path.startsWith(field));
+}

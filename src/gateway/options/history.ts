@@ -1,0 +1,58 @@
+import { LAST_PORT } from '../../internal/kube/network.js';
+import type { Place } from '../../internal/read/place.js';
+import { mayBeSame } from '../../internal/read/uid.js';
+import { NameMap } from '../model/name-map.js';
+import type { ListenerSpec } from '../read/read-listener.js';
+import type { GatewaySpec, Owner } from '../read/read-owner.js';
+
+/** What we read of an accepted entry of `previous`. Users store those, so none of this may ever change. */
+interface Served {
+  readonly port: number | undefined;
+  readonly protocol: string | undefined;
+  readonly hostname: string | undefined;
+  readonly uid: string | undefined;
+  readonly parent: string | undefined;
+  readonly gatewayClassName: string | undefined;
+}
+
+/** The listeners that were serving, by their owner's key and their name. */
+export type History = NameMap<Served[]>;
+
+export function readHistory(previous: unknown, listAt: Place): History {
+  const history: History = new NameMap();
+  listAt.items(previous, undefined, (item, at) => {
+    const entry = at.fields(at.required(item));
+    if (entry === undefined || !at.boolean(at.required(entry.accepted, 'accepted'), 'accepted')) return;
+    const owner = at.string(at.required(entry.owner, 'owner'), 'owner') ?? '';
+    const name = at.string(at.required(entry.name, 'name'), 'name') ?? '';
+    const served: Served = {
+      port: at.integer(at.required(entry.port, 'port'), 'port', 1, LAST_PORT),
+      protocol: at.string(at.required(entry.protocol, 'protocol'), 'protocol'),
+      hostname: at.string(entry.hostname, 'hostname') || undefined,
+      uid: at.string(entry.uid, 'uid') || undefined,
+      parent: at.string(entry.parent, 'parent') || undefined,
+      gatewayClassName: at.string(entry.gatewayClassName, 'gatewayClassName') || undefined,
+    };
+    const namesakes = history.get(owner, name);
+    if (namesakes) namesakes.push(served);
+    else history.set(owner, name, [served]);
+  });
+  return history;
+}
+
+/** Whether a listener was serving just as it is now, on the same data plane. */
+export function wasServing(
+  history: History,
+  listener: ListenerSpec,
+  owner: Owner,
+  gateway: GatewaySpec,
+): boolean {
+  const isUnchanged = (served: Served): boolean =>
+    served.port === listener.port &&
+    served.protocol === listener.protocol &&
+    served.hostname === listener.hostname &&
+    mayBeSame(served.uid, owner.uid) &&
+    mayBeSame(served.parent, gateway.key) &&
+    mayBeSame(served.gatewayClassName, gateway.className);
+  return history.get(owner.key, listener.name)?.some(isUnchanged) ?? false;
+}

@@ -1,0 +1,67 @@
+import { formatTime } from '../../internal/data/time.js';
+import { type Fields, isAbsent } from '../../internal/data/values.js';
+import type { ConditionUpdate } from '../../internal/kube/next-condition.js';
+import type { Place } from '../../internal/read/place.js';
+import type { GatewayAddress } from '../model/status-types.js';
+import { type GroupKind, readGroupKind, SERVICE } from '../read/read-reference.js';
+import { OBJECT_NAME, REASON, readBoundedList } from '../read/schema.js';
+import { type Controller, readMessage, readNamedController } from './controller.js';
+import { readAnswer, readCallback } from './settings.js';
+
+/** `StatusOptions`, read. */
+export interface StatusSettings extends Controller {
+  /** As it is written into a condition. */
+  readonly now: string;
+  readonly backendKinds: readonly KnownBackends[];
+  readonly programmedOf: (owner: string, name: string | undefined) => ConditionUpdate | undefined;
+  readonly addressesOf: (gateway: string) => GatewayAddress[] | undefined;
+}
+
+export interface KnownBackends extends GroupKind {
+  readonly existing?: ReadonlySet<string>;
+}
+
+export function readStatusSettings(options: Fields, at: Place): StatusSettings {
+  const programmed = readCallback<{ owner: string; name?: string }>(options.programmed, at.in('programmed'));
+  const addresses = readCallback<string>(options.addresses, at.in('addresses'));
+  return {
+    ...readNamedController(options, at),
+    now: formatTime(at.time(at.required(options.now, 'now'), 'now') ?? 0),
+    backendKinds: isAbsent(options.supportedBackendKinds)
+      ? [SERVICE]
+      : at.items(options.supportedBackendKinds, 'supportedBackendKinds', readBackendKind),
+    programmedOf: (owner, name) =>
+      readAnswer(
+        programmed?.(name === undefined ? { owner } : { owner, name }),
+        'programmed',
+        readProgrammed,
+      ),
+    addressesOf: (gateway) => readAnswer(addresses?.(gateway), 'addresses', readAddresses),
+  };
+}
+
+function readBackendKind(item: unknown, at: Place): KnownBackends | undefined {
+  const fields = at.fields(at.required(item));
+  const type = fields && readGroupKind(fields, {}, at);
+  if (type === undefined || isAbsent(fields?.existing)) return type;
+  const names = at.items(fields.existing, 'existing', (name, place) => place.string(place.required(name)));
+  return { ...type, existing: new Set(names) };
+}
+
+function readProgrammed(answer: unknown, at: Place): ConditionUpdate | undefined {
+  const fields = at.fields(answer);
+  const status =
+    fields && at.oneOf(at.required(fields.status, 'status'), 'status', ['True', 'False', 'Unknown']);
+  if (fields === undefined || status === undefined) return undefined;
+  const reason = at.string(fields.reason, 'reason', REASON) ?? (status === 'True' ? 'Programmed' : 'Pending');
+  return { type: 'Programmed', status, reason, message: readMessage(fields, at) };
+}
+
+function readAddresses(answer: unknown, listAt: Place): GatewayAddress[] {
+  return listAt.items(readBoundedList(answer, undefined, 16, listAt), undefined, (item, at) => {
+    const fields = at.fields(at.required(item));
+    if (fields === undefined) return undefined;
+    const type = at.string(fields.type, 'type', OBJECT_NAME) ?? 'IPAddress';
+    return { type, value: at.string(at.required(fields.value, 'value'), 'value', OBJECT_NAME) ?? '' };
+  });
+}

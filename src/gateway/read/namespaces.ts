@@ -1,0 +1,83 @@
+import { getOrCreate } from '../../internal/data/collections.js';
+import { isAbsent, NO_FIELDS } from '../../internal/data/values.js';
+import type { Resources } from '../../internal/kube/resources.js';
+import {
+  impliedNamespaceLabels,
+  type Labels,
+  NAMESPACE_NAME_LABEL,
+  readNamespaceLabels,
+} from '../../internal/read/label-list.js';
+import type { Place } from '../../internal/read/place.js';
+import type { Problems } from '../../internal/read/problems.js';
+import { readSources } from '../../internal/read/read-resources.js';
+import { readSelector } from '../../labels/read-selector.js';
+import { EVERYTHING, makeRequirement, makeSelector, type Selector, selects } from '../../labels/selector.js';
+
+export interface Namespace {
+  readonly name: string;
+  readonly labels: Labels;
+  /** False if a label was refused. No user's selector then admits it, since it might say `NotIn`. */
+  readonly sound: boolean;
+}
+
+/** Finds a namespace by name. One that has no object has only the label with its name. */
+export type NamespaceFinder = (name: string) => Namespace;
+
+/**
+ * The namespaces from which routes or ListenerSets may attach. The server stores a `meaningless` rule,
+ * such as `from: Selector` with no selector, and refuses an `unreadable` one. Neither admits any.
+ */
+export type NamespaceRule =
+  | { readonly from: 'Same'; readonly name: string }
+  | { readonly from: 'Selector'; readonly selector: Selector }
+  | { readonly from: 'All' | 'None' | 'meaningless' | 'unreadable' };
+
+export const UNREADABLE_RULE: NamespaceRule = { from: 'unreadable' };
+
+export function readNamespaces(resources: Resources, problems: Problems): NamespaceFinder {
+  const byName = new Map<string, Namespace>();
+  for (const source of readSources(resources, 'namespaces', problems)) {
+    const labels = readNamespaceLabels(source);
+    byName.set(source.name, { name: source.name, labels, sound: source.faults === 0 });
+  }
+  return (name) => getOrCreate(byName, name, impliedNamespace);
+}
+
+function impliedNamespace(name: string): Namespace {
+  return { name, labels: impliedNamespaceLabels(name), sound: true };
+}
+
+/** Reads the `namespaces` at `at`. The first choice of `from` is its default; `own` is what `Same` means. */
+export function readNamespaceRule(
+  value: unknown,
+  choices: readonly ['Same' | 'None', ...('Same' | 'All' | 'Selector')[]],
+  own: string,
+  at: Place,
+): NamespaceRule {
+  const faults = at.input.faults;
+  const fields = at.fields(value) ?? NO_FIELDS;
+  const from = at.oneOf(fields.from, 'from', choices) ?? choices[0];
+  const isRead = from === 'Selector' && !isAbsent(fields.selector);
+  const selector = isRead ? readSelector(fields.selector, at.in('selector'), 'custom') : undefined;
+  if (at.input.faults > faults) return UNREADABLE_RULE;
+  if (from === 'Selector') return selector ? { from, selector } : { from: 'meaningless' };
+  return from === 'Same' ? { from, name: own } : { from };
+}
+
+export function admitsNamespace(rule: NamespaceRule, namespace: Namespace): boolean {
+  if (rule.from === 'Same') return rule.name === namespace.name;
+  if (rule.from === 'Selector') return namespace.sound && selects(rule.selector, namespace.labels);
+  return rule.from === 'All';
+}
+
+/** The rule as a selector, for an index; `undefined` if it admits nothing. */
+export function toSelector(rule: NamespaceRule): Selector | undefined {
+  if (rule.from === 'Same') return makeSelector([makeRequirement(NAMESPACE_NAME_LABEL, 'In', [rule.name])]);
+  if (rule.from === 'Selector') return rule.selector;
+  return rule.from === 'All' ? EVERYTHING : undefined;
+}
+
+/** Whether malformed input keeps us from knowing what the rule says of the namespace. */
+export function isInDoubt(rule: NamespaceRule, namespace: Namespace): boolean {
+  return rule.from === 'unreadable' || (rule.from === 'Selector' && !namespace.sound);
+}

@@ -1,0 +1,73 @@
+import { isAbsent, NO_FIELDS } from '../../internal/data/values.js';
+import { LAST_PORT } from '../../internal/kube/network.js';
+import type { Place } from '../../internal/read/place.js';
+import { type Reference, readReference, SECRET } from './read-reference.js';
+import { readBoundedList, readFilledList } from './schema.js';
+
+/** How HTTPS listeners validate their clients' certificates. */
+export interface ClientValidation {
+  readonly authorities: readonly Reference[];
+  readonly insecureFallback: boolean;
+}
+
+/** A Gateway's `spec.tls.frontend`. A port's entry replaces the default, even where it asks for nothing. */
+export interface Frontend {
+  readonly byDefault: ClientValidation | undefined;
+  readonly byPort: ReadonlyMap<number, ClientValidation | undefined>;
+}
+
+/** A Gateway's `spec.tls`. */
+export interface GatewayTls {
+  readonly frontend: Frontend | 'malformed' | undefined;
+  /** The certificate that the Gateway shows to backends. */
+  readonly clientCertificate: Reference | 'malformed' | undefined;
+}
+
+export const NO_GATEWAY_TLS: GatewayTls = { frontend: undefined, clientCertificate: undefined };
+
+export function readGatewayTls(value: unknown, at: Place): GatewayTls {
+  if (isAbsent(value)) return NO_GATEWAY_TLS;
+  const fields = at.fields(value);
+  if (fields === undefined) return { frontend: 'malformed', clientCertificate: 'malformed' };
+  return {
+    frontend: readFrontend(fields.frontend, at.in('frontend')),
+    clientCertificate: readClientCertificate(fields.backend, at.in('backend')),
+  };
+}
+
+function readClientCertificate(backend: unknown, at: Place): GatewayTls['clientCertificate'] {
+  const fields = at.fields(backend ?? NO_FIELDS);
+  if (fields === undefined) return 'malformed';
+  if (isAbsent(fields.clientCertificateRef)) return undefined;
+  return readReference(fields.clientCertificateRef, SECRET, at.in('clientCertificateRef')) ?? 'malformed';
+}
+
+function readFrontend(value: unknown, at: Place): GatewayTls['frontend'] {
+  if (isAbsent(value)) return undefined;
+  const faults = at.input.faults;
+  const fields = at.fields(value);
+  if (fields === undefined) return 'malformed';
+  const byDefault = readValidation(fields.default, at.in('default'));
+  const byPort = new Map<number, ClientValidation | undefined>();
+  for (const [index, item] of readBoundedList(fields.perPort, 'perPort', 64, at).entries()) {
+    const place = at.in('perPort').in(index);
+    const entry = place.fields(item ?? NO_FIELDS);
+    if (entry === undefined) continue;
+    const port = place.integer(place.required(entry.port, 'port'), 'port', 1, LAST_PORT);
+    const validation = readValidation(entry.tls, place.in('tls'));
+    if (port === undefined) continue;
+    if (byPort.has(port)) place.in('port').report('duplicate', `${port} has an earlier entry; keep one`);
+    byPort.set(port, validation);
+  }
+  return at.input.faults > faults ? 'malformed' : { byDefault, byPort };
+}
+
+function readValidation(config: unknown, configAt: Place): ClientValidation | undefined {
+  const at = configAt.in('validation');
+  const fields = at.fields(configAt.fields(configAt.required(config))?.validation);
+  if (fields === undefined) return undefined;
+  const mode = at.oneOf(fields.mode, 'mode', ['AllowValidOnly', 'AllowInsecureFallback']);
+  const items = readFilledList(fields.caCertificateRefs, 'caCertificateRefs', 16, at);
+  const authorities = at.items(items, 'caCertificateRefs', (item, place) => readReference(item, {}, place));
+  return { authorities, insecureFallback: mode === 'AllowInsecureFallback' };
+}

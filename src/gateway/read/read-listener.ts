@@ -1,0 +1,132 @@
+import { quote } from '../../internal/data/describe.js';
+import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
+import { DNS_SUBDOMAIN } from '../../internal/kube/formats.js';
+import { LAST_PORT } from '../../internal/kube/network.js';
+import { readStringPairs } from '../../internal/read/label-list.js';
+import type { Place } from '../../internal/read/place.js';
+import { GATEWAY_GROUP, PROTOCOLS } from '../model/protocols.js';
+import { type NamespaceRule, readNamespaceRule, UNREADABLE_RULE } from './namespaces.js';
+import { type GroupKind, type Reference, readGroupKind, readReference, SECRET } from './read-reference.js';
+import { HOSTNAME, PROTOCOL, readBoundedList } from './schema.js';
+
+/** One entry of `spec.listeners`. */
+export interface ListenerSpec extends ListenerTls, AllowedRoutes {
+  /** Its position in `spec.listeners`, for paths. It never decides anything. */
+  readonly index: number;
+  /** `""`, 0 and `""` where they could not be read. */
+  readonly name: string;
+  readonly port: number;
+  readonly protocol: string;
+  readonly hostname: string | undefined;
+  /** What the API server would refuse: its name, port, protocol or hostname, or only something else. */
+  malformed: 'identity' | 'detail' | undefined;
+}
+
+interface ListenerTls {
+  readonly terminates: boolean;
+  /** None under Passthrough. Absent if `tls` is malformed. */
+  readonly certificates: readonly Reference[] | undefined;
+}
+
+interface AllowedRoutes {
+  readonly namespaces: NamespaceRule;
+  /** None means all that fit the protocol. */
+  readonly kinds: readonly GroupKind[];
+}
+
+/** Reads the items of `spec.listeners` at `at`, for an owner in `namespace`. */
+export function readListeners(items: readonly unknown[], namespace: string, at: Place): ListenerSpec[] {
+  const listeners: ListenerSpec[] = [];
+  const byName = new Map<string, ListenerSpec>();
+  for (let index = 0; index < items.length; index++) {
+    const place = at.in(index);
+    const fields = place.fields(items[index] ?? NO_FIELDS);
+    if (fields === undefined) continue;
+    const listener = readListener(fields, index, namespace, place);
+    listeners.push(listener);
+    const namesake = byName.get(listener.name);
+    if (namesake) reportNamesakes(namesake, listener, place);
+    if (listener.name !== '') byName.set(listener.name, listener);
+  }
+  return listeners;
+}
+
+function reportNamesakes(earlier: ListenerSpec, later: ListenerSpec, at: Place): void {
+  const message = `${quote(later.name)} is also the name of spec.listeners[${earlier.index}]; rename one`;
+  at.in('name').report('duplicate', message);
+  earlier.malformed ??= 'detail';
+  later.malformed ??= 'detail';
+}
+
+function readListener(fields: Fields, index: number, namespace: string, at: Place): ListenerSpec {
+  const before = at.input.faults;
+  const name = at.string(at.required(fields.name, 'name'), 'name', DNS_SUBDOMAIN) ?? '';
+  const port = at.integer(at.required(fields.port, 'port'), 'port', 1, LAST_PORT) ?? 0;
+  const protocol = at.string(at.required(fields.protocol, 'protocol'), 'protocol', PROTOCOL) ?? '';
+  const hostname = at.string(fields.hostname, 'hostname', HOSTNAME);
+  if (hostname !== undefined && PROTOCOLS.get(protocol)?.hasHostnames === false) {
+    at.in('hostname').report('invalid-value', `is not allowed with protocol ${protocol}; remove it`);
+  }
+  const afterIdentity = at.input.faults;
+  const { terminates, certificates } = readTls(fields.tls, protocol, at.in('tls'));
+  const { namespaces: rule, kinds } = readAllowedRoutes(
+    fields.allowedRoutes,
+    namespace,
+    at.in('allowedRoutes'),
+  );
+  // A hostname that cannot be read must not pass for none, which would take every route.
+  const namespaces = afterIdentity > before ? UNREADABLE_RULE : rule;
+  const malformed = afterIdentity > before ? 'identity' : at.input.faults > before ? 'detail' : undefined;
+  return { index, name, port, protocol, hostname, malformed, terminates, certificates, namespaces, kinds };
+}
+
+const NO_TLS: ListenerTls = { terminates: false, certificates: NO_ITEMS };
+const MALFORMED_TLS: ListenerTls = { terminates: false, certificates: undefined };
+
+function readTls(value: unknown, protocol: string, at: Place): ListenerTls {
+  if (isAbsent(value) && protocol !== 'TLS') return NO_TLS;
+  const faults = at.input.faults;
+  if (isAbsent(value)) {
+    at.report('required', 'is required with protocol TLS; give certificateRefs, or mode: Passthrough');
+  }
+  const fields = at.fields(value);
+  if (fields === undefined) return MALFORMED_TLS;
+  if ((PROTOCOLS.get(protocol)?.family ?? 'TLS') !== 'TLS') {
+    at.report('invalid-value', `is not allowed with protocol ${protocol}; remove it, or use HTTPS or TLS`);
+    return MALFORMED_TLS;
+  }
+  const terminates = at.oneOf(fields.mode, 'mode', ['Terminate', 'Passthrough']) !== 'Passthrough';
+  if (!terminates && protocol === 'HTTPS') {
+    at.in('mode').report('invalid-value', 'must be Terminate with protocol HTTPS; use TLS for Passthrough');
+  }
+  const certificates: Reference[] = [];
+  for (const [index, item] of readBoundedList(fields.certificateRefs, 'certificateRefs', 64, at).entries()) {
+    const reference = readReference(item, SECRET, at.in('certificateRefs').in(index));
+    if (reference) certificates.push(reference);
+  }
+  const hasOptions = readStringPairs(fields.options, 'options', at).length > 0;
+  if (at.input.faults === faults && terminates && certificates.length === 0 && !hasOptions) {
+    at.in('certificateRefs').report('required', 'is required in mode Terminate, unless options are given');
+  }
+  if (at.input.faults > faults) return MALFORMED_TLS;
+  return terminates ? { terminates, certificates } : NO_TLS;
+}
+
+function readAllowedRoutes(value: unknown, namespace: string, at: Place): AllowedRoutes {
+  const faults = at.input.faults;
+  const fields = at.fields(value) ?? NO_FIELDS;
+  const rule = readNamespaceRule(
+    fields.namespaces,
+    ['Same', 'All', 'Selector'],
+    namespace,
+    at.in('namespaces'),
+  );
+  const kinds: GroupKind[] = [];
+  for (const [index, item] of readBoundedList(fields.kinds, 'kinds', 8, at).entries()) {
+    const place = at.in('kinds').in(index);
+    const entry = place.fields(item ?? NO_FIELDS);
+    const kind = entry && readGroupKind(entry, { group: GATEWAY_GROUP }, place);
+    if (kind) kinds.push(kind);
+  }
+  return { namespaces: at.input.faults > faults ? UNREADABLE_RULE : rule, kinds };
+}

@@ -1,0 +1,75 @@
+// What the Gateway API's CRDs demand of the strings and lists that we read.
+
+import { NO_ITEMS } from '../../internal/data/values.js';
+import { DNS_SUBDOMAIN, type Format } from '../../internal/kube/formats.js';
+import { isWildcard } from '../../internal/kube/network.js';
+import type { Place } from '../../internal/read/place.js';
+
+const KIND_PATTERN = /^[a-zA-Z](?:[-a-zA-Z0-9]*[a-zA-Z0-9])?$/;
+// The CRD's pattern has no `^` before its second half, so the server takes any text that ends like this.
+const PROTOCOL_PATTERN = /^[a-zA-Z0-9](?:[-a-zA-Z0-9]*[a-zA-Z0-9])?$|[a-z0-9]\/[A-Za-z0-9]+$/;
+const CONTROLLER_PATH_PATTERN = /^[\w/\-.~%!$&'()*+,;=:]+$/;
+const REASON_PATTERN = /^[A-Za-z](?:[\w,:]*\w)?$/;
+
+export const HOSTNAME: Format = {
+  expected: 'a lower-case hostname with no port or final dot, such as "a.example.com" or "*.example.com"',
+  accepts: (text) => text.length <= 253 && DNS_SUBDOMAIN.accepts(isWildcard(text) ? text.slice(2) : text),
+};
+
+export const GROUP: Format = {
+  expected: 'an API group with no version, such as "gateway.networking.k8s.io", or "" for the core group',
+  accepts: (text) => text === '' || DNS_SUBDOMAIN.accepts(text),
+};
+
+export const KIND: Format = {
+  expected: 'a kind, such as "Service"',
+  accepts: (text) => text.length <= 63 && KIND_PATTERN.test(text),
+};
+
+export const OBJECT_NAME: Format = {
+  expected: 'a name of 1 to 253 characters',
+  accepts: (text) => text !== '' && hasAtMost(253, text),
+};
+
+export const PROTOCOL: Format = {
+  expected: 'a protocol, such as "HTTPS" or "example.com/quic"',
+  accepts: (text) => hasAtMost(255, text) && PROTOCOL_PATTERN.test(text),
+};
+
+export const CONTROLLER_NAME: Format = {
+  expected: 'a domain and a path, such as "example.com/gateway"',
+  accepts(text) {
+    const slash = text.indexOf('/');
+    if (slash < 0 || text.length > 253) return false;
+    return DNS_SUBDOMAIN.accepts(text.slice(0, slash)) && CONTROLLER_PATH_PATTERN.test(text.slice(slash + 1));
+  },
+};
+
+export const REASON: Format = {
+  expected: 'a reason in CamelCase, such as "AddressNotAssigned"',
+  accepts: (text) => text.length <= 1024 && REASON_PATTERN.test(text),
+};
+
+/** The server counts code points, each of which is one or two of JavaScript's code units. */
+function hasAtMost(characters: number, text: string): boolean {
+  return text.length <= characters || (text.length <= 2 * characters && [...text].length <= characters);
+}
+
+/** A list's items; none if it has more than its CRD allows. */
+export function readBoundedList(
+  value: unknown,
+  step: string | undefined,
+  most: number,
+  at: Place,
+): readonly unknown[] {
+  const list = at.list(value, step);
+  if (list.length <= most) return list;
+  at.in(step).report('invalid-value', `expected at most ${most} items; got ${list.length}`);
+  return NO_ITEMS;
+}
+
+/** As `readBoundedList`, for a list that needs one item or more. */
+export function readFilledList(value: unknown, step: string, most: number, at: Place): readonly unknown[] {
+  if (Array.isArray(value) && value.length === 0) at.in(step).report('required', 'needs one item or more');
+  return readBoundedList(at.required(value, step), step, most, at);
+}

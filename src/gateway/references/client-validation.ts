@@ -1,0 +1,41 @@
+import { getOrCreate } from '../../internal/data/collections.js';
+import { NO_ITEMS } from '../../internal/data/values.js';
+import type { Fault } from '../model/fault.js';
+import type { ClientValidation } from '../read/read-gateway-tls.js';
+import type { GatewaySpec } from '../read/read-owner.js';
+import type { References, Usage } from './references.js';
+
+/** How the CA references that apply to one listener resolve. */
+export interface Authorities {
+  readonly faults: readonly Fault[];
+  /** `none-valid` is the API's `NoValidCACertificate`. Under `malformed` we cannot tell what was asked. */
+  readonly state: 'usable' | 'none-valid' | 'malformed';
+}
+
+export const NO_AUTHORITIES: Authorities = { faults: NO_ITEMS, state: 'usable' };
+
+const MALFORMED: Authorities = {
+  faults: [{ reason: 'InvalidCACertificateRef', message: "the Gateway's spec.tls is malformed" }],
+  state: 'malformed',
+};
+
+/** Finds the CA references for a Gateway's HTTPS listeners on a port, its ListenerSets' included. */
+export type AuthorityFinder = (gateway: GatewaySpec, port: number) => Authorities;
+
+export function readAuthorities(references: References): AuthorityFinder {
+  const usage: Usage = {
+    targets: [references.configMaps()],
+    wrongKind: 'InvalidCACertificateKind',
+    unusable: 'InvalidCACertificateRef',
+  };
+  const checked = new Map<ClientValidation, Authorities>();
+  return ({ source, tls: { frontend } }, port) => {
+    if (frontend === 'malformed') return MALFORMED;
+    const validation = frontend?.byPort.has(port) ? frontend.byPort.get(port) : frontend?.byDefault;
+    if (validation === undefined) return NO_AUTHORITIES;
+    return getOrCreate(checked, validation, ({ authorities }) => {
+      const faults = authorities.flatMap((reference) => references.check(source, reference, usage) ?? []);
+      return { faults, state: faults.length < authorities.length ? 'usable' : 'none-valid' };
+    });
+  };
+}

@@ -1,0 +1,74 @@
+import { compareText } from '../../internal/data/collections.js';
+import type { Resources } from '../../internal/kube/resources.js';
+import { readOptions } from '../../internal/read/arguments.js';
+import { Problems } from '../../internal/read/problems.js';
+import { requireResources } from '../../internal/read/read-resources.js';
+import type { ListenerState } from '../listeners/health.js';
+import { readCluster, takesPart } from '../listeners/resolution.js';
+import { toResolution } from '../listeners/resolve-listeners.js';
+import { effectiveHostnames } from '../model/hostnames.js';
+import type { AttachOptions, ListenerResolution } from '../model/types.js';
+import { readNamedController } from '../options/controller.js';
+import { compareAge, readCreated } from '../read/metadata.js';
+import { type Decision, decide } from './attachment.js';
+
+/** A route on one listener. */
+export interface AttachedRoute {
+  /** The route's key. */
+  readonly route: string;
+  /** Where its hostnames and the listener's intersect, sorted. None means every host. */
+  readonly hostnames: readonly string[];
+}
+
+/** One listener, as a data plane needs it. */
+export interface ListenerAttachment {
+  /** Its entry in `resolveListeners`. */
+  readonly listener: ListenerResolution;
+  /** Whether to open it: it is accepted, so is its owner, and if it names certificates one resolves. */
+  readonly serving: boolean;
+  /** The keys of the Secrets of its `certificateRefs` that resolve. Load no others. */
+  readonly certificates: readonly string[];
+  /** In the API's order of precedence: oldest first, then by `namespace/name`. */
+  readonly routes: readonly AttachedRoute[];
+}
+
+/**
+ * Each listener of this controller with its routes and their effective hostnames, in the order of
+ * `resolveListeners`. Routes attach to a listener whatever its health, as the API counts them, so a data
+ * plane opens only the entries that are `serving`.
+ *
+ * @example attachRoutes({ gateways: [] }, { controllerName: 'example.com/gateway' }) // []
+ */
+export function attachRoutes(resources: Resources, options: AttachOptions): ListenerAttachment[] {
+  requireResources(resources);
+  const controller = readOptions(options, readNamedController);
+  const problems = new Problems();
+  const decision = decide(resources, readCluster(resources, controller, problems), controller, problems);
+  const attachments = [...listAttachments(decision)].map(([{ verdict, outage, certificates }, routes]) => ({
+    listener: toResolution(verdict, controller),
+    serving: outage === undefined,
+    certificates,
+    routes,
+  }));
+  problems.settle(options);
+  return attachments;
+}
+
+/** The controller's listeners, in the order of `resolveListeners`, each with its routes. */
+export function listAttachments({ states, routes }: Decision): Map<ListenerState, AttachedRoute[]> {
+  const routesByListener = new Map<ListenerState, AttachedRoute[]>();
+  for (const { listeners } of states.flat().sort((a, b) => compareText(a.owner.key, b.owner.key))) {
+    for (const listener of listeners) if (takesPart(listener.verdict)) routesByListener.set(listener, []);
+  }
+  const aged = Array.from(routes, ({ spec: { source, hostnames = [] }, listeners }) => {
+    return { source, created: readCreated(source), hostnames, listeners };
+  });
+  for (const { source, hostnames, listeners } of aged.sort(compareAge)) {
+    const route = source.key;
+    for (const listener of listeners) {
+      const effective = effectiveHostnames(listener.verdict.spec.hostname, hostnames);
+      routesByListener.get(listener)?.push({ route, hostnames: effective });
+    }
+  }
+  return routesByListener;
+}

@@ -1,0 +1,102 @@
+import { isFields, NO_FIELDS } from '../../internal/data/values.js';
+import type { ConditionUpdate } from '../../internal/kube/next-condition.js';
+import { authorityFaults, MEANINGLESS_SELECTOR } from '../listeners/explain.js';
+import type { ListenerState } from '../listeners/health.js';
+import { type Fault, joinFaults } from '../model/fault.js';
+import { GATEWAY_GROUP } from '../model/protocols.js';
+import type { ListenerStatus } from '../model/status-types.js';
+import type { StatusSettings } from '../options/status-settings.js';
+import { type Entry, readEntries } from '../read/stored-status.js';
+import { lastProgrammed, notProgrammed } from './programmed.js';
+import { asStored, holdsUnless, type StatusDraft } from './status-draft.js';
+
+const OWNED = ['Accepted', 'Programmed', 'ResolvedRefs', 'Conflicted', 'OverlappingTLSConfig'];
+
+const OVERLAPPING: ConditionUpdate = {
+  type: 'OverlappingTLSConfig',
+  status: 'True',
+  reason: 'OverlappingHostnames',
+  message:
+    'the hostname overlaps that of another listener on this port, so clients may reuse a connection for both',
+};
+
+/** What every listener's status of one call shares. */
+export interface ListenerContext {
+  readonly settings: StatusSettings;
+  readonly overlapping: ReadonlySet<ListenerState>;
+}
+
+/** `status.listeners`: one entry for each name in `spec.listeners`. */
+export function writeListeners(
+  listeners: readonly ListenerState[],
+  draft: StatusDraft,
+  context: ListenerContext,
+): ListenerStatus[] {
+  const stored = readEntries(draft.stored.listeners, draft.at.in('listeners'));
+  const storedByName = new Map(stored.map((entry) => [entry.fields.name, entry]));
+  const statuses: ListenerStatus[] = [];
+  for (const [name, listener] of listenersByName(listeners)) {
+    statuses.push(writeListener(listener, storedByName.get(name), draft, context));
+    storedByName.delete(name);
+  }
+  for (const { fields, at } of storedByName.values()) {
+    if (draft.isBehind(readEntries(fields.conditions, at.in('conditions')))) statuses.push(asStored(fields));
+  }
+  draft.changed ||= statuses.length !== stored.length;
+  return statuses;
+}
+
+/** Only malformed input has a listener with no name, or two with one. Of those, an accepted one speaks. */
+function listenersByName(listeners: readonly ListenerState[]): Map<string, ListenerState> {
+  const byName = new Map<string, ListenerState>();
+  for (const listener of listeners) {
+    const { spec, refusal } = listener.verdict;
+    if (spec.name !== '' && (refusal === undefined || !byName.has(spec.name)))
+      byName.set(spec.name, listener);
+  }
+  return byName;
+}
+
+function writeListener(
+  listener: ListenerState,
+  stored: Entry | undefined,
+  draft: StatusDraft,
+  context: ListenerContext,
+): ListenerStatus {
+  const { verdict, kinds, outage, attachedRoutes } = listener;
+  const { name, namespaces } = verdict.spec;
+  const conditions = stored ? readEntries(stored.fields.conditions, stored.at.in('conditions')) : [];
+  const hint = namespaces.from === 'meaningless' ? `, but its allowedRoutes ${MEANINGLESS_SELECTOR}` : '';
+  const updates = [
+    holdsUnless('Accepted', verdict.refusal && outage, `the listener is accepted${hint}`),
+    outage
+      ? notProgrammed(outage)
+      : (context.settings.programmedOf(verdict.member.owner.key, name) ??
+        lastProgrammed(conditions, draft.generation)),
+    holdsUnless('ResolvedRefs', unresolvedRefs(listener), 'all references resolve'),
+  ];
+  if (verdict.conflict && outage) updates.push({ type: 'Conflicted', status: 'True', ...outage });
+  if (context.overlapping.has(listener)) updates.push(OVERLAPPING);
+
+  const old = stored?.fields ?? NO_FIELDS;
+  draft.changed ||= old.attachedRoutes !== attachedRoutes || !listsKinds(old.supportedKinds ?? [], kinds);
+  return {
+    name,
+    supportedKinds: kinds.map((kind) => ({ group: GATEWAY_GROUP, kind })),
+    attachedRoutes,
+    conditions: draft.conditions(conditions, updates, OWNED),
+  };
+}
+
+/** Why a listener is `ResolvedRefs=False`. */
+export function unresolvedRefs({ verdict, faults }: ListenerState): Fault | undefined {
+  return joinFaults(authorityFaults(verdict, 'owner').concat(faults));
+}
+
+/** Whether stored `supportedKinds` are these, in any order, and with or without the default group. */
+function listsKinds(stored: unknown, kinds: readonly string[]): boolean {
+  if (!Array.isArray(stored) || stored.length !== kinds.length) return false;
+  const names = (entry: unknown, kind: string): boolean =>
+    isFields(entry) && entry.kind === kind && (entry.group ?? GATEWAY_GROUP) === GATEWAY_GROUP;
+  return kinds.every((kind) => stored.some((entry) => names(entry, kind)));
+}

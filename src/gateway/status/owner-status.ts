@@ -1,0 +1,119 @@
+import type { Condition, ConditionUpdate } from '../../internal/kube/next-condition.js';
+import { MEANINGLESS_SELECTOR } from '../listeners/explain.js';
+import { type Judge, listOutages, type OwnerState } from '../listeners/health.js';
+import { type Fault, listSome } from '../model/fault.js';
+import type { GatewayAddress, StatusResult } from '../model/status-types.js';
+import type { StatusSettings } from '../options/status-settings.js';
+import type { GatewayTls } from '../read/read-gateway-tls.js';
+import { readEntries } from '../read/stored-status.js';
+import { type ListenerContext, unresolvedRefs, writeListeners } from './listener-status.js';
+import { lastProgrammed, notProgrammed } from './programmed.js';
+import { holdsUnless, type StatusDraft, startDraft } from './status-draft.js';
+
+const OWNED_BY_KIND = {
+  Gateway: ['Accepted', 'Programmed', 'ResolvedRefs', 'InsecureFrontendValidationMode'],
+  ListenerSet: ['Accepted', 'Programmed'],
+};
+
+const INSECURE: ConditionUpdate = {
+  type: 'InsecureFrontendValidationMode',
+  status: 'True',
+  reason: 'ConfigurationChanged',
+  message: 'mode AllowInsecureFallback lets in clients that have no valid certificate',
+};
+
+/** The status of a Gateway or ListenerSet. */
+export function writeOwnerStatus(
+  state: OwnerState,
+  judge: Judge,
+  context: ListenerContext,
+): StatusResult | undefined {
+  const { owner } = state;
+  const { settings } = context;
+  const draft = startDraft(owner.source, settings.now);
+  if (draft === undefined) return undefined;
+  const conditions = writeConditions(state, draft, judge, settings);
+  const listeners = writeListeners(state.listeners, draft, context);
+  if (owner.kind === 'ListenerSet') return draft.finish({ conditions, listeners });
+
+  const attachedListenerSets = state.acceptedSets.length;
+  draft.changed ||= draft.stored.attachedListenerSets !== attachedListenerSets;
+  const addresses = settings.addressesOf(owner.key);
+  if (addresses === undefined) return draft.finish({ conditions, listeners, attachedListenerSets });
+  draft.changed ||= !hasAddresses(draft, addresses);
+  return draft.finish({ addresses, conditions, listeners, attachedListenerSets });
+}
+
+function writeConditions(
+  state: OwnerState,
+  draft: StatusDraft,
+  judge: Judge,
+  settings: StatusSettings,
+): Condition[] {
+  const { owner, refusal } = state;
+  const stored = readEntries(draft.stored.conditions, draft.at.in('conditions'));
+  // A Gateway with no listener of its own left may still carry its ListenerSets'.
+  const programmed =
+    refusal && state.acceptedSets.length === 0
+      ? notProgrammed(owner.kind === 'Gateway' ? { ...refusal, reason: 'Invalid' } : refusal)
+      : (settings.programmedOf(owner.key, undefined) ?? lastProgrammed(stored, draft.generation));
+  const updates = [acceptedCondition(state), programmed];
+  if (owner.kind === 'Gateway') {
+    const fault = checkClientCertificate(state, judge) ?? checkListeners(state);
+    updates.push(holdsUnless('ResolvedRefs', fault, 'all references resolve'));
+    if (hasInsecureFallback(owner.tls)) updates.push(INSECURE);
+  }
+  return draft.conditions(stored, updates, OWNED_BY_KIND[owner.kind]);
+}
+
+function acceptedCondition({ owner, listeners, refusal }: OwnerState): ConditionUpdate {
+  const isMeaningless = owner.kind === 'Gateway' && owner.allowedListeners.from === 'meaningless';
+  const hint = isMeaningless ? `; its allowedListeners ${MEANINGLESS_SELECTOR}` : '';
+  const refused = listeners.filter(({ verdict }) => verdict.refusal !== undefined);
+  if (refusal || refused.length === 0)
+    return holdsUnless('Accepted', refusal, `the ${owner.kind} is accepted${hint}`);
+  const message = `some listeners are not accepted: ${listOutages(refused)}${hint}`;
+  return { type: 'Accepted', status: 'True', reason: 'ListenersNotValid', message };
+}
+
+function checkClientCertificate(
+  { gateway }: OwnerState,
+  { references, certificates }: Judge,
+): Fault | undefined {
+  const reference = gateway.tls.clientCertificate;
+  const reason = 'InvalidClientCertificateRef';
+  if (reference === 'malformed') return { reason, message: 'spec.tls.backend is malformed' };
+  return (
+    reference &&
+    references.check(gateway.source, reference, { ...certificates, wrongKind: reason, unusable: reason })
+  );
+}
+
+function checkListeners({ listeners }: OwnerState): Fault | undefined {
+  const names = listeners.filter(unresolvedRefs).map(({ verdict }) => verdict.spec.name);
+  if (names.length === 0) return undefined;
+  return {
+    reason: 'ListenersNotResolved',
+    message: `listeners have unresolved references: ${listSome(names, ', ')}`,
+  };
+}
+
+function hasInsecureFallback({ frontend }: GatewayTls): boolean {
+  if (frontend === undefined || frontend === 'malformed') return false;
+  return [frontend.byDefault, ...frontend.byPort.values()].some((validation) => validation?.insecureFallback);
+}
+
+/** Whether these are the stored addresses. A load balancer may give them in another order each time. */
+function hasAddresses(draft: StatusDraft, addresses: readonly GatewayAddress[]): boolean {
+  const stored = readEntries(draft.stored.addresses, draft.at.in('addresses')).map(({ fields }) => fields);
+  const isIn = (
+    list: readonly { type?: unknown; value?: unknown }[],
+    address: { type?: unknown; value?: unknown },
+  ): boolean =>
+    list.some(
+      ({ type, value }) => value === address.value && (type ?? 'IPAddress') === (address.type ?? 'IPAddress'),
+    );
+  return (
+    addresses.every((address) => isIn(stored, address)) && stored.every((address) => isIn(addresses, address))
+  );
+}

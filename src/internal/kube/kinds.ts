@@ -1,0 +1,120 @@
+import type { Resources } from './resources.js';
+
+export type ResourceField = keyof Resources;
+
+/** A kind that `Resources` holds. */
+export interface KindInfo {
+  readonly kind: string;
+  /** The version that we write into an object that names none. */
+  readonly apiVersion: string;
+  readonly group: string;
+  readonly field: ResourceField;
+  readonly namespaced: boolean;
+}
+
+const GATEWAY = 'gateway.networking.k8s.io/v1';
+const ADMIN = 'policy.networking.k8s.io/v1alpha1';
+
+const ROWS: readonly (readonly [
+  kind: string,
+  apiVersion: string,
+  field: ResourceField,
+  scope?: 'cluster',
+])[] = [
+  ['Namespace', 'v1', 'namespaces', 'cluster'],
+  ['Node', 'v1', 'nodes', 'cluster'],
+  ['Pod', 'v1', 'pods'],
+  ['Deployment', 'apps/v1', 'workloads'],
+  ['StatefulSet', 'apps/v1', 'workloads'],
+  ['DaemonSet', 'apps/v1', 'workloads'],
+  ['ReplicaSet', 'apps/v1', 'workloads'],
+  ['ReplicationController', 'v1', 'workloads'],
+  ['Job', 'batch/v1', 'workloads'],
+  ['CronJob', 'batch/v1', 'workloads'],
+  ['Service', 'v1', 'services'],
+  ['Secret', 'v1', 'secrets'],
+  ['ConfigMap', 'v1', 'configMaps'],
+  ['NetworkPolicy', 'networking.k8s.io/v1', 'networkPolicies'],
+  ['AdminNetworkPolicy', ADMIN, 'adminNetworkPolicies', 'cluster'],
+  ['BaselineAdminNetworkPolicy', ADMIN, 'baselineAdminNetworkPolicies', 'cluster'],
+  ['ClusterNetworkPolicy', 'policy.networking.k8s.io/v1alpha2', 'clusterNetworkPolicies', 'cluster'],
+  ['GatewayClass', GATEWAY, 'gatewayClasses', 'cluster'],
+  ['Gateway', GATEWAY, 'gateways'],
+  ['ListenerSet', GATEWAY, 'listenerSets'],
+  ['HTTPRoute', GATEWAY, 'routes'],
+  ['GRPCRoute', GATEWAY, 'routes'],
+  ['TLSRoute', GATEWAY, 'routes'],
+  ['TCPRoute', GATEWAY, 'routes'],
+  ['UDPRoute', GATEWAY, 'routes'],
+  ['ReferenceGrant', GATEWAY, 'referenceGrants'],
+];
+
+export const KINDS: readonly KindInfo[] = /* @__PURE__ */ ROWS.map(([kind, apiVersion, field, scope]) => ({
+  kind,
+  apiVersion,
+  group: groupOf(apiVersion),
+  field,
+  namespaced: scope === undefined,
+}));
+
+export const KINDS_BY_NAME: ReadonlyMap<string, KindInfo> = /* @__PURE__ */ new Map(
+  /* @__PURE__ */ KINDS.map((info) => [info.kind, info]),
+);
+
+/** `apps` for `apps/v1`, and `""` for `v1`. */
+export function groupOf(apiVersion: string): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+}
+
+/** Cluster-scoped kinds that `Resources` does not hold, so that their keys come out right too. */
+const OTHER_CLUSTER_KINDS: readonly string[] = [
+  'APIService',
+  'CertificateSigningRequest',
+  'ClusterRole',
+  'ClusterRoleBinding',
+  'ClusterTrustBundle',
+  'CSIDriver',
+  'CSINode',
+  'CustomResourceDefinition',
+  'DeviceClass',
+  'DeviceTaintRule',
+  'FlowSchema',
+  'IngressClass',
+  'IPAddress',
+  'MutatingAdmissionPolicy',
+  'MutatingAdmissionPolicyBinding',
+  'MutatingWebhookConfiguration',
+  'PersistentVolume',
+  'PriorityClass',
+  'PriorityLevelConfiguration',
+  'ResourceSlice',
+  'RuntimeClass',
+  'SecurityContextConstraints',
+  'ServiceCIDR',
+  'StorageClass',
+  'StorageVersion',
+  'StorageVersionMigration',
+  'ValidatingAdmissionPolicy',
+  'ValidatingAdmissionPolicyBinding',
+  'ValidatingWebhookConfiguration',
+  'VolumeAttachment',
+  'VolumeAttributesClass',
+];
+
+/** Whether we know a kind to be cluster-scoped. */
+export function isClusterScoped(kind: string): boolean {
+  return KINDS_BY_NAME.get(kind)?.namespaced === false || OTHER_CLUSTER_KINDS.includes(kind);
+}
+
+/** `Kind/namespace/name`, or `Kind/name` where the namespace is `""`. */
+export function joinKey(kind: string, namespace: string, name: string): string {
+  return namespace === '' ? `${kind}/${name}` : `${kind}/${namespace}/${name}`;
+}
+
+/** The parts of a key. */
+export interface KeyParts {
+  readonly kind: string;
+  /** Absent for a cluster-scoped kind. */
+  readonly namespace?: string;
+  readonly name: string;
+}

@@ -1,0 +1,50 @@
+import type { Fields, OwnFields } from '../data/values.js';
+
+/** Far below the limits of `limits.ts`, so that whatever is given up on here costs little. */
+const DEEPEST = 64;
+const MOST_VALUES = 100_000;
+
+/**
+ * The copy that `copyFields` would make of parsed JSON of ordinary size, in one pass and with no spare room
+ * in its lists. Gives `undefined` for anything else: a model, a `Date`, a cycle, a value that JSON lacks.
+ */
+export function copyPlainJson(fields: Fields): OwnFields | undefined {
+  return copyObject(fields, 1, { left: MOST_VALUES });
+}
+
+interface Budget {
+  left: number;
+}
+
+function copyObject(fields: object, depth: number, budget: Budget): OwnFields | undefined {
+  if (fields.constructor !== Object) return undefined;
+  const copy: OwnFields = {};
+  for (const key in fields) {
+    const value = (fields as Fields)[key];
+    const item = typeof value === 'string' ? value : copyValue(value, depth, budget);
+    if (item === undefined || key === '__proto__' || --budget.left < 0) return undefined;
+    // biome-ignore lint/suspicious/noPrototypeBuiltins: V8 makes this form free inside for-in, and not `hasOwn`.
+    if (Object.prototype.hasOwnProperty.call(fields, key)) copy[key] = item;
+  }
+  return copy;
+}
+
+function copyValue(value: unknown, depth: number, budget: Budget): unknown {
+  if (typeof value !== 'object') {
+    return typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)
+      ? value
+      : undefined;
+  }
+  if (value === null) return null;
+  if (depth === DEEPEST) return undefined;
+  if (!Array.isArray(value)) return copyObject(value, depth + 1, budget);
+  budget.left -= value.length;
+  if (budget.left < 0) return undefined;
+  const copy = new Array<unknown>(value.length);
+  for (let index = 0; index < value.length; index++) {
+    const item = copyValue(value[index], depth + 1, budget);
+    if (item === undefined) return undefined;
+    copy[index] = item;
+  }
+  return copy;
+}

@@ -1,0 +1,212 @@
+import { describe, joinPath, quote, type Step } from '../data/describe.js';
+import { type Excess, findExcess, MAX_PROBLEMS } from '../data/limits.js';
+import { parseTime } from '../data/time.js';
+import { type Fields, isAbsent, isDate, isFields, NO_ITEMS } from '../data/values.js';
+import type { Format } from '../kube/formats.js';
+import type { InputProblem } from './errors.js';
+import type { Problems } from './problems.js';
+
+/** Past this many items read from one object, we check its size once before reading on. */
+const ITEMS_BEFORE_MEASURING = 20_000;
+
+/** The object or argument that is being read. */
+export class Input {
+  /** How many problems it has had. Compare before and after reading a part, to fail closed on that part. */
+  faults = 0;
+  private items = 0;
+  private notes = 0;
+  private excess: Excess | undefined = undefined;
+
+  constructor(
+    readonly problems: Problems,
+    /** The whole of it, as the user gave it. */
+    readonly value: unknown,
+    private readonly givenKey?: string,
+  ) {}
+
+  /** What problems call it. */
+  get key(): string | undefined {
+    return this.givenKey;
+  }
+
+  /** Whether it has more problems than are told, so that reading on would be of no use. */
+  get isFull(): boolean {
+    return this.faults > MAX_PROBLEMS;
+  }
+
+  /** The place of the whole. */
+  get at(): Place {
+    return new Place(this, undefined, undefined);
+  }
+
+  report(code: string, path: string, message: string): void {
+    this.faults++;
+    if (this.faults <= MAX_PROBLEMS) this.problems.found.push(this.problem(code, path, message));
+    else if (this.faults === MAX_PROBLEMS + 1) {
+      this.problems.found.push(this.problem('too-many-problems', '', 'has more problems than these 1,000'));
+    }
+  }
+
+  /** Past the bound on problems, notes only repeat themselves. */
+  note(code: string, at: Place, message: string): void {
+    if (++this.notes <= MAX_PROBLEMS) this.problems.notes?.push(this.problem(code, at.path, message));
+  }
+
+  problem(code: string, path: string, message: string): InputProblem {
+    const object = this.key;
+    return object === undefined ? { code, path, message } : { code, object, path, message };
+  }
+
+  /** Whether this many more items may be read. Shared parts can make a small object endless to read. */
+  admits(count: number): boolean {
+    const before = this.items;
+    this.items += count;
+    if (this.items <= ITEMS_BEFORE_MEASURING) return true;
+    if (before <= ITEMS_BEFORE_MEASURING) {
+      this.excess = findExcess(this.value);
+      if (this.excess) this.report(this.excess.code, '', this.excess.message);
+    } else if (this.excess) this.faults++;
+    return this.excess === undefined;
+  }
+}
+
+/**
+ * A position in an input, and the checked reading of what is there. Its path becomes text only when a
+ * problem needs it.
+ *
+ * Each reading method takes a value and the step from here to it, so a leaf costs no allocation:
+ * `at.string(spec.nodeName, 'nodeName')`. With no step, the value is the one at this place. `null` is
+ * absent. A bad value is reported, and then reads as absent.
+ */
+export class Place {
+  constructor(
+    readonly input: Input,
+    private readonly parent: Place | undefined,
+    private readonly step: Step | undefined,
+  ) {}
+
+  /** The place of a field or item of this one. */
+  in(step: Step | undefined): Place {
+    return step === undefined ? this : new Place(this.input, this, step);
+  }
+
+  get path(): string {
+    return this.parent === undefined || this.step === undefined ? '' : joinPath(this.parent.path, this.step);
+  }
+
+  /** Records what the API server would refuse. */
+  report(code: string, message: string): undefined {
+    this.input.report(code, this.path, message);
+    return undefined;
+  }
+
+  /** Records, for a linter, what the API server would accept though it is a mistake. */
+  note(code: string, message: string): undefined {
+    this.input.note(code, this, message);
+    return undefined;
+  }
+
+  /** Notes each field that the API server would drop. Costs nothing unless a linter is reading. */
+  noteUnknownFields(fields: Fields, known: readonly string[]): void {
+    if (this.input.problems.notes === undefined) return;
+    for (const name of Object.keys(fields).sort()) {
+      if (fields[name] === undefined || known.includes(name)) continue;
+      const names = known.filter((field) => !field.startsWith('_')).join(', ');
+      this.in(name).note('unknown-field', `is not a field, so it is ignored; expected ${names}`);
+    }
+  }
+
+  /** Reports a value of the wrong type, with the usual fix. */
+  wrongType(expected: string, value: unknown): undefined {
+    return this.report(
+      'wrong-type',
+      `expected ${expected}; got ${describe(value)}${fixFor(expected, value)}`,
+    );
+  }
+
+  /** Reports a value of the right type that is not allowed. */
+  invalid(expected: string, value: unknown): undefined {
+    const got = typeof value === 'number' ? value : describe(value);
+    return this.report('invalid-value', `expected ${expected}; got ${got}`);
+  }
+
+  /** Passes a value on, and reports it if it is absent: `at.string(at.required(x.name, 'name'), 'name')`. */
+  required(value: unknown, step?: Step): unknown {
+    return isAbsent(value) ? this.in(step).report('required', 'is required') : value;
+  }
+
+  fields(value: unknown, step?: Step): Fields | undefined {
+    if (isFields(value)) return value;
+    return isAbsent(value) ? undefined : this.in(step).wrongType('an object', value);
+  }
+
+  /** A list's items; none if it is absent or bad. */
+  list(value: unknown, step?: Step): readonly unknown[] {
+    if (Array.isArray(value)) return this.input.admits(value.length) ? value : NO_ITEMS;
+    if (!isAbsent(value)) this.in(step).wrongType('a list', value);
+    return NO_ITEMS;
+  }
+
+  /** Reads each item of a list at its own place, and leaves out those that give `undefined`. */
+  items<T>(value: unknown, step: Step | undefined, read: (item: unknown, at: Place) => T | undefined): T[] {
+    const list = this.list(value, step);
+    const results: T[] = [];
+    if (list.length === 0) return results;
+    const at = this.in(step);
+    for (let index = 0; index < list.length; index++) {
+      const result = read(list[index], at.in(index));
+      if (result !== undefined) results.push(result);
+    }
+    return results;
+  }
+
+  string(value: unknown, step?: Step, format?: Format): string | undefined {
+    if (typeof value !== 'string') {
+      return isAbsent(value) ? undefined : this.in(step).wrongType('a string', value);
+    }
+    return format === undefined || format.accepts(value)
+      ? value
+      : this.in(step).invalid(format.expected, value);
+  }
+
+  oneOf<T extends string>(value: unknown, step: Step | undefined, choices: readonly T[]): T | undefined {
+    const text = this.string(value, step);
+    if (text === undefined) return undefined;
+    return (
+      choices[choices.indexOf(text as T)] ?? this.in(step).invalid(choices.map(quote).join(' or '), text)
+    );
+  }
+
+  boolean(value: unknown, step?: Step): boolean | undefined {
+    if (typeof value === 'boolean') return value;
+    return isAbsent(value) ? undefined : this.in(step).wrongType('true or false', value);
+  }
+
+  integer(value: unknown, step: Step | undefined, min: number, max: number): number | undefined {
+    if (typeof value !== 'number') {
+      return isAbsent(value) ? undefined : this.in(step).wrongType('a number', value);
+    }
+    if (Number.isInteger(value) && value >= min && value <= max) return value;
+    return this.in(step).invalid(`a whole number from ${min} to ${max}`, value);
+  }
+
+  /** A `Date` or an RFC 3339 text, as milliseconds since 1970. */
+  time(value: unknown, step?: Step): number | undefined {
+    if (isAbsent(value)) return undefined;
+    const expected = 'a time, such as "2025-01-02T03:04:05Z"';
+    if (typeof value !== 'string' && !isDate(value)) return this.in(step).wrongType(expected, value);
+    return parseTime(value) ?? this.in(step).invalid(expected, value);
+  }
+}
+
+function fixFor(expected: string, value: unknown): string {
+  const scalar = typeof value === 'number' || typeof value === 'boolean' || isDate(value);
+  if (expected === 'a string') return scalar ? '; quote it' : '';
+  if (expected === 'a list') return '; write it as a list, in [ ] or after "- "';
+  if (expected === 'an object') {
+    if (Array.isArray(value)) return '; write its fields without [ ] or "- "';
+    return typeof value === 'object' ? '; use a plain object' : '; write it as "field: value" pairs';
+  }
+  const unquoted = expected === 'a number' || expected === 'true or false';
+  return unquoted && typeof value === 'string' ? `; write ${expected} without quotes` : '';
+}

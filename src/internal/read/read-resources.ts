@@ -1,0 +1,89 @@
+import { describe, joinPath } from '../data/describe.js';
+import { isAbsent, isFields } from '../data/values.js';
+import { KINDS, type ResourceField } from '../kube/kinds.js';
+import type { Resources } from '../kube/resources.js';
+import { badArgument } from './arguments.js';
+import { distinctSources } from './distinct.js';
+import { InvalidInputError } from './errors.js';
+import { Input, type Place } from './place.js';
+import type { Problems } from './problems.js';
+import { keepReadersWarm, namedPlace, readKind, readObject, readSource, type Source } from './source.js';
+
+/** Throws unless the argument is `Resources`. A misspelt field would read as "no policies". */
+export function requireResources(resources: Resources, path = 'resources'): void {
+  keepReadersWarm();
+  const value: unknown = resources;
+  if (!isFields(value)) throw badArgument(path, 'Resources, as collectResources returns', value);
+  const unknown = Object.keys(value).filter(
+    (name) => !KINDS.some(({ field }) => field === name) && holdsObjects(name, value[name]),
+  );
+  if (unknown.length === 0) return;
+  const message = 'is not a field of Resources; collectResources sorts objects into the right ones';
+  throw new InvalidInputError(
+    unknown.sort().map((name) => ({ code: 'unknown-field', path: joinPath(path, name), message })),
+  );
+}
+
+/** Whether to ignore this field would lose Kubernetes objects, or the argument is itself one. */
+function holdsObjects(name: string, value: unknown): boolean {
+  const first: unknown = Array.isArray(value) ? value[0] : value;
+  if (!isFields(first)) return false;
+  return name === 'metadata' || first.metadata !== undefined || first.items !== undefined;
+}
+
+/** The objects in one field of `Resources`, one for each key, in no promised order. */
+export function readSources(
+  resources: Resources,
+  field: ResourceField,
+  problems: Problems,
+): readonly Source[] {
+  const sources: Source[] = [];
+  forEachSource(resources, field, problems, (source) => sources.push(source));
+  return distinctSources(sources);
+}
+
+/** As `readSources`, with repeats left in, for a caller that finds them in an index of its own. */
+export function forEachSource(
+  resources: Resources,
+  field: ResourceField,
+  problems: Problems,
+  visit: (source: Source) => void,
+): void {
+  const list: unknown = resources[field];
+  if (isAbsent(list)) return;
+  if (!Array.isArray(list)) {
+    const fix = isFields(list) && Array.isArray(list.items) ? '; pass its .items' : '';
+    new Input(problems, list).report('wrong-type', field, `expected a list; got ${describe(list)}${fix}`);
+    return;
+  }
+  const kinds = KINDS.filter((info) => info.field === field);
+  const kind = kinds.length === 1 ? kinds[0]?.kind : undefined;
+  const at = new Input(problems, undefined).at.in(field);
+  for (let index = 0; index < list.length; index++) {
+    const source = readItem(list[index], field, kind, at.in(index));
+    if (source) visit(source);
+  }
+}
+
+function readItem(
+  item: unknown,
+  field: ResourceField,
+  kind: string | undefined,
+  at: Place,
+): Source | undefined {
+  const fields = readObject(item, at);
+  if (fields === undefined) return undefined;
+  const info = readKind(fields, kind, at);
+  if (info?.field === field) return readSource(fields, info, at);
+  if (info)
+    namedPlace(fields, info, at).in('kind').report('wrong-kind', `belongs in ${info.field}, not in ${field}`);
+  else if (
+    kind !== undefined &&
+    typeof fields.kind === 'string' &&
+    fields.kind !== '' &&
+    fields.kind !== kind
+  ) {
+    at.in('kind').report('wrong-kind', `expected ${kind}; got ${describe(fields.kind)}`);
+  }
+  return undefined;
+}

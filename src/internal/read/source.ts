@@ -1,0 +1,164 @@
+import { quote, shorten } from '../data/describe.js';
+import { lazy } from '../data/lazy.js';
+import { type Fields, isAbsent, isFields, NO_FIELDS } from '../data/values.js';
+import { DNS_LABEL, DNS_SUBDOMAIN, type Format } from '../kube/formats.js';
+import { groupOf, joinKey, KINDS, KINDS_BY_NAME, type KindInfo } from '../kube/kinds.js';
+import { Input, type Place } from './place.js';
+import { Problems } from './problems.js';
+import { explainWrapper } from './wrappers.js';
+
+/** An object of a kind that we know, whose identity has been read. Modules read the rest from `at`. */
+export class Source extends Input {
+  constructor(
+    problems: Problems,
+    readonly info: KindInfo,
+    /** `""` for a cluster-scoped kind. */
+    readonly namespace: string,
+    /** For an object that has only `generateName`, that prefix. */
+    readonly name: string,
+    readonly fields: Fields,
+    readonly metadata: Fields,
+  ) {
+    super(problems, fields);
+  }
+
+  get kind(): string {
+    return this.info.kind;
+  }
+
+  override get key(): string {
+    return joinKey(this.info.kind, this.namespace, this.name);
+  }
+
+  override problem(code: string, path: string, message: string) {
+    return { code, object: printKey(this.kind, this.namespace, this.name), path, message };
+  }
+}
+
+/**
+ * V8 discards optimised code once no instance of a class that it touched survives a full collection, and
+ * no reader outlives its call. One unused instance of each spares every later call a cold start.
+ */
+export const keepReadersWarm: () => unknown = /* @__PURE__ */ lazy(() => {
+  const problems = new Problems();
+  return [
+    new Input(problems, NO_FIELDS).at,
+    new Source(problems, KINDS[0] as KindInfo, '', '', NO_FIELDS, NO_FIELDS).at,
+  ];
+});
+
+/** A key for a message. Its parts may be the very names that are at fault. */
+export function printKey(kind: string, namespace: string, name: string): string {
+  const print = (part: string): string => JSON.stringify(shorten(part, 253)).slice(1, -1);
+  return joinKey(print(kind), print(namespace), print(name));
+}
+
+/** An object's fields, unless it is a wrapper or no object at all. */
+export function readObject(value: unknown, at: Place): Fields | undefined {
+  if (!isFields(value)) return at.wrongType('a Kubernetes object', value);
+  const advice = explainWrapper(value);
+  return advice === undefined ? value : at.report('wrapper', advice);
+}
+
+/**
+ * The kind of an object, if it is one of `Resources`; `kind` is for an object that names none. Other
+ * kinds give `undefined`, and so does one of our names in another project's API group.
+ */
+export function readKind(fields: Fields, kind: string | undefined, at: Place): KindInfo | undefined {
+  const faults = at.input.faults;
+  const name = at.string(fields.kind, 'kind') || kind;
+  const apiVersion = at.string(fields.apiVersion, 'apiVersion');
+  if (at.input.faults > faults) return undefined;
+  if (!name)
+    return at.in('kind').report('missing-kind', 'is required: items of a list reply have none, so add it');
+  const info = KINDS_BY_NAME.get(name) ?? findMisspelt(name);
+  if (info === undefined) return undefined;
+  if (apiVersion && apiVersion !== info.apiVersion) {
+    const group = groupOf(apiVersion);
+    // Only a group with a dot can be another project's. Any other is a slip, or a retired API.
+    if (group !== info.group && group.includes('.')) return undefined;
+    if (group !== info.group)
+      namedPlace(fields, info, at).in('apiVersion').invalid(quote(info.apiVersion), apiVersion);
+  }
+  if (name !== info.kind) namedPlace(fields, info, at).in('kind').invalid(quote(info.kind), name);
+  return info;
+}
+
+/** The kind of ours that differs from this text only in case, width, spaces or punctuation. */
+function findMisspelt(name: string): KindInfo | undefined {
+  const letters = name
+    .slice(0, 100)
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^a-z0-9]/g, '');
+  return KINDS.find(({ kind }) => kind.length === letters.length && kind.toLowerCase() === letters);
+}
+
+/** The object's own place if it has a name, since a key says more than a position in a list. */
+export function namedPlace(fields: Fields, info: Pick<KindInfo, 'kind' | 'namespaced'>, at: Place): Place {
+  const key = printKeyOf(fields, info);
+  return key === undefined ? at : new Input(at.input.problems, fields, key).at;
+}
+
+/** `printKey` for an object that has not been read; none if it has no name. */
+export function printKeyOf(fields: Fields, info: Pick<KindInfo, 'kind' | 'namespaced'>): string | undefined {
+  const { name, namespace } = isFields(fields.metadata) ? fields.metadata : NO_FIELDS;
+  if (typeof name !== 'string' || name === '') return undefined;
+  const scope = info.namespaced ? (typeof namespace === 'string' && namespace) || 'default' : '';
+  return printKey(info.kind, scope, name);
+}
+
+/**
+ * Reads an object's identity. `at` is its place in the argument, for when it has no name to go by.
+ * A name that the API server would refuse is reported and still used, so that a bad policy isolates.
+ */
+export function readSource(fields: Fields, info: KindInfo, at: Place): Source | undefined {
+  const metadata = fields.metadata;
+  if (!isFields(metadata)) {
+    at.fields(at.required(metadata, 'metadata'), 'metadata');
+    return undefined;
+  }
+  const given = metadata.name;
+  const name = typeof given === 'string' && given !== '' ? given : readUnnamed(metadata, at.in('metadata'));
+  if (name === undefined) return undefined;
+  const scope = info.namespaced ? (metadata.namespace ?? '') : '';
+  const namespace = info.namespaced ? asText(scope) || 'default' : '';
+  const source = new Source(at.input.problems, info, namespace, name, fields, metadata);
+  const format = nameFormat(info);
+  if (name === given && !format.accepts(name)) source.at.in('metadata').string(name, 'name', format);
+  if (scope !== '' && (scope !== namespace || !DNS_LABEL.accepts(namespace))) {
+    source.at.in('metadata').string(scope, 'namespace', DNS_LABEL);
+  }
+  return source;
+}
+
+/** The name to go by for an object whose `name` is absent or no string. */
+function readUnnamed(metadata: Fields, at: Place): string | undefined {
+  if (!isAbsent(metadata.name) && metadata.name !== '') {
+    at.in('name').wrongType('a string', metadata.name);
+    return asText(metadata.name) || undefined;
+  }
+  const prefix = at.string(metadata.generateName, 'generateName', NAME_PREFIX);
+  if (!prefix && !metadata.generateName) at.in('name').report('required', 'is required');
+  return prefix || undefined;
+}
+
+/** What YAML's unquoted `123` or `true` was surely meant to say, and `""` for anything else. */
+function asText(value: unknown): string {
+  if (typeof value === 'string') return value;
+  return typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
+}
+
+const NAME_PREFIX: Format = {
+  expected: 'the start of a name: lower-case letters, digits, "-" and "."',
+  accepts: (text) => DNS_SUBDOMAIN.accepts(`${text.slice(0, 252)}a`),
+};
+
+function nameFormat({ field }: KindInfo): Format {
+  return field === 'namespaces' || field === 'services' ? DNS_LABEL : DNS_SUBDOMAIN;
+}
+
+/** Whether the server is to make up the end of this object's name. */
+export function hasGeneratedName(source: Source): boolean {
+  return source.name === source.metadata.generateName && !source.metadata.name;
+}

@@ -1,0 +1,94 @@
+import { quote } from '../../internal/data/describe.js';
+import { isFields, NO_FIELDS } from '../../internal/data/values.js';
+import { readArgument, readEach } from '../../internal/read/arguments.js';
+import type { Place } from '../../internal/read/place.js';
+import { printAddress, printPrefix } from '../print/print.js';
+import { edgesOfBlock, isStrictlyInside } from '../ranges/block.js';
+import type { SetEdges } from '../ranges/edges.js';
+import { type Prefix, parsePrefix, parseWords } from '../ranges/parse.js';
+import { addSet, newRangeLists, uniteRangeLists } from '../ranges/range-list.js';
+import { explainSloppiness, type Sloppiness } from './sloppy.js';
+
+const BLOCKS = 'an ipBlock, such as { cidr: "10.0.0.0/8" }, or a list of them';
+const BLOCK_FIELDS = ['cidr', 'except'];
+
+/** The addresses of an argument that is one ipBlock or a list of them. Throws what the API server refuses. */
+export function requireBlocks(blocks: unknown): SetEdges {
+  // One good block is the common call, and too quick to pay for the means of reporting.
+  const good = isFields(blocks) ? edgesOfBlock(blocks) : undefined;
+  return good ?? requireAnyBlocks(blocks);
+}
+
+/** A function of its own, since a closure above would cost every call an allocation. */
+function requireAnyBlocks(blocks: unknown): SetEdges {
+  return readArgument(blocks, undefined, (at) => readBlocks(blocks, at));
+}
+
+/** The union of the good blocks. `refused` are spellings to report although they have a meaning. */
+export function readBlocks(blocks: unknown, at: Place, refused?: readonly Sloppiness[]): SetEdges {
+  if (isFields(blocks)) return readBlock(blocks, at, refused) ?? newRangeLists();
+  const lists = newRangeLists();
+  if (!Array.isArray(blocks)) at.wrongType(BLOCKS, blocks);
+  else {
+    const list = at.list(blocks);
+    for (let index = 0; index < list.length; index++) {
+      const edges = readBlock(list[index], at.in(index), refused);
+      if (edges) addSet(lists, edges);
+    }
+  }
+  return uniteRangeLists(lists);
+}
+
+/** One block's `cidr` less its own `except`; nothing if any part of it is refused. */
+export function readBlock(value: unknown, at: Place, refused?: readonly Sloppiness[]): SetEdges | undefined {
+  const faults = at.input.faults;
+  const fields = at.fields(value ?? NO_FIELDS);
+  if (fields === undefined) return undefined;
+  at.noteUnknownFields(fields, BLOCK_FIELDS);
+  const excepts = at.list(fields.except, 'except');
+  const edges = at.input.faults === faults ? edgesOfBlock(fields) : undefined;
+  if (edges === undefined || refused) reportBlock(fields.cidr, excepts, at, refused);
+  return at.input.faults === faults ? edges : undefined;
+}
+
+function reportBlock(
+  value: unknown,
+  excepts: readonly unknown[],
+  at: Place,
+  refused?: readonly Sloppiness[],
+): void {
+  const cidr = readPrefix(value, at.in('cidr'), refused);
+  // As on the API server, the excepts of a bad `cidr` go unchecked.
+  if (cidr === undefined) return;
+  readEach(excepts, at, (text, index) => {
+    const place = at.in('except').in(index);
+    const except = readPrefix(text, place, refused);
+    if (except && !isStrictlyInside(except, cidr)) {
+      place.report('invalid-value', explainOutside(String(text), except, cidr));
+    }
+  });
+}
+
+/** The CIDR at `at`, which is required. One that is only sloppy is reported and still returned. */
+export function readPrefix(value: unknown, at: Place, refused?: readonly Sloppiness[]): Prefix | undefined {
+  const text = at.string(at.required(value === '' ? undefined : value));
+  if (text === undefined) return undefined;
+  const prefix = parsePrefix(text);
+  if (prefix === undefined) return at.report('invalid-value', explainBadCidr(text));
+  const sloppiness = refused && explainSloppiness(text, prefix, refused);
+  if (sloppiness) at.report('sloppy-cidr', sloppiness);
+  return prefix;
+}
+
+function explainOutside(text: string, except: Prefix, cidr: Prefix): string {
+  const expected = `expected a CIDR strictly inside ${printPrefix(cidr.first, cidr.length)}; got ${quote(text)}`;
+  if (except.family !== cidr.family) return `${expected}, which is of the other address family`;
+  return cidr.length === cidr.writtenLength ? expected : `${expected}; write cidr as IPv4, not IPv4-mapped`;
+}
+
+function explainBadCidr(text: string): string {
+  const expected = `expected a CIDR, such as "10.0.0.0/8" or "2001:db8::/32"; got ${quote(text)}`;
+  const address = parseWords(text);
+  if (address) return `${expected}; for one address, write "${printAddress(address)}/${address.length * 32}"`;
+  return parsePrefix(text.trim()) ? `${expected}; remove the white space` : expected;
+}

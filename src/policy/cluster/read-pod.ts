@@ -1,0 +1,78 @@
+import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
+import { LAST_PORT } from '../../internal/kube/network.js';
+import type { Place } from '../../internal/read/place.js';
+import { type Address, readAddress } from '../../ip/read-ip.js';
+import { PORT_NAME, type PodPort } from '../model/pod-ports.js';
+import { PROTOCOLS } from '../model/port-set.js';
+
+/** The ports of the pod spec at `at`: its containers' in order, then its sidecars'. */
+export function readPodPorts(spec: Fields, at: Place): readonly PodPort[] {
+  const ports = readContainers(spec.containers, 'containers', at);
+  return isAbsent(spec.initContainers)
+    ? ports
+    : ports.concat(readContainers(spec.initContainers, 'initContainers', at));
+}
+
+function readContainers(
+  value: unknown,
+  field: 'containers' | 'initContainers',
+  at: Place,
+): readonly PodPort[] {
+  const containers = at.list(value, field);
+  const sidecar = field === 'initContainers';
+  let ports: PodPort[] | undefined;
+  for (let index = 0; index < containers.length; index++) {
+    const place = at.in(field).in(index);
+    const container = place.fields(containers[index]) ?? NO_FIELDS;
+    if (isAbsent(container.ports)) continue;
+    if (sidecar && place.string(container.restartPolicy, 'restartPolicy') !== 'Always') continue;
+    ports ??= [];
+    for (const port of readContainerPorts(container.ports, place))
+      ports.push(sidecar ? { ...port, sidecar } : port);
+  }
+  return ports ?? NO_ITEMS;
+}
+
+/** Reads the `ports` of the container at `at`. */
+export function readContainerPorts(value: unknown, at: Place): readonly PodPort[] {
+  return at.items(value, 'ports', readContainerPort);
+}
+
+function readContainerPort(value: unknown, at: Place): PodPort | undefined {
+  const fields = at.fields(value ?? NO_FIELDS);
+  if (fields === undefined) return undefined;
+  const name = fields.name === '' ? '' : (at.string(fields.name, 'name', PORT_NAME) ?? '');
+  const protocol = fields.protocol === '' ? 'TCP' : at.oneOf(fields.protocol ?? 'TCP', 'protocol', PROTOCOLS);
+  // An entry with no number declares nothing. Published manifests have them, so it is no problem.
+  const port = at.integer(fields.containerPort, 'containerPort', 1, LAST_PORT);
+  return protocol && port ? { name, protocol, port, sidecar: false } : undefined;
+}
+
+/** The addresses in the pod status at `at`: `podIPs`, else `podIP`. A finished pod no longer owns them. */
+export function readPodAddresses(status: Fields, at: Place): readonly Address[] {
+  return readAddresses(status.podIP, 'podIP', status.podIPs, 'podIPs', at);
+}
+
+/** The addresses that the pod status at `at` gives for its node: `hostIPs`, else `hostIP`. */
+export function readHostAddresses(status: Fields, at: Place): readonly Address[] {
+  return readAddresses(status.hostIP, 'hostIP', status.hostIPs, 'hostIPs', at);
+}
+
+function readAddresses(
+  single: unknown,
+  singleField: string,
+  list: unknown,
+  listField: string,
+  at: Place,
+): readonly Address[] {
+  const listed = isAbsent(list) ? NO_ITEMS : at.items(list, listField, readAddressEntry);
+  const address = listed[0]?.text === single ? listed[0] : readAddress(single, at, singleField);
+  if (listed.length > 1) return listed;
+  // A list that was grown has room to spare, and a cluster keeps one of these for each pod.
+  const only = listed[0] ?? address;
+  return only ? [only] : NO_ITEMS;
+}
+
+function readAddressEntry(value: unknown, at: Place): Address | undefined {
+  return readAddress(at.fields(value)?.ip, at, 'ip');
+}

@@ -1,0 +1,78 @@
+import { type Fields, isAbsent, isFields } from '../../internal/data/values.js';
+import { type Labels, readLabels } from '../../internal/read/label-list.js';
+import type { Place } from '../../internal/read/place.js';
+import { makeProfile, type Namespace, type Profile } from '../model/ends.js';
+import type { PodPort } from '../model/pod-ports.js';
+import { hashText } from './hash.js';
+import { readHostNetwork } from './read-placement.js';
+import { readPodPorts } from './read-pod.js';
+
+/**
+ * Reads the labels and ports of pods and pod templates. Replicas get the same profile, and their labels are
+ * checked once. That is only a saving: no answer depends on which profiles are shared.
+ */
+export class ProfileReader {
+  readonly all: Profile[] = [];
+  private readonly latestByHash = new Map<number, Profile>();
+
+  read(namespace: Namespace, metadata: Fields, inMetadata: Place, spec: Fields, inSpec: Place): Profile {
+    const faults = inMetadata.input.faults;
+    const hash = hashLabels(metadata.labels, namespace.name);
+    const known = this.latestByHash.get(hash);
+    const repeats = known?.namespace === namespace && areLabels(metadata.labels, known.labels);
+    const labels = repeats ? known.labels : readLabels(metadata.labels, inMetadata);
+    const ports = readPodPorts(spec, inSpec);
+    const hostNetwork = readHostNetwork(spec, inSpec);
+    if (repeats && known.hostNetwork === hostNetwork && arePorts(ports, known.ports)) return known;
+
+    const profile = this.add(namespace, labels, ports, hostNetwork);
+    // Bad labels are shared with nothing: each object that has them must report them.
+    if (inMetadata.input.faults === faults) this.latestByHash.set(hash, profile);
+    return profile;
+  }
+
+  add(namespace: Namespace, labels: Labels, ports: readonly PodPort[], hostNetwork: boolean): Profile {
+    const profile = makeProfile(namespace, labels, ports, hostNetwork);
+    this.all.push(profile);
+    return profile;
+  }
+}
+
+/** A small integer from a namespace and the values of labels that are not yet checked. */
+function hashLabels(labels: unknown, namespace: string): number {
+  let hash = hashText(0, namespace);
+  if (isFields(labels)) {
+    for (const key in labels) {
+      const value = labels[key];
+      if (typeof value === 'string' && value.length <= LONGEST_LABEL) hash = hashText(hash, value);
+    }
+  }
+  return hash;
+}
+
+const LONGEST_LABEL = 63;
+
+/** Whether a value is a map of just these labels, in this order. */
+function areLabels(value: unknown, labels: Labels): boolean {
+  if (!isFields(value)) return isAbsent(value) && labels.length === 0;
+  let index = 0;
+  for (const key in value) {
+    if (key !== labels[index++] || value[key] !== labels[index++]) return false;
+  }
+  return index === labels.length;
+}
+
+function arePorts(a: readonly PodPort[], b: readonly PodPort[]): boolean {
+  return (
+    a.length === b.length &&
+    a.every(({ name, protocol, port, sidecar }, index) => {
+      const other = b[index];
+      return (
+        other?.port === port &&
+        other.name === name &&
+        other.protocol === protocol &&
+        other.sidecar === sidecar
+      );
+    })
+  );
+}

@@ -1,0 +1,42 @@
+import { badArgument } from '../../internal/read/arguments.js';
+import type { Cluster } from '../cluster/cluster.js';
+import type { Reading, World } from '../evaluate/side.js';
+import { Graph } from './graph.js';
+import { Likeness } from './likeness.js';
+import { makeRoster, type Roster } from './roster.js';
+
+/** What stands behind a `PolicyModel`. What only lists of connections need is built on first use. */
+export class Compiled implements World {
+  private knownLikeness: Likeness | undefined = undefined;
+  private knownRoster: Roster | undefined = undefined;
+  private knownGraph: Graph | undefined = undefined;
+
+  constructor(
+    readonly cluster: Cluster,
+    readonly reading: Reading,
+  ) {}
+
+  get roster(): Roster {
+    this.knownRoster ??= makeRoster(this.cluster, this.likeness);
+    return this.knownRoster;
+  }
+
+  get graph(): Graph {
+    this.knownGraph ??= new Graph(this, this.likeness, this.roster);
+    return this.knownGraph;
+  }
+
+  private get likeness(): Likeness {
+    this.knownLikeness ??= new Likeness(this.cluster);
+    return this.knownLikeness;
+  }
+}
+
+/** A registered symbol, so that a program that both imports and requires the package can mix its models. */
+export const COMPILED = /* @__PURE__ */ Symbol.for('kube-primitives.policy-model.1');
+
+/** What stands behind an argument that must be a model. */
+export function compiledOf(model: unknown, path: string): Compiled {
+  if (typeof model === 'object' && model !== null && COMPILED in model) return model[COMPILED] as Compiled;
+  throw badArgument(path, 'a model, as compilePolicies returns', model);
+}

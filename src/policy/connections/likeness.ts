@@ -1,0 +1,92 @@
+import { getOrCreate } from '../../internal/data/collections.js';
+import type { AddressSet } from '../../ip/address-set.js';
+import { FAMILIES } from '../../ip/ranges/family.js';
+import { holdsAddress, holdsFamily } from '../../ip/read-ip.js';
+import type { Cluster } from '../cluster/cluster.js';
+import type { End, Profile } from '../model/ends.js';
+import { portsText } from '../model/pod-ports.js';
+import type { Peer, PodSelection } from '../model/policy.js';
+import { SelectionIndex, selectionKey } from '../model/selection-index.js';
+
+/**
+ * Tells which pods no policy can tell apart. Pods are alike if the same selectors select them, the port
+ * names that rules use resolve alike on them, and the same blocks hold their addresses.
+ */
+export class Likeness {
+  /** Whether any rule has an `ipBlock`, `networks` or `nodes` peer. */
+  readonly addressesMatter: boolean;
+  private readonly numbersByKey = new Map<string, number>();
+  private readonly numbersBySelection = new Map<PodSelection, number>();
+  private readonly selections = new SelectionIndex<number>();
+  private readonly portNames = new Set<string>();
+  private readonly blocks: readonly AddressSet[];
+  private readonly seen = new Map<Profile, { selections: readonly number[]; text: string }>();
+
+  constructor(private readonly cluster: Cluster) {
+    const blocksByText = new Map<string, AddressSet>();
+    const addPeer = (peer: Peer): void => {
+      if (peer.type === 'pods') this.numberOf(peer);
+      else if (peer.type !== 'any' && peer.type !== 'domainNames') {
+        const addresses = cluster.addressesOf(peer);
+        blocksByText.set(addresses.toString(), addresses);
+      }
+    };
+    for (const { subject, ingress, egress } of cluster.content.policies) {
+      this.numberOf(subject);
+      for (const { peers, portNames } of ingress.concat(egress)) {
+        peers.forEach(addPeer);
+        for (const { name } of portNames) this.portNames.add(name);
+      }
+    }
+    this.blocks = [...blocksByText.values()];
+    this.addressesMatter = this.blocks.length > 0;
+  }
+
+  /** One number for all subjects and peers that select in the same way. */
+  numberOf(selection: PodSelection): number {
+    let number = this.numbersBySelection.get(selection);
+    if (number === undefined) {
+      const next = this.numbersByKey.size;
+      number = getOrCreate(this.numbersByKey, selectionKey(selection), () => next);
+      this.numbersBySelection.set(selection, number);
+      if (number === next) this.selections.add(selection, number);
+    }
+    return number;
+  }
+
+  /** The numbers of the subjects and peers that select a profile. */
+  selectionsOf(profile: Profile): readonly number[] {
+    return this.look(profile).selections;
+  }
+
+  /** Equal for profiles that are alike. */
+  profileText(profile: Profile): string {
+    return this.look(profile).text;
+  }
+
+  /** Equal for ends that have the same families, and are in the same blocks. */
+  addressText({ addresses }: End): string {
+    if (!this.addressesMatter) return '';
+    const assumed = this.cluster.podFamilies();
+    const texts = FAMILIES.map((family) => {
+      const address = addresses.find((one) => one.family === family);
+      const isAssumed =
+        addresses.length === 0 && (assumed.length > 0 ? assumed.includes(family) : family === 'ipv4');
+      if (address === undefined && !isAssumed) return '-';
+      let text = '';
+      this.blocks.forEach((block, index) => {
+        if (address ? holdsAddress(block, address) : holdsFamily(block, family)) text += `${index},`;
+      });
+      return text;
+    });
+    return texts.join(' ');
+  }
+
+  private look(profile: Profile): { selections: readonly number[]; text: string } {
+    return getOrCreate(this.seen, profile, ({ hostNetwork, ports }) => {
+      const selections = this.selections.matching(profile).sort((a, b) => a - b);
+      const named = portsText(ports.filter(({ name }) => this.portNames.has(name)));
+      return { selections, text: `${selections} ${hostNetwork} ${named}` };
+    });
+  }
+}

@@ -1,0 +1,43 @@
+import type { End } from '../model/ends.js';
+import type { PortSet } from '../model/port-set.js';
+import type { PolicyDecision } from '../model/types.js';
+import { caveatsOf } from './caveats.js';
+import { allowedBySide, familiesOf, openInFamily, type Trace } from './evaluate.js';
+import { podOf, type Side, sideOf, type World } from './side.js';
+
+/** The two sides of a connection on one port, in the first address family that passes both, if one does. */
+export function chooseSides(
+  world: World,
+  from: End,
+  to: End,
+  port: PortSet,
+): { egress: Side; ingress: Side } {
+  const families = familiesOf(world, from, to);
+  const passing =
+    families.length > 1 && families.find((one) => openInFamily(world, from, to, one, port).length > 0);
+  const family = passing || (families[0] ?? 'ipv4');
+  return {
+    egress: sideOf(world, 'egress', from, to, family),
+    ingress: sideOf(world, 'ingress', from, to, family),
+  };
+}
+
+/** One side's answer for one port, and why. */
+export function decide(side: Side, port: PortSet): PolicyDecision {
+  const trace: Trace = { tier: 'default', matches: [], exemption: undefined };
+  const allowed = allowedBySide(side, port, trace).length > 0;
+  const { tier, matches, exemption } = trace;
+  const isolatedBy = podOf(side.subject, side.reading)
+    ? side.cluster.stackOf(side.subject, side.direction).isolatedBy.slice()
+    : [];
+  const caveats = caveatsOf(side, port, allowed, matches);
+  const final = matches.at(-1)?.rule.action === 'pass' ? undefined : matches.pop();
+  const decision: { -readonly [Field in keyof PolicyDecision]: PolicyDecision[Field] } = final
+    ? { allowed, tier, policy: final.policy.key, rule: final.rule.path, isolatedBy, caveats }
+    : { allowed, tier, isolatedBy, caveats };
+  if (matches.length > 0) {
+    decision.passedBy = matches.map(({ policy, rule }) => ({ policy: policy.key, rule: rule.path }));
+  }
+  if (exemption) decision.exemption = exemption;
+  return decision;
+}

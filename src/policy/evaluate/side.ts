@@ -1,0 +1,149 @@
+import { coversHost } from '../../internal/kube/network.js';
+import type { IpFamily } from '../../ip/ranges/family.js';
+import { type Address, holdsAddress, holdsFamily } from '../../ip/read-ip.js';
+import type { Cluster } from '../cluster/cluster.js';
+import type { End, Profile } from '../model/ends.js';
+import type {
+  Action,
+  AddressPeer,
+  Direction,
+  DomainNamesPeer,
+  NodesPeer,
+  Peer,
+  Rule,
+} from '../model/policy.js';
+import { intersectPorts, NO_PORTS, type PortSet, portRange, uniteAllPorts } from '../model/port-set.js';
+import { selectsProfile } from '../model/selection-index.js';
+
+/** How the points that Kubernetes leaves open are read. Caveats come from trying the other readings. */
+export interface Reading {
+  readonly hostNetwork: 'node' | 'pod';
+  readonly ipBlocks: 'any-address' | 'outside-only';
+  /** Whether a pod may always reach its own node, as the node may always reach the pod. */
+  readonly ownNodeEgress: boolean;
+  /** Which of a pod's ports a name stands for. */
+  readonly portNames: 'first' | 'every' | 'no-sidecars';
+  /** What `domainNames` match: a host that the query names, nothing, or also any address outside. */
+  readonly domainNames: 'named-host' | 'nothing' | 'any-outside';
+  /** The actions of the rules in whose blocks an unknown address is taken to lie. */
+  readonly unknownAddressIn: readonly Action[];
+}
+
+export const DEFAULT_READING: Reading = {
+  hostNetwork: 'node',
+  ipBlocks: 'any-address',
+  ownNodeEgress: false,
+  portNames: 'first',
+  domainNames: 'named-host',
+  unknownAddressIn: [],
+};
+
+/** A cluster, read in one way. */
+export interface World {
+  readonly cluster: Cluster;
+  readonly reading: Reading;
+}
+
+/** One side of a connection: the end whose policies are asked, and the other end. */
+export interface Side extends World {
+  readonly direction: Direction;
+  readonly subject: End;
+  readonly peer: End;
+  readonly family: IpFamily;
+}
+
+export function sideOf(
+  { cluster, reading }: World,
+  direction: Direction,
+  from: End,
+  to: End,
+  family: IpFamily,
+): Side {
+  const isEgress = direction === 'egress';
+  return { cluster, reading, direction, subject: isEgress ? from : to, peer: isEgress ? to : from, family };
+}
+
+/** What a NetworkPolicy sees of an end: nothing, unless it counts as a pod. */
+export function podOf({ profile }: End, reading: Reading): Profile | undefined {
+  return profile?.hostNetwork && reading.hostNetwork === 'node' ? undefined : profile;
+}
+
+/** Those of the asked ports on which a rule matches. `isAdmin` is for a rule of either admin tier. */
+export function matchRule(rule: Rule, isAdmin: boolean, side: Side, asked: PortSet): PortSet {
+  const ports = intersectPorts(asked, portsOf(rule, side));
+  return ports.length > 0 && matchesAnyPeer(rule, isAdmin, side) ? ports : NO_PORTS;
+}
+
+/** A rule's ports, with its names resolved on the destination pod. */
+export function portsOf({ ports, portNames }: Rule, side: Side): PortSet {
+  if (portNames.length === 0) return ports;
+  const { reading } = side;
+  const declared = podOf(side.direction === 'ingress' ? side.subject : side.peer, reading)?.ports;
+  if (declared === undefined) return ports;
+  const sets = [ports];
+  for (const { name, protocol } of portNames) {
+    for (const port of declared) {
+      if (port.name !== name || (protocol !== undefined && protocol !== port.protocol)) continue;
+      if (port.sidecar && reading.portNames === 'no-sidecars') continue;
+      sets.push(portRange(port.protocol, port.port, port.port));
+      if (reading.portNames !== 'every') break;
+    }
+  }
+  return uniteAllPorts(sets);
+}
+
+const FEW_PEERS = 8;
+
+export function matchesAnyPeer(rule: Rule, isAdmin: boolean, side: Side): boolean {
+  // An allowlist may have thousands of blocks. A known address is in one of them just if it is in their
+  // union.
+  const isLong = rule.peers.length > FEW_PEERS && side.peer.addresses.length > 0;
+  for (const peer of isLong ? side.cluster.unitedPeersOf(rule) : rule.peers) {
+    if (matchesPeer(peer, rule.action, isAdmin, side)) return true;
+  }
+  return false;
+}
+
+function matchesPeer(peer: Peer, action: Action, isAdmin: boolean, side: Side): boolean {
+  switch (peer.type) {
+    case 'any':
+      return true;
+    case 'pods': {
+      const pod = podOf(side.peer, side.reading);
+      return pod !== undefined && !(isAdmin && pod.hostNetwork) && selectsProfile(peer, pod);
+    }
+    case 'domainNames':
+      return matchesDomainNames(peer, side);
+    default:
+      return matchesAddresses(peer, action, side);
+  }
+}
+
+function matchesDomainNames({ names }: DomainNamesPeer, { peer, reading }: Side): boolean {
+  const { host } = peer;
+  if (host === undefined) return reading.domainNames === 'any-outside' && peer.profile === undefined;
+  return reading.domainNames !== 'nothing' && names.some((pattern) => coversHost(pattern, host));
+}
+
+function matchesAddresses(peer: AddressPeer | NodesPeer, action: Action, side: Side): boolean {
+  const { cluster, reading, peer: end, family } = side;
+  if (peer.type === 'ipBlock' && reading.ipBlocks === 'outside-only' && podOf(end, reading)) return false;
+  if (peer.type === 'nodes' && end.profile) {
+    if (!end.profile.hostNetwork) return false;
+    if (peer.selector.requirements.length === 0) return true;
+  }
+  const addresses = cluster.addressesOf(peer);
+  const address = addressIn(end, family);
+  if (address) return holdsAddress(addresses, address);
+  if (holdsFamily(addresses, family)) return true;
+  // A block that is the whole of the other family has been decided: the address is not in it.
+  return (
+    reading.unknownAddressIn.includes(action) && !holdsFamily(addresses, family === 'ipv4' ? 'ipv6' : 'ipv4')
+  );
+}
+
+/** Ends that share no family are each judged by the address that they have. */
+function addressIn({ addresses }: End, family: IpFamily): Address | undefined {
+  for (const address of addresses) if (address.family === family) return address;
+  return addresses[0];
+}

@@ -1,0 +1,48 @@
+import { type Fields, isAbsent, NO_FIELDS } from '../../../internal/data/values.js';
+import type { Place } from '../../../internal/read/place.js';
+import type { Source } from '../../../internal/read/source.js';
+import { readSelector } from '../../../labels/read-selector.js';
+import { EVERYTHING } from '../../../labels/selector.js';
+import type { Subject } from '../../model/policy.js';
+
+/** Reads the subject of a policy of any kind. `at` is the place of its `spec`. */
+export function readSubject(source: Source, spec: Fields | undefined, at: Place): Subject {
+  const unreadable = spec === undefined && !isAbsent(source.fields.spec);
+  if (source.kind === 'NetworkPolicy') {
+    const pods = readSelector(spec?.podSelector, at.in('podSelector'), 'built-in');
+    return {
+      namespaces: source.namespace,
+      pods: pods ?? EVERYTHING,
+      exact: pods !== undefined && !unreadable,
+    };
+  }
+  const subject = unreadable ? undefined : at.fields(at.required(spec?.subject, 'subject'), 'subject');
+  if (subject === undefined) return UNKNOWN_SUBJECT;
+  const place = at.in('subject');
+  place.noteUnknownFields(subject, ['namespaces', 'pods']);
+  if (isAbsent(subject.namespaces) !== isAbsent(subject.pods))
+    return readAdminSelection(source, subject, place);
+  place.report('invalid-value', 'expected exactly one of namespaces and pods');
+  return UNKNOWN_SUBJECT;
+}
+
+const UNKNOWN_SUBJECT: Subject = { namespaces: EVERYTHING, pods: EVERYTHING, exact: false };
+
+/** Reads `namespaces`, or else `pods`, of an admin policy's subject or peer. */
+export function readAdminSelection(source: Source, holder: Fields, at: Place): Subject {
+  if (!isAbsent(holder.namespaces)) {
+    const namespaces = readSelector(holder.namespaces, at.in('namespaces'), 'custom');
+    return { namespaces: namespaces ?? EVERYTHING, pods: EVERYTHING, exact: namespaces !== undefined };
+  }
+  const faults = at.input.faults;
+  const place = at.in('pods');
+  const fields = place.fields(holder.pods ?? NO_FIELDS);
+  if (fields === undefined) return UNKNOWN_SUBJECT;
+  place.noteUnknownFields(fields, ['namespaceSelector', 'podSelector']);
+  if (source.kind !== 'ClusterNetworkPolicy') place.required(fields.namespaceSelector, 'namespaceSelector');
+  place.required(fields.podSelector, 'podSelector');
+  const namespaces = readSelector(fields.namespaceSelector, place.in('namespaceSelector'), 'custom');
+  const pods = readSelector(fields.podSelector, place.in('podSelector'), 'custom');
+  const exact = namespaces !== undefined && pods !== undefined && at.input.faults === faults;
+  return { namespaces: namespaces ?? EVERYTHING, pods: pods ?? EVERYTHING, exact };
+}

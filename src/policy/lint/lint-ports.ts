@@ -1,0 +1,103 @@
+import { quote } from '../../internal/data/describe.js';
+import type { InputProblem } from '../../internal/read/errors.js';
+import { EVERYTHING } from '../../labels/selector.js';
+import type { Profile } from '../model/ends.js';
+import type { PodSelection, Policy, PortName, Rule } from '../model/policy.js';
+import { intersectPorts, portRange, toPortRanges } from '../model/port-set.js';
+import { rulesOf } from '../model/stack.js';
+import type { PlacedRule, Survey } from './survey.js';
+
+const ALL_PODS: PodSelection = { namespaces: EVERYTHING, pods: EVERYTHING };
+
+/** Port names that resolve nowhere, and UDP ports that are allowed only as TCP. */
+export function lintPorts(survey: Survey): InputProblem[] {
+  return survey.rules.flatMap((placed) =>
+    placed.rule.portNames
+      .flatMap((name) => lintPortName(survey, placed, name) ?? [])
+      .concat(lintUdpNumbers(survey, placed)),
+  );
+}
+
+/** The selections that hold a rule's destination pods. */
+function destinationsOf({ policy, direction, rule }: PlacedRule): PodSelection[] {
+  if (direction === 'ingress') return [policy.subject];
+  return rule.peers.flatMap((peer) =>
+    peer.type === 'pods' ? [peer] : peer.type === 'any' ? [ALL_PODS] : [],
+  );
+}
+
+function portsPath({ key }: Policy, { path }: Rule): string {
+  return `${path}.${key.startsWith('ClusterNetworkPolicy/') ? 'protocols' : 'ports'}`;
+}
+
+function lintPortName(
+  survey: Survey,
+  placed: PlacedRule,
+  { name, protocol, index }: PortName,
+): InputProblem | undefined {
+  const { policy, rule } = placed;
+  const finding = (code: string, message: string): InputProblem => {
+    return { code, object: policy.key, path: `${portsPath(policy, rule)}[${index}]`, message };
+  };
+  const destinations = destinationsOf(placed);
+  if (destinations.length === 0) {
+    return finding(
+      'unresolved-port-name',
+      `${quote(name)} names a pod's port, and the peers are only addresses; write its number`,
+    );
+  }
+  const protocols = new Set(
+    destinations.flatMap((one) => survey.portsOf(one).protocolsByName.get(name) ?? []),
+  );
+  if (protocol === undefined ? protocols.size > 0 : protocols.has(protocol)) return undefined;
+  // Listing a name under several protocols is a common way to cover whichever it has.
+  if (rule.portNames.some((other) => other.name === name && other.protocol && protocols.has(other.protocol)))
+    return undefined;
+  if (protocol === 'TCP' && protocols.has('UDP')) {
+    return finding(
+      'udp-allowed-as-tcp',
+      `${quote(name)} is a UDP port, and the rule is for TCP; add protocol: UDP`,
+    );
+  }
+  const isSure = destinations.every((one) => survey.knowsAllOf(one) && survey.portsOf(one).areKnown);
+  if (!isSure) return undefined;
+  const other = protocols.size > 0 ? `, only for ${[...protocols].sort().join(' and ')}` : '';
+  const wanted = protocol ? `${protocol} port` : 'port';
+  return finding(
+    'unresolved-port-name',
+    `no destination pod has a ${wanted} named ${quote(name)}${other}, so this matches nothing`,
+  );
+}
+
+/** A rule names a TCP port that its destination declares as UDP, and nothing beside it allows that. */
+function lintUdpNumbers(survey: Survey, placed: PlacedRule): InputProblem[] {
+  const { policy, direction, rule } = placed;
+  // An admin rule does not isolate, so what it leaves out may well be open.
+  if (policy.tier !== 'namespace') return [];
+  const destinations = destinationsOf(placed);
+  const numbers = toPortRanges(rule.ports).TCP.flatMap(([first, last]) =>
+    // Neighbouring numbers have been merged into short ranges. A long one names no port in particular.
+    last - first < 8 ? Array.from({ length: last - first + 1 }, (_, step) => first + step) : [],
+  );
+  return numbers.flatMap((port) => {
+    const declared = destinations.flatMap((one) => survey.portsOf(one).udpByNumber.get(port) ?? []);
+    const isShut = ({ profile, name }: { profile: Profile; name: string }): boolean => {
+      const allows = (rules: readonly Rule[]): boolean => rules.some((other) => allowsUdp(other, port, name));
+      if (allows(policy[direction])) return false;
+      const governed = direction === 'ingress' ? [profile] : survey.profilesOf(policy.subject);
+      return governed.some(
+        (one) => !allows(rulesOf(survey.cluster.stackOf({ profile: one }, direction), direction)),
+      );
+    };
+    if (!declared.some(isShut)) return [];
+    const message = `allows TCP ${port}, but no rule allows UDP ${port}, which a destination pod declares; add it with protocol: UDP`;
+    return [{ code: 'udp-allowed-as-tcp', object: policy.key, path: portsPath(policy, rule), message }];
+  });
+}
+
+/** Whether a rule allows a UDP port to any peer, by its number or by its name. */
+function allowsUdp({ action, ports, portNames }: Rule, port: number, name: string): boolean {
+  if (action !== 'allow') return false;
+  if (intersectPorts(ports, portRange('UDP', port, port)).length > 0) return true;
+  return portNames.some((one) => one.name === name && (one.protocol ?? 'UDP') === 'UDP');
+}

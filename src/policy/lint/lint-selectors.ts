@@ -1,0 +1,107 @@
+import { getOrCreate } from '../../internal/data/collections.js';
+import { quote, shorten } from '../../internal/data/describe.js';
+import type { InputProblem } from '../../internal/read/errors.js';
+import { labelValue, NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
+import { isPositive, type Selector, satisfies, selects } from '../../labels/selector.js';
+import type { Namespace } from '../model/ends.js';
+import { type PodSelection, peersField } from '../model/policy.js';
+import { selectionKey, soleNamespaceOf } from '../model/selection-index.js';
+import { contradictsItself } from '../model/selector-logic.js';
+import { isSlip } from '../print/near-matches.js';
+import { printPeer, printSelection } from '../print/print-peer.js';
+import type { Survey } from './survey.js';
+
+type Finding = Pick<InputProblem, 'code' | 'message'>;
+
+/** Subjects and peers that select nothing, or only host-network pods. */
+export function lintSelectors(survey: Survey): InputProblem[] {
+  const findings: InputProblem[] = [];
+  const judged = new Map<string, Finding | null>();
+  const check = (object: string, path: string, selection: PodSelection): void => {
+    const finding = getOrCreate(judged, selectionKey(selection), () => judge(survey, selection) ?? null);
+    if (finding) findings.push({ code: finding.code, object, path, message: finding.message });
+  };
+  for (const { key, tier, subject } of survey.policies) {
+    check(key, tier === 'namespace' ? 'spec.podSelector' : 'spec.subject', subject);
+  }
+  const { nodes } = survey.cluster.content;
+  for (const { policy, direction, rule } of survey.rules) {
+    for (const peer of rule.peers) {
+      if (peer.type !== 'pods' && peer.type !== 'nodes') continue;
+      const path = `${rule.path}.${peersField(direction)}[${peer.index}]`;
+      if (peer.type === 'pods') check(policy.key, path, peer);
+      else if (nodes.length > 0 && !nodes.some(({ labels }) => selects(peer.selector, labels))) {
+        findings.push({
+          code: 'selects-nothing',
+          object: policy.key,
+          path,
+          message: `there are no ${printPeer(peer)}`,
+        });
+      }
+    }
+  }
+  return findings;
+}
+
+function judge(survey: Survey, selection: PodSelection): Finding | undefined {
+  const { namespaces, pods } = selection;
+  const nothing = (message: string): Finding => ({ code: 'selects-nothing', message });
+  if (contradictsItself(pods) || (typeof namespaces !== 'string' && contradictsItself(namespaces))) {
+    return nothing(`there can be no ${printSelection(selection)}: the requirements contradict each other`);
+  }
+  if (typeof namespaces !== 'string' && survey.namespacesOf(selection).length === 0) {
+    const message = explainNoNamespace(survey, selection, namespaces);
+    return message === undefined ? undefined : nothing(message);
+  }
+  // `{}` is aimed at no pod in particular. It is right even while there is none.
+  if (!pods.requirements.some(({ operator }) => isPositive(operator))) return undefined;
+  const profiles = survey.profilesOf(selection);
+  if (profiles.length === 0) {
+    return survey.knowsAllOf(selection) ? nothing(`there are no ${printSelection(selection)}`) : undefined;
+  }
+  if (!profiles.every(({ hostNetwork }) => hostNetwork)) return undefined;
+  const message = `the ${printSelection(selection)} are on the host network, where most plugins see only the node; go by the nodes' addresses`;
+  return { code: 'selects-host-network', message };
+}
+
+/**
+ * Why a selector that matches no known namespace is a mistake, unless it may mean one that we were not
+ * given.
+ */
+function explainNoNamespace(survey: Survey, selection: PodSelection, selector: Selector): string | undefined {
+  if (selector.requirements.length === 0) return undefined;
+  const { namespaces } = survey.cluster.content;
+  const message = `there are no namespaces with ${shorten(selector.text, 240)}`;
+  const named = selector.requirements.find(({ key, operator }) => key === 'name' && operator === 'In')
+    ?.values[0];
+  if (
+    named !== undefined &&
+    namespaces.has(named) &&
+    labelValue(namespaces.get(named)?.labels ?? [], 'name') !== named
+  ) {
+    return `${message}; Kubernetes sets no label "name", so write ${NAMESPACE_NAME_LABEL}`;
+  }
+  const sole = soleNamespaceOf(selection);
+  if (sole !== undefined && !namespaces.has(sole)) {
+    const near = [...namespaces.keys()].filter((name) => isSlip(name, sole)).sort()[0];
+    if (near !== undefined) return `${message}; did you mean ${quote(near)}?`;
+  }
+  if (survey.isWholeCluster) return message;
+  if (sole !== undefined) return namespaces.get(sole)?.declared ? message : undefined;
+  return missesKnownLabel(selector, [...namespaces.values()]) ? message : undefined;
+}
+
+/**
+ * Whether the given namespaces have a label that the selector asks for: several with other values, or one
+ * nearly right.
+ */
+function missesKnownLabel({ requirements }: Selector, namespaces: readonly Namespace[]): boolean {
+  return requirements.some((requirement) => {
+    if (requirement.key === NAMESPACE_NAME_LABEL || requirement.operator !== 'In') return false;
+    const values = namespaces.flatMap(({ labels }) => labelValue(labels, requirement.key) ?? []);
+    if (values.some((value) => satisfies(value, requirement))) return false;
+    return (
+      values.length > 1 || values.some((value) => requirement.values.some((wanted) => isSlip(value, wanted)))
+    );
+  });
+}

@@ -1,0 +1,32 @@
+import type { Resources } from '../../internal/kube/resources.js';
+import type { InputProblem } from '../../internal/read/errors.js';
+import { Problems, sortProblems } from '../../internal/read/problems.js';
+import { requireResources } from '../../internal/read/read-resources.js';
+import { readCluster } from '../cluster/read-cluster.js';
+import { lintDns } from './lint-dns.js';
+import { lintHiddenRules, lintPriorities } from './lint-order.js';
+import { lintPorts } from './lint-ports.js';
+import { lintSelectors } from './lint-selectors.js';
+import { readServiceProfiles, Survey } from './survey.js';
+
+const LINTS = [lintSelectors, lintPorts, lintDns, lintPriorities, lintHiddenRules];
+
+/**
+ * Finds the mistakes in policies that the API server would store without a word, and reports what it would
+ * refuse in place of throwing. Findings are coded, and sorted by object.
+ *
+ * The resources may be one application's alone: a selector that reaches beyond them is not judged.
+ *
+ * @example lintPolicies({ networkPolicies: [{ metadata: { name: 'db' }, spec: { ingress: [{ form: [] }] } }] })[0]?.code
+ * // 'unknown-field'
+ */
+export function lintPolicies(resources: Resources): InputProblem[] {
+  requireResources(resources);
+  const problems = new Problems({ keepNotes: true });
+  const cluster = readCluster(resources, problems);
+  const survey = new Survey(cluster, readServiceProfiles(resources, cluster, problems));
+  // A policy that was refused has failed closed, so its rules are not the ones that its author wrote.
+  const refused = new Set(problems.found.map(({ object }) => object));
+  const findings = LINTS.flatMap((lint) => lint(survey)).filter(({ object }) => !refused.has(object));
+  return sortProblems(problems.found.concat(problems.notes ?? [], findings));
+}

@@ -1,0 +1,146 @@
+import { append, getOrCreate } from '../../internal/data/collections.js';
+import { NO_ITEMS } from '../../internal/data/values.js';
+import type { Resources } from '../../internal/kube/resources.js';
+import { type Labels, readStringPairs } from '../../internal/read/label-list.js';
+import type { Problems } from '../../internal/read/problems.js';
+import { readSources } from '../../internal/read/read-resources.js';
+import { ItemIndex } from '../../labels/item-index.js';
+import { makeRequirement, makeSelector, type Selector } from '../../labels/selector.js';
+import type { Cluster } from '../cluster/cluster.js';
+import { makeProfile, type Namespace, type Profile } from '../model/ends.js';
+import { DIRECTIONS, type Direction, type PodSelection, type Policy, type Rule } from '../model/policy.js';
+import { selectionKey, soleNamespaceOf } from '../model/selection-index.js';
+import { comparePolicies } from '../model/stack.js';
+import type { Protocol } from '../model/types.js';
+
+/** A rule, with where it stands. */
+export interface PlacedRule {
+  readonly policy: Policy;
+  readonly direction: Direction;
+  readonly rule: Rule;
+}
+
+/** The ports that the pods of a selection declare. */
+interface DeclaredPorts {
+  readonly protocolsByName: ReadonlyMap<string, readonly Protocol[]>;
+  readonly udpByNumber: ReadonlyMap<number, readonly { readonly profile: Profile; readonly name: string }[]>;
+  /** Whether there are such pods, and we have the manifest of each. */
+  readonly areKnown: boolean;
+}
+
+/** What the lints ask of the resources: which pods a selection has, and whether there could be others. */
+export class Survey {
+  /** Those whose subject has a meaning, in order. */
+  readonly policies: readonly Policy[];
+  /** Their rules, less those that failed closed. */
+  readonly rules: readonly PlacedRule[];
+  /** Whether this looks like a dump of a cluster, and not one application's manifests. */
+  readonly isWholeCluster: boolean;
+  private readonly namespaces = new ItemIndex<Namespace>();
+  private readonly profilesByNamespace = new Map<Namespace, ItemIndex<Profile>>();
+  private readonly allProfiles = new ItemIndex<Profile>();
+  /** The namespaces for which we have a pod or a workload. */
+  private readonly populated: ReadonlySet<Namespace>;
+  private readonly selected = new Map<string, readonly Profile[]>();
+  private readonly declared = new Map<string, DeclaredPorts>();
+  /** Pods that a Service selects though no manifest has them. We know only some of their labels. */
+  private readonly implied: ReadonlySet<Profile>;
+
+  constructor(
+    readonly cluster: Cluster,
+    serviceProfiles: readonly Profile[],
+  ) {
+    const { namespaces, profiles, policies } = cluster.content;
+    for (const namespace of namespaces.values()) this.namespaces.add(namespace);
+    for (const profile of profiles) this.add(profile);
+    this.populated = new Set(this.profilesByNamespace.keys());
+    const isUnmatched = ({ namespace, labels }: Profile): boolean =>
+      this.profilesOf({ namespaces: namespace.name, pods: selectorOfLabels(labels) }).length === 0;
+    this.implied = new Set(serviceProfiles.filter(isUnmatched));
+    this.selected.clear();
+    for (const profile of this.implied) this.add(profile);
+
+    const system = namespaces.get('kube-system');
+    this.isWholeCluster = system?.declared === true && this.populated.has(system);
+    this.policies = policies.filter(({ subject }) => subject.exact).sort(comparePolicies);
+    this.rules = this.policies.flatMap((policy) =>
+      DIRECTIONS.flatMap((direction) =>
+        policy[direction]
+          .filter(({ failedClosed }) => !failedClosed)
+          .map((rule) => ({ policy, direction, rule })),
+      ),
+    );
+  }
+
+  namespacesOf(selection: PodSelection): readonly Namespace[] {
+    const { namespaces } = selection;
+    return typeof namespaces === 'string'
+      ? [this.cluster.content.namespaces.get(namespaces) as Namespace]
+      : this.namespaces.select(namespaces);
+  }
+
+  /** The pods of a selection, host-network ones too. */
+  profilesOf(selection: PodSelection): readonly Profile[] {
+    return getOrCreate(this.selected, selectionKey(selection), () => {
+      const { namespaces, pods } = selection;
+      if (typeof namespaces !== 'string' && namespaces.requirements.length === 0)
+        return this.allProfiles.select(pods);
+      const found: Profile[] = [];
+      for (const namespace of this.namespacesOf(selection))
+        this.profilesByNamespace.get(namespace)?.select(pods, found);
+      return found;
+    });
+  }
+
+  portsOf(selection: PodSelection): DeclaredPorts {
+    return getOrCreate(this.declared, selectionKey(selection), () => {
+      const profiles = this.profilesOf(selection);
+      const protocolsByName = new Map<string, Protocol[]>();
+      const udpByNumber = new Map<number, { profile: Profile; name: string }[]>();
+      for (const profile of profiles) {
+        for (const { name, protocol, port } of profile.ports) {
+          if (!protocolsByName.get(name)?.includes(protocol)) append(protocolsByName, name, protocol);
+          if (protocol === 'UDP') append(udpByNumber, port, { profile, name });
+        }
+      }
+      const areKnown = profiles.length > 0 && !profiles.some((profile) => this.implied.has(profile));
+      return { protocolsByName, udpByNumber, areKnown };
+    });
+  }
+
+  /** Whether the resources should hold every pod that a selection could have. */
+  knowsAllOf(selection: PodSelection): boolean {
+    if (this.isWholeCluster) return true;
+    const name = soleNamespaceOf(selection);
+    const namespace = name === undefined ? undefined : this.cluster.content.namespaces.get(name);
+    // An application may put a pod of its own into kube-system, among many that it does not ship.
+    return namespace !== undefined && this.populated.has(namespace) && name !== 'kube-system';
+  }
+
+  private add(profile: Profile): void {
+    this.allProfiles.add(profile);
+    getOrCreate(this.profilesByNamespace, profile.namespace, () => new ItemIndex<Profile>()).add(profile);
+  }
+}
+
+/**
+ * For each Service, a pod with just the labels of its selector. Operators make pods that have no manifest.
+ */
+export function readServiceProfiles(resources: Resources, cluster: Cluster, problems: Problems): Profile[] {
+  const profiles: Profile[] = [];
+  for (const source of readSources(resources, 'services', problems)) {
+    const { at, fields } = source;
+    const labels = readStringPairs(at.fields(fields.spec, 'spec')?.selector, 'selector', at.in('spec'));
+    const namespace = cluster.content.namespaces.get(source.namespace);
+    if (namespace && labels.length > 0) profiles.push(makeProfile(namespace, labels, NO_ITEMS, false));
+  }
+  return profiles;
+}
+
+function selectorOfLabels(labels: Labels): Selector {
+  return makeSelector(
+    labels.flatMap((key, index) =>
+      index % 2 === 0 ? [makeRequirement(key, 'In', labels.slice(index + 1, index + 2))] : [],
+    ),
+  );
+}

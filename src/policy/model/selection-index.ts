@@ -1,0 +1,65 @@
+import { getOrCreate } from '../../internal/data/collections.js';
+import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
+import { type Selector, selects } from '../../labels/selector.js';
+import { SelectorIndex } from '../../labels/selector-index.js';
+import type { Namespace, Profile } from './ends.js';
+import type { PodSelection } from './policy.js';
+
+interface Entry<T> {
+  /** The selector under which it is filed. */
+  readonly selector: Selector;
+  readonly selection: PodSelection;
+  readonly value: T;
+}
+
+/** Whether a selection has the pods of a profile. */
+export function selectsProfile({ namespaces, pods }: PodSelection, profile: Profile): boolean {
+  return selectsNamespace(namespaces, profile.namespace) && selects(pods, profile.labels);
+}
+
+export function selectsNamespace(namespaces: string | Selector, namespace: Namespace): boolean {
+  return typeof namespaces === 'string'
+    ? namespaces === namespace.name
+    : selects(namespaces, namespace.labels);
+}
+
+/** Equal for selections that differ only in spelling. */
+export function selectionKey({ namespaces, pods }: PodSelection): string {
+  return `${typeof namespaces === 'string' ? namespaces : `{${namespaces.text}}`} ${pods.text}`;
+}
+
+/** Finds the selections that have a pod, without trying the others. Results come in no promised order. */
+export class SelectionIndex<T> {
+  private readonly byNamespaceName = new Map<string, SelectorIndex<Entry<T>>>();
+  private readonly byNamespaceLabels = new SelectorIndex<Entry<T>>();
+  private readonly byPodLabels = new SelectorIndex<Entry<T>>();
+
+  add(selection: PodSelection, value: T): void {
+    const { namespaces, pods } = selection;
+    const name = soleNamespaceOf(selection);
+    if (name !== undefined) {
+      const index = getOrCreate(this.byNamespaceName, name, () => new SelectorIndex<Entry<T>>());
+      index.add({ selector: pods, selection, value });
+    } else if (typeof namespaces !== 'string' && namespaces.requirements.length > 0) {
+      this.byNamespaceLabels.add({ selector: namespaces, selection, value });
+    } else this.byPodLabels.add({ selector: pods, selection, value });
+  }
+
+  matching(profile: Profile): T[] {
+    const { namespace, labels } = profile;
+    const entries = this.byNamespaceLabels.matching(namespace.labels);
+    this.byPodLabels.matching(labels, entries);
+    this.byNamespaceName.get(namespace.name)?.matching(labels, entries);
+    const values: T[] = [];
+    for (const { selection, value } of entries) if (selectsProfile(selection, profile)) values.push(value);
+    return values;
+  }
+}
+
+/** The one namespace to which a selection is confined by name, if there is one. */
+export function soleNamespaceOf({ namespaces }: PodSelection): string | undefined {
+  if (typeof namespaces === 'string') return namespaces;
+  return namespaces.requirements.find(
+    ({ key, operator, values }) => key === NAMESPACE_NAME_LABEL && operator === 'In' && values.length === 1,
+  )?.values[0];
+}

@@ -1,0 +1,82 @@
+// What can be said of selectors without any pod. Each answer is sure when it is `true`.
+
+import { append } from '../../internal/data/collections.js';
+import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
+import {
+  isPositive,
+  makeRequirement,
+  type Requirement,
+  type Selector,
+  satisfies,
+} from '../../labels/selector.js';
+import type { PodSelection } from './policy.js';
+
+/** Whether no labels can satisfy a selector. */
+export function contradictsItself({ requirements }: Selector): boolean {
+  const byKey = new Map<string, Requirement[]>();
+  for (const requirement of requirements) append(byKey, requirement.key, requirement);
+  return [...byKey.values()].some(areContradictory);
+}
+
+/** Whether no pod can be in both selections. */
+export function areDisjoint(a: PodSelection, b: PodSelection): boolean {
+  return (
+    clash(namespaceRequirements(a), namespaceRequirements(b)) ||
+    clash(a.pods.requirements, b.pods.requirements)
+  );
+}
+
+function clash(these: readonly Requirement[], those: readonly Requirement[]): boolean {
+  for (const one of these) {
+    for (const other of those) if (one.key === other.key && areContradictory([one, other])) return true;
+  }
+  return false;
+}
+
+/** Whether every pod that could be in the narrower selection is in the wider one. */
+export function coversSelection(wider: PodSelection, narrower: PodSelection): boolean {
+  return (
+    follow(wider.pods.requirements, narrower.pods.requirements) &&
+    follow(namespaceRequirements(wider), namespaceRequirements(narrower))
+  );
+}
+
+export function coversSelector(wider: Selector, narrower: Selector): boolean {
+  return follow(wider.requirements, narrower.requirements);
+}
+
+function namespaceRequirements({ namespaces }: PodSelection): readonly Requirement[] {
+  return typeof namespaces === 'string'
+    ? [makeRequirement(NAMESPACE_NAME_LABEL, 'In', [namespaces])]
+    : namespaces.requirements;
+}
+
+/** Whether each conclusion follows from one of the premises. */
+function follow(conclusions: readonly Requirement[], premises: readonly Requirement[]): boolean {
+  return conclusions.every((conclusion) => premises.some((premise) => implies(premise, conclusion)));
+}
+
+function implies(premise: Requirement, conclusion: Requirement): boolean {
+  if (premise.key !== conclusion.key) return false;
+  switch (premise.operator) {
+    case 'In':
+      return premise.values.every((value) => satisfies(value, conclusion));
+    case 'NotIn':
+      return (
+        conclusion.operator === 'NotIn' && conclusion.values.every((value) => !satisfies(value, premise))
+      );
+    case 'Exists':
+      return conclusion.operator === 'Exists';
+    case 'DoesNotExist':
+      return !isPositive(conclusion.operator);
+  }
+}
+
+/** No label has this value, so it stands for any that the requirements do not list. */
+const UNLISTED_VALUE = '*';
+
+/** Whether no value, nor the lack of one, meets all these requirements on one key. */
+function areContradictory(onKey: readonly Requirement[]): boolean {
+  const candidates = onKey.find(({ operator }) => operator === 'In')?.values ?? [undefined, UNLISTED_VALUE];
+  return !candidates.some((value) => onKey.every((requirement) => satisfies(value, requirement)));
+}

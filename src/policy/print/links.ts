@@ -1,0 +1,94 @@
+import { getOrCreate } from '../../internal/data/collections.js';
+import { shorten } from '../../internal/data/describe.js';
+import { type KeyParts, KINDS_BY_NAME } from '../../internal/kube/kinds.js';
+import { requireIterable } from '../../internal/read/arguments.js';
+import { Input, type Place } from '../../internal/read/place.js';
+import { Problems } from '../../internal/read/problems.js';
+import { AddressSet } from '../../ip/address-set.js';
+import { parsePrefix } from '../../ip/ranges/parse.js';
+import { compare } from '../../ip/ranges/words.js';
+import { parseAddress } from '../../ip/read-ip.js';
+import type { PortSet } from '../model/port-set.js';
+import { readPortRanges } from './format-ports.js';
+import { printAddresses } from './print-peer.js';
+
+/** A connection or a change, as the renderers show it. */
+export interface Link {
+  readonly from: LinkEnd;
+  readonly to: LinkEnd;
+  /** One set for each of the fields that were asked for. */
+  readonly ports: readonly PortSet[];
+}
+
+/** Outside addresses, or the text of any other end. */
+export type LinkEnd = AddressSet | string;
+
+/**
+ * Reads the rows that a user hands back to us. Those that differ only in their outside addresses become one
+ * link, since `0.0.0.0/0` less a few holes is many rows.
+ */
+export function readLinks(rows: Iterable<unknown>, argument: string, portFields: readonly string[]): Link[] {
+  requireIterable(rows, argument, `a list of ${argument}`);
+  const problems = new Problems();
+  const drafts = new Map<string | number, Draft>();
+  let index = 0;
+  for (const row of rows) {
+    const at = new Input(problems, row).at.in(argument).in(index++);
+    const fields = at.fields(at.required(row));
+    if (fields === undefined) continue;
+    const from = readText(fields.from, 'from', at);
+    const to = readText(fields.to, 'to', at);
+    const ports = portFields.map((field) => readPortRanges(fields[field], at.in(field)));
+    const outside = isAddresses(to) ? 'to' : isAddresses(from) ? 'from' : undefined;
+    const key = outside ? `${outside} ${ports.join('/')} ${outside === 'to' ? from : to}` : index;
+    const draft = getOrCreate(
+      drafts,
+      key,
+      (): Draft => ({ link: { from, to, ports }, outside, addresses: [] }),
+    );
+    if (outside) draft.addresses.push(outside === 'to' ? to : from);
+  }
+  problems.settle();
+  return [...drafts.values()].map(({ link, outside, addresses }) =>
+    outside ? { ...link, [outside]: AddressSet.from(addresses) } : link,
+  );
+}
+
+/** A link's first row, which of its ends is outside, and that end of all its rows. */
+interface Draft {
+  readonly link: Link;
+  readonly outside: 'from' | 'to' | undefined;
+  readonly addresses: string[];
+}
+
+function readText(value: unknown, field: string, at: Place): string {
+  return shorten(at.string(at.required(value, field), field) ?? '', LONGEST_END);
+}
+
+/** Longer than any key. */
+const LONGEST_END = 400;
+
+function isAddresses(text: string): boolean {
+  if (parsePrefix(text)) return true;
+  const [first, last = first, extra] = text.split('-', 3);
+  const low = parseAddress(first ?? '');
+  const high = parseAddress(last ?? '');
+  if (extra !== undefined || low === undefined || high?.family !== low.family) return false;
+  return (
+    low.text === first && high.text === last && compare(low.words, 0, high.words, 0, low.words.length) <= 0
+  );
+}
+
+/** An end in words. At most `most` CIDRs of each family are written out. */
+export function printLinkEnd(end: LinkEnd, most: number): string {
+  if (typeof end === 'string') return end;
+  return end.complement().isEmpty() ? 'any outside address' : printAddresses(end, most);
+}
+
+/** The parts of an end that is the key of a pod or workload. */
+export function keyPartsOf(end: LinkEnd): Required<KeyParts> | undefined {
+  const [kind = '', namespace, name, extra] = typeof end === 'string' ? end.split('/', 4) : [];
+  return KINDS_BY_NAME.has(kind) && namespace && name && extra === undefined
+    ? { kind, namespace, name }
+    : undefined;
+}

@@ -1,0 +1,87 @@
+import { append, compareText } from '../../internal/data/collections.js';
+import type { Connection, ConnectionChange } from '../model/types.js';
+import { type Box, makeDiagram, wrap } from './diagram.js';
+import { type Link, readLinks } from './links.js';
+
+/** How one of a row's sets of ports is drawn. */
+interface Pen {
+  readonly prefix: string;
+  readonly line: string;
+  readonly style: string | undefined;
+}
+
+const CONNECTION_PENS: readonly Pen[] = [{ prefix: '', line: '-->', style: undefined }];
+
+// Words and dashes carry the meaning too, for readers who cannot tell the colours apart.
+const DIFF_PENS: readonly Pen[] = [
+  { prefix: 'opens ', line: '-->', style: 'stroke:#2da44e,stroke-width:2px' },
+  { prefix: 'closes ', line: '-.->', style: 'stroke:#e5534b,stroke-width:2px' },
+];
+
+/**
+ * Connections as the text of a Mermaid flowchart, without a code fence. Each namespace is a box, and
+ * names stay text. Mermaid draws at most 500 arrows by default, so narrow the connections of a large cluster.
+ *
+ * @example connectionsToMermaid([]).startsWith('flowchart LR') // true
+ */
+export function connectionsToMermaid(connections: Iterable<Connection>): string {
+  return draw(readLinks(connections, 'connections', ['ports']), CONNECTION_PENS, 'No connections');
+}
+
+/**
+ * The result of `diffPolicies` as the text of a Mermaid flowchart, without a code fence. What opens is a
+ * green arrow, and what closes a red dashed one.
+ *
+ * @example diffToMermaid([]).startsWith('flowchart LR') // true
+ */
+export function diffToMermaid(changes: Iterable<ConnectionChange>): string {
+  return draw(readLinks(changes, 'changes', ['opened', 'closed']), DIFF_PENS, 'No connection changes');
+}
+
+function draw(links: readonly Link[], pens: readonly Pen[], textIfEmpty: string): string {
+  const { boxes, arrows } = makeDiagram(
+    links,
+    pens.map(({ prefix }) => prefix),
+  );
+  if (boxes.length === 0) return `flowchart LR\n  empty["${textIfEmpty}"]\n`;
+  // The ids are ours, so that no name can be taken for a keyword.
+  const ids = new Map(boxes.map((box, index) => [box, `n${index}`]));
+  const statements = printBoxes(ids).concat(
+    arrows.map(
+      ({ from, to, label, pen }) =>
+        `${ids.get(from)} ${pens[pen]?.line}|"${printLabel(wrap(label))}"| ${ids.get(to)}`,
+    ),
+    pens.flatMap(({ style }, pen) => {
+      const numbers = arrows.flatMap((arrow, index) => (arrow.pen === pen ? [index] : []));
+      return style && numbers.length > 0 ? [`linkStyle ${numbers} ${style}`] : [];
+    }),
+  );
+  return `flowchart LR\n${statements.map((statement) => `  ${statement}\n`).join('')}`;
+}
+
+function printBoxes(ids: ReadonlyMap<Box, string>): string[] {
+  const outside: string[] = [];
+  const byNamespace = new Map<string, string[]>();
+  for (const [{ lines, namespace }, id] of ids) {
+    if (namespace === undefined) outside.push(`${id}(["${printLabel(lines)}"])`);
+    else append(byNamespace, namespace, `  ${id}["${printLabel(lines)}"]`);
+  }
+  const subgraphs = [...byNamespace]
+    .sort(([a], [b]) => compareText(a, b))
+    .flatMap(([name, inside], index) => {
+      // A see-through grey suits a light page and a dark one.
+      const style = `style ns${index} fill:#8881,stroke:#888`;
+      return [`subgraph ns${index}["${printLabel([name])}"]`].concat(inside, 'end', style);
+    });
+  return outside.concat(subgraphs);
+}
+
+/**
+ * Mermaid looks for directives, Markdown, HTML and some keywords even inside quotes, so all but plain
+ * characters are written as its entity codes. So is a space after "direction", which would start a statement.
+ */
+function printLabel(lines: readonly string[]): string {
+  const escapeLine = (line: string): string =>
+    line.replace(/[^A-Za-z0-9 ,./-]|(?<=direction) |^[ -]/gu, (character) => `#${character.codePointAt(0)};`);
+  return lines.map(escapeLine).join('<br>') || '#32;';
+}

@@ -1,0 +1,55 @@
+import { compareText } from '../../internal/data/collections.js';
+
+const MOST_MATCHES = 5;
+const LONGEST_NAME = 400;
+
+/** The names of the candidates whose spelling is near to a text, the nearest first. */
+export function nearMatches<T>(
+  text: string,
+  candidates: Iterable<T>,
+  nameOf: (candidate: T) => string,
+  spellingOf: (candidate: T) => string = nameOf,
+): string[] {
+  if (text === '' || text.length > LONGEST_NAME) return [];
+  const wanted = text.toLowerCase();
+  const limit = Math.min(3, Math.ceil(wanted.length / 6));
+  const found: { name: string; distance: number }[] = [];
+  for (const candidate of candidates) {
+    const spelling = spellingOf(candidate).toLowerCase();
+    const distance = editDistance(wanted, spelling, limit);
+    // A name that starts with the text, as a pod's does with its workload's, ranks just after any slip.
+    if (distance <= limit || spelling.startsWith(wanted)) found.push({ name: nameOf(candidate), distance });
+  }
+  return found.sort((a, b) => a.distance - b.distance || compareText(a.name, b.name)).map(({ name }) => name);
+}
+
+/**
+ * How many letters must be added, dropped, changed or swapped. Anything over the limit gives one more than
+ * it.
+ */
+export function editDistance(a: string, b: string, limit: number, aAt = 0, bAt = 0): number {
+  if (Math.abs(a.length - aAt - (b.length - bAt)) > limit) return limit + 1;
+  let i = aAt;
+  let j = bAt;
+  for (; i < a.length && a[i] === b[j]; i++) j++;
+  if (i === a.length || j === b.length) return a.length - i + (b.length - j);
+  if (limit === 0) return 1;
+  const isSwap = a[i] === b[j + 1] && a[i + 1] === b[j];
+  const after = (skipA: number, skipB: number): number => editDistance(a, b, limit - 1, i + skipA, j + skipB);
+  return 1 + Math.min(after(1, 1), after(1, 0), after(0, 1), isSwap ? after(2, 2) : limit);
+}
+
+/** The end of a message that offers near matches, or else the fallback. */
+export function suggest(matches: readonly string[], fallback: string): string {
+  const few = [...new Set(matches)].slice(0, MOST_MATCHES);
+  return few.length > 0 ? `did you mean ${few.join(' or ')}?` : fallback;
+}
+
+/**
+ * Whether two names are one key stroke apart, and not siblings such as `team-a` and `team-b`, or `eu1-db`
+ * and `eu2-db`.
+ */
+export function isSlip(a: string, b: string): boolean {
+  if (a.length <= 3 || editDistance(a, b, 1) !== 1) return false;
+  return a.slice(0, -1) !== b.slice(0, -1) && a.replace(/\d/g, '') !== b.replace(/\d/g, '');
+}

@@ -1,0 +1,71 @@
+import { quote } from '../../internal/data/describe.js';
+import { chooseSides, decide } from '../evaluate/check.js';
+import { podOf, type Side, type World } from '../evaluate/side.js';
+import { nameOf } from '../model/ends.js';
+import type { PortSet } from '../model/port-set.js';
+import { policiesOf } from '../model/stack.js';
+import type { PolicyCaveat, PolicyDecision } from '../model/types.js';
+import { printPorts } from '../print/format-ports.js';
+import { printSome } from '../print/print-peer.js';
+import { nearestMiss } from './nearest-miss.js';
+import type { Query } from './read-query.js';
+
+const CAVEAT_TEXTS: Readonly<Record<PolicyCaveat, string>> = {
+  'address-family': 'IPv4 and IPv6 get different answers.',
+  'domain-name': 'it depends on whether the plugin ties the address to a name in a domainNames peer.',
+  'duplicate-port-name': 'two containers use the port name, and some plugins take both.',
+  'failed-closed': 'the rule is invalid or has no meaning, so it is taken to deny all that it might.',
+  'host-network': 'plugins differ on whether a host-network pod is a pod or just its node.',
+  'ip-block-on-pod': "plugins differ on whether an ipBlock matches a pod's address.",
+  'own-node': 'some plugins always let a pod reach its own node.',
+  'priority-tie': 'a policy of the same priority says otherwise, and which of them wins is undefined.',
+  'sidecar-port': "the port name is a sidecar's, which some plugins do not read.",
+  'unknown-address': "the peer's address is not known, and a rule that goes by address could match it.",
+};
+
+/** The verdict, a line for each side, and a line for each caveat. */
+export function explainQuery(world: World, { from, to, port }: Query): string {
+  const sides = chooseSides(world, from, to, port);
+  const egress = decide(sides.egress, port);
+  const ingress = decide(sides.ingress, port);
+  const caveats = [...new Set(egress.caveats.concat(ingress.caveats))].sort();
+  const verdict = egress.allowed && ingress.allowed ? 'allowed' : 'denied';
+  return [
+    `${nameOf(from)} to ${nameOf(to)} on ${printPorts(port)} is ${verdict}.`,
+    `Egress is ${explainSide(sides.egress, egress, port)}`,
+    `Ingress is ${explainSide(sides.ingress, ingress, port)}`,
+    ...caveats.map((caveat) => `Caveat (${caveat}): ${CAVEAT_TEXTS[caveat]}`),
+  ].join('\n');
+}
+
+function explainSide(side: Side, decision: PolicyDecision, port: PortSet): string {
+  const { allowed, policy, rule, passedBy = [] } = decision;
+  const cause =
+    policy && rule ? ` by ${printRule(side, policy, rule)}` : `: ${explainNoRule(side, decision)}`;
+  const passes = passedBy.map((pass) => printRule(side, pass.policy, pass.rule)).join(' and ');
+  const sentence = `${allowed ? 'allowed' : 'denied'}${cause}${passes && `, after a Pass by ${passes}`}.`;
+  const miss = allowed ? undefined : nearestMiss(side, port, decision.tier);
+  return miss ? `${sentence} Nearest miss: ${miss}.` : sentence;
+}
+
+function explainNoRule(side: Side, { allowed, exemption, isolatedBy }: PolicyDecision): string {
+  const { cluster, reading, direction, subject } = side;
+  const end = direction === 'egress' ? 'the source' : 'the destination';
+  if (exemption === 'self') return 'a pod can always reach itself';
+  if (exemption === 'own-node') return 'a node can always reach its own pods';
+  if (subject.profile === undefined) return `${end} is not a pod, so it has no policies`;
+  if (podOf(subject, reading) === undefined)
+    return `${end} is on the host network, where policies do not apply`;
+  if (allowed) return `no policy isolates ${end}`;
+  const hasRules = cluster
+    .stackOf(subject, direction)
+    .namespace.some((policy) => policy[direction].length > 0);
+  const verb = isolatedBy.length === 1 ? 'isolates' : 'isolate';
+  return `${printSome(isolatedBy)} ${verb} ${end}, ${hasRules ? 'and no rule matches' : `with no ${direction} rule`}`;
+}
+
+function printRule({ cluster, subject, direction }: Side, key: string, path: string): string {
+  const policy = policiesOf(cluster.stackOf(subject, direction)).find((one) => one.key === key);
+  const name = policy?.[direction].find((rule) => rule.path === path)?.name;
+  return name === undefined ? `${key} ${path}` : `${key} ${path} (${quote(name)})`;
+}

@@ -1,0 +1,50 @@
+import { quote } from '../../internal/data/describe.js';
+import { type Fields, isAbsent } from '../../internal/data/values.js';
+import { DNS_LABEL } from '../../internal/kube/formats.js';
+import { refuseUnknownFields } from '../../internal/read/arguments.js';
+import { readLabels } from '../../internal/read/label-list.js';
+import type { Place } from '../../internal/read/place.js';
+import { readAddress } from '../../ip/read-ip.js';
+import type { Cluster } from '../cluster/cluster.js';
+import { readContainerPorts } from '../cluster/read-pod.js';
+import { HOST_NAME, normalizeHost } from '../model/domain-names.js';
+import { type End, makeEnd, makeNamespace, makeProfile, type Namespace } from '../model/ends.js';
+import type { Rule } from '../model/policy.js';
+import { soleNamespaceOf } from '../model/selection-index.js';
+import { isSlip } from '../print/near-matches.js';
+
+/** The end for a `PodDescription` or a `HostDescription`. */
+export function readDescription(cluster: Cluster, fields: Fields, at: Place): End {
+  const isHost = !isAbsent(fields.host);
+  refuseUnknownFields(fields, isHost ? ['host', 'ip'] : ['namespace', 'labels', 'ports', 'ip'], at);
+  return isHost ? readHost(fields, at) : readDescribedPod(cluster, fields, at);
+}
+
+function readHost(fields: Fields, at: Place): End {
+  const host = normalizeHost(at.string(fields.host, 'host', HOST_NAME) ?? '');
+  return makeEnd(host, undefined, readAddress(fields.ip, at, 'ip'), host);
+}
+
+function readDescribedPod(cluster: Cluster, fields: Fields, at: Place): End {
+  const name = at.string(at.required(fields.namespace, 'namespace'), 'namespace', DNS_LABEL) ?? '';
+  const namespace = cluster.content.namespaces.get(name) ?? otherNamespace(cluster, name, at.in('namespace'));
+  const labels = readLabels(fields.labels, at);
+  const profile = makeProfile(namespace, labels, readContainerPorts(fields.ports, at), false);
+  const pairs = labels.flatMap((key, index) => (index % 2 === 0 ? [`${key}=${labels[index + 1]}`] : []));
+  return makeEnd(`${name}/{${pairs.sort()}}`, profile, readAddress(fields.ip, at, 'ip'));
+}
+
+/** A pod may be in a namespace that no object is in, unless its name looks like a slip for a known one. */
+function otherNamespace({ content: { namespaces, policies } }: Cluster, name: string, at: Place): Namespace {
+  const [near] = [...namespaces.keys()].filter((known) => isSlip(known, name)).sort();
+  const namesIt = ({ peers }: Rule): boolean =>
+    peers.some((peer) => peer.type === 'pods' && soleNamespaceOf(peer) === name);
+  if (
+    near !== undefined &&
+    !policies.some(({ ingress, egress }) => ingress.some(namesIt) || egress.some(namesIt))
+  ) {
+    const advice = `did you mean ${near}? If not, add its Namespace to the resources`;
+    at.report('unknown-namespace', `${quote(name)} is no known namespace; ${advice}`);
+  }
+  return makeNamespace(name);
+}

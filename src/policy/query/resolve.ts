@@ -1,0 +1,74 @@
+import { describe, quote } from '../../internal/data/describe.js';
+import { isFields, NO_ITEMS } from '../../internal/data/values.js';
+import { KINDS } from '../../internal/kube/kinds.js';
+import type { Place } from '../../internal/read/place.js';
+import { parsePrefix } from '../../ip/ranges/parse.js';
+import { parseAddress } from '../../ip/read-ip.js';
+import type { Compiled } from '../connections/compiled.js';
+import { type End, type Member, makeEnd, nameOf } from '../model/ends.js';
+import { nearMatches, suggest } from '../print/near-matches.js';
+import { readDescription } from './read-description.js';
+
+const ENDPOINT = 'a key, "namespace/name", an address, { namespace, labels } or { host }';
+
+/**
+ * The end that a user means. It is a problem unless there is exactly one: a typo must never pass as
+ * "denied".
+ */
+export function resolveEndpoint(
+  compiled: Compiled,
+  endpoint: unknown,
+  field: string,
+  at: Place,
+): End | undefined {
+  if (isFields(endpoint)) return readDescription(compiled.cluster, endpoint, at.in(field));
+  if (typeof endpoint !== 'string')
+    return at.in(field).report('wrong-type', `expected ${ENDPOINT}; got ${describe(endpoint)}`);
+  const found = endpoint.includes('/') ? findByName(compiled, endpoint) : findByAddress(compiled, endpoint);
+  if (found.length === 1) return found[0];
+  if (found.length === 0) return at.in(field).report('unknown-endpoint', explainUnknown(compiled, endpoint));
+  const keys = found.map(nameOf).sort().slice(0, 10);
+  return at
+    .in(field)
+    .report('ambiguous-endpoint', `${quote(endpoint)} could be ${keys.join(' or ')}; give the whole key`);
+}
+
+function findByName(compiled: Compiled, text: string): readonly Member[] {
+  const { cluster } = compiled;
+  const slash = text.indexOf('/');
+  const kind = text.includes('/', slash + 1) ? text.slice(0, slash) : undefined;
+  const name = kind === undefined ? text : text.slice(slash + 1);
+  const namesakes = cluster.membersNamed(name);
+  const given = kind === undefined ? namesakes : namesakes.filter((member) => member.kind === kind);
+  if (given.length > 1 || given[0]?.kind === 'Pod' || !cluster.hasReplicas()) return given;
+
+  // The roster knows a workload's replicas, and the workloads of which we have only the pods.
+  const { listed } = compiled.roster;
+  if (given[0]) return [listed.get(nameOf(given[0])) ?? given[0]];
+  const kinds = kind === undefined ? KINDS.map((info) => info.kind) : [kind];
+  return kinds.flatMap((one) => listed.get(`${one}/${name}`) ?? []);
+}
+
+function findByAddress({ cluster }: Compiled, text: string): readonly End[] {
+  const address = parseAddress(text);
+  if (address === undefined) return NO_ITEMS;
+  const pods = cluster.podsAt(address.text);
+  if (pods.length === 0) return [makeEnd(address.text, undefined, address)];
+  // With that address alone, a dual-stack pod is judged in its family.
+  return pods.map((pod) => (pod.addresses.length === 1 ? pod : { ...pod, addresses: [address] }));
+}
+
+function explainUnknown(compiled: Compiled, text: string): string {
+  if (parsePrefix(text)) return `${quote(text)} is a CIDR; ask about one address in it`;
+  const { pods, workloads } = compiled.cluster.content;
+  const listed = compiled.cluster.hasReplicas() ? [...compiled.roster.listed.values()] : [];
+  const members = listed.concat(workloads, pods);
+  // Slips are sought in as many parts as the text has. The name may also be right, and its place wrong.
+  const parts = text.split('/', 4);
+  const namesakes = members.filter(({ name }) => name === parts.at(-1)).map(nameOf);
+  const near = nearMatches(text, members, nameOf, (member) =>
+    nameOf(member).split('/').slice(-parts.length).join('/'),
+  );
+  const matches = near.slice(0, 3).concat(namesakes.sort(), near.slice(3));
+  return `${quote(text)} is no pod, workload or address; ${suggest(matches, `expected ${ENDPOINT}`)}`;
+}

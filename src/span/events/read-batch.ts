@@ -1,0 +1,177 @@
+import { describe } from '../../internal/data/describe.js';
+import { isFields } from '../../internal/data/values.js';
+import { KINDS, type ResourceField } from '../../internal/kube/kinds.js';
+import type { KubeObject } from '../../internal/kube/object-types.js';
+import type { Resources } from '../../internal/kube/resources.js';
+import { requireIterable } from '../../internal/read/arguments.js';
+import type { ReadOptions } from '../../internal/read/errors.js';
+import { readNamespaceLabels } from '../../internal/read/label-list.js';
+import { Input, type Place } from '../../internal/read/place.js';
+import { Problems } from '../../internal/read/problems.js';
+import { forEachSource, readSources, requireResources } from '../../internal/read/read-resources.js';
+import { readKind, readObject, readSource, type Source } from '../../internal/read/source.js';
+import { readUid } from '../../internal/read/uid.js';
+import { POLICY_FIELDS } from '../../policy/kinds/read-policy.js';
+import { Batch, type Edit, type Identity, Removal } from './batch.js';
+
+/** An event of a watch or an informer. */
+export interface WatchEvent {
+  /** `ADDED`, `MODIFIED` or `DELETED`. `BOOKMARK` is skipped, and `ERROR` is a problem. */
+  readonly type: string;
+  /** The object as it is now. Of a deleted one, only the kind, namespace, name and uid are read. */
+  readonly object: KubeObject;
+  /** For an object that has no `kind`, as those from an informer's list have none. */
+  readonly kind?: string | undefined;
+}
+
+/** Copies what one consumer needs from each kind of object. A pod that it has no use for is `undefined`. */
+export interface Readers<Pod, Policy> {
+  readonly pod: (source: Source, uid: string | undefined) => Pod | undefined;
+  /** Without it, policies are ignored. */
+  readonly policy?: (source: Source, uid: string | undefined) => Policy;
+  /** Without it, Nodes are ignored. */
+  readonly node?: (source: Source, uid: string | undefined) => Pod | undefined;
+}
+
+/** What a consumer holds now, so that a relist can tell what has gone. */
+export interface Holdings {
+  namespaces(): Iterable<Identity>;
+  pods(): Iterable<Identity>;
+  nodes(): Iterable<Identity>;
+  policies(): Iterable<Identity>;
+}
+
+type Section = keyof Holdings;
+
+const FIELDS: readonly ResourceField[] = ['namespaces', 'nodes', 'pods', ...POLICY_FIELDS];
+const EVENT_TYPES = ['MODIFIED', 'ADDED', 'DELETED', 'BOOKMARK', 'ERROR'] as const;
+
+/** Reads every event before anything is applied, so that a refused batch changes nothing. */
+export function readEvents<Pod, Policy>(
+  events: Iterable<WatchEvent>,
+  readers: Readers<Pod, Policy>,
+  options: ReadOptions | undefined,
+): Batch<Pod, Policy> {
+  requireIterable(events, 'events', 'a list of events');
+  const problems = new Problems();
+  const at = new Input(problems, undefined).at.in('events');
+  const batch = new Batch<Pod, Policy>();
+  let index = 0;
+  for (const event of events) readEvent(event, at.in(index++), readers, batch);
+  problems.settle(options);
+  return batch;
+}
+
+function readEvent<Pod, Policy>(
+  value: unknown,
+  at: Place,
+  readers: Readers<Pod, Policy>,
+  batch: Batch<Pod, Policy>,
+): void {
+  const event = at.fields(at.required(value));
+  if (event === undefined) return;
+  const type = at.oneOf(at.required(event.type, 'type'), 'type', EVENT_TYPES);
+  if (type === 'ERROR') {
+    const cause = isFields(event.object) ? event.object.message : undefined;
+    at.report(
+      'watch-error',
+      `the watch failed${cause ? ` with ${describe(cause)}` : ''}; list again and call replace`,
+    );
+  }
+  if (type === undefined || type === 'ERROR' || type === 'BOOKMARK') return;
+
+  const place = at.in('object');
+  const fields = readObject(event.object, place);
+  const info = fields && readKind(fields, at.string(event.kind, 'kind'), place);
+  const section = info && sectionOf(info.field, readers);
+  const source = fields && info && section && readSource(fields, info, place);
+  if (!source || !section) return;
+  if (type === 'DELETED') batch[section].push(removalOf(source, section, readUid(source)));
+  else addObject(source, section, readers, batch);
+}
+
+/**
+ * Reads a whole cluster with no search for repeated keys, for a consumer whose own tables will show them.
+ * Gives `undefined` if anything is wrong, and `readRelist` then says what.
+ */
+export function readSoundCluster<Pod, Policy>(
+  resources: Resources,
+  readers: Readers<Pod, Policy>,
+): Batch<Pod, Policy> | undefined {
+  requireResources(resources);
+  const problems = new Problems();
+  const batch = new Batch<Pod, Policy>();
+  for (const field of FIELDS) {
+    const section = sectionOf(field, readers);
+    if (section)
+      forEachSource(resources, field, problems, (source) => addObject(source, section, readers, batch));
+  }
+  return problems.found.length === 0 ? batch : undefined;
+}
+
+/** Reads a relist: each field that is given replaces all that is held of that kind. */
+export function readRelist<Pod extends Identity, Policy extends Identity>(
+  resources: Resources,
+  readers: Readers<Pod, Policy>,
+  holdings: Holdings,
+  options: ReadOptions | undefined,
+): Batch<Pod, Policy> {
+  requireResources(resources);
+  const problems = new Problems();
+  const batch = new Batch<Pod, Policy>();
+  for (const field of FIELDS) {
+    const section = sectionOf(field, readers);
+    if (section === undefined) continue;
+    for (const source of readSources(resources, field, problems)) addObject(source, section, readers, batch);
+  }
+  problems.settle(options);
+
+  // A field that is no list was refused above, and says nothing of what has gone.
+  const kinds = KINDS.filter(({ field }) => Array.isArray(resources[field]));
+  for (const section of ['namespaces', 'nodes', 'pods'] as const) {
+    if (kinds.some(({ field }) => field === section))
+      removeUnlisted(batch[section], [...holdings[section]()]);
+  }
+  const relisted = [...holdings.policies()].filter(({ name }) =>
+    kinds.some(({ kind }) => name.startsWith(`${kind}/`)),
+  );
+  removeUnlisted(batch.policies, relisted);
+  return batch;
+}
+
+function removeUnlisted(edits: Edit<Identity>[], held: readonly Identity[]): void {
+  if (held.length === 0) return;
+  const listed = new Set(edits.map(({ namespace, name }) => `${namespace}/${name}`));
+  for (const { namespace, name } of held) {
+    if (!listed.has(`${namespace}/${name}`)) edits.push(new Removal(namespace, name, undefined));
+  }
+}
+
+function sectionOf(field: ResourceField, readers: Readers<unknown, unknown>): Section | undefined {
+  if (field === 'pods' || field === 'namespaces') return field;
+  if (field === 'nodes') return readers.node && field;
+  return readers.policy && FIELDS.includes(field) ? 'policies' : undefined;
+}
+
+function addObject<Pod, Policy>(
+  source: Source,
+  section: Section,
+  readers: Readers<Pod, Policy>,
+  batch: Batch<Pod, Policy>,
+): void {
+  const uid = readUid(source);
+  if (section === 'policies') {
+    if (readers.policy) batch.policies.push(readers.policy(source, uid));
+  } else if (section === 'namespaces') {
+    batch.namespaces.push({ namespace: '', name: source.name, uid, labels: readNamespaceLabels(source) });
+  } else {
+    const record = section === 'pods' ? readers.pod(source, uid) : readers.node?.(source, uid);
+    batch[section].push(record ?? removalOf(source, section, undefined));
+  }
+}
+
+function removalOf(source: Source, section: Section, uid: string | undefined): Removal {
+  return section === 'policies'
+    ? new Removal('', source.key, uid)
+    : new Removal(source.namespace, source.name, uid);
+}

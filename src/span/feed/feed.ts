@@ -1,0 +1,49 @@
+import type { Resources } from '../../internal/kube/resources.js';
+import { requireOptions, requireString } from '../../internal/read/arguments.js';
+import type { ReadOptions } from '../../internal/read/errors.js';
+import type { Batch } from '../events/batch.js';
+import { readEvents, readRelist, type WatchEvent } from '../events/read-batch.js';
+import type { FeedMessage, NodeUpdate } from './feed-messages.js';
+import { FeedState } from './feed-state.js';
+import { Outbox } from './outbox.js';
+import { type Candidate, FEED_READERS, type GroupedPolicy } from './read-feed.js';
+
+/** Turns a cluster's events into what each node's agent must change. */
+export interface NodeFeed {
+  /** Applies a batch as a tracker does, and returns the messages of each node that it affects, sorted by node. */
+  apply(events: Iterable<WatchEvent>): NodeUpdate[];
+  /** Applies a relist: each field that is given replaces all objects of that kind. */
+  replace(resources: Resources): NodeUpdate[];
+  /** All that a node must hold now. An agent that connects, or missed an update, starts from nothing with these. */
+  snapshot(node: string): FeedMessage[];
+}
+
+/**
+ * Makes a node feed. Unlike a tracker, it also reads rules, Nodes, and pods' addresses and ports. The
+ * first load makes no messages: each agent starts from a snapshot.
+ *
+ * @example createNodeFeed({
+ *   pods: [{ metadata: { name: 'web' }, spec: { nodeName: 'n1' } }],
+ *   networkPolicies: [{ metadata: { name: 'deny-all' } }],
+ * }).snapshot('n1').map((message) => message.type) // ['addGroup', 'setPolicy']
+ */
+export function createNodeFeed(initial?: Resources, options?: ReadOptions): NodeFeed {
+  requireOptions(options);
+  const state = new FeedState();
+  state.apply(readRelist(initial ?? {}, FEED_READERS, state, options), undefined);
+  return feedOf(state, { onInvalid: options?.onInvalid });
+}
+
+/** Apart from `createNodeFeed`, so that these closures cannot keep its input alive. */
+function feedOf(state: FeedState, options: ReadOptions): NodeFeed {
+  const send = (batch: Batch<Candidate, GroupedPolicy>): NodeUpdate[] => {
+    const outbox = new Outbox();
+    state.apply(batch, outbox);
+    return outbox.updates();
+  };
+  return {
+    apply: (events) => send(readEvents(events, FEED_READERS, options)),
+    replace: (resources) => send(readRelist(resources, FEED_READERS, state, options)),
+    snapshot: (node) => state.snapshot(requireString(node, 'node')),
+  };
+}

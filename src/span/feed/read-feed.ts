@@ -1,0 +1,114 @@
+import { NO_FIELDS } from '../../internal/data/values.js';
+import { readLabels } from '../../internal/read/label-list.js';
+import type { Source } from '../../internal/read/source.js';
+import { type Address, uniteSets } from '../../ip/read-ip.js';
+import { readNodeAddresses } from '../../policy/cluster/read-node.js';
+import { readFinished, readHostNetwork, readNodeName } from '../../policy/cluster/read-placement.js';
+import { readPodAddresses, readPodPorts } from '../../policy/cluster/read-pod.js';
+import { readPolicy } from '../../policy/kinds/read-policy.js';
+import type { Direction, Rule } from '../../policy/model/policy.js';
+import { toPortRanges } from '../../policy/model/port-set.js';
+import type { Identity, Labelled } from '../events/batch.js';
+import type { Readers } from '../events/read-batch.js';
+import {
+  addressGroupsOf,
+  appliedToGroupOf,
+  type NamedGroup,
+  peerGroups,
+  portNameGroup,
+} from '../groups/named-groups.js';
+import type { FeedPolicy, FeedRule, GroupMember } from './feed-messages.js';
+
+/** A pod or a Node that can be in a group. */
+export interface Candidate extends Labelled {
+  uid: string | undefined;
+  deleted: boolean;
+  /** Where a pod runs. */
+  readonly nodeName: string | undefined;
+  readonly member: GroupMember;
+}
+
+/** A policy as agents get it, with the groups that they need for it. */
+export interface GroupedPolicy extends Identity {
+  uid: string | undefined;
+  readonly body: FeedPolicy;
+  readonly appliedTo: NamedGroup;
+  readonly addressGroups: readonly NamedGroup[];
+}
+
+export const FEED_READERS: Readers<Candidate, GroupedPolicy> = {
+  pod: readPod,
+  node: readNode,
+  policy: readGroupedPolicy,
+};
+
+function readPod(source: Source, uid: string | undefined): Candidate | undefined {
+  const { at, fields } = source;
+  const spec = at.fields(fields.spec, 'spec') ?? NO_FIELDS;
+  const status = at.fields(fields.status, 'status') ?? NO_FIELDS;
+  const [inSpec, inStatus] = [at.in('spec'), at.in('status')];
+  const named = readPodPorts(spec, inSpec).filter(({ name }) => name !== '');
+  const ports = named.map(({ name, protocol, port }) => ({ name, protocol, port }));
+  const pod = candidateOf(source, uid, readNodeName(spec, inSpec), readPodAddresses(status, inStatus), ports);
+  const hostNetwork = readHostNetwork(spec, inSpec);
+  return readFinished(status, inStatus) || hostNetwork ? undefined : pod;
+}
+
+function readNode(source: Source, uid: string | undefined): Candidate {
+  return candidateOf(source, uid, undefined, readNodeAddresses(source), []);
+}
+
+function candidateOf(
+  source: Source,
+  uid: string | undefined,
+  nodeName: string | undefined,
+  addresses: readonly Address[],
+  ports: GroupMember['ports'],
+): Candidate {
+  const { namespace, name, key } = source;
+  const labels = readLabels(source.metadata.labels, source.at.in('metadata'));
+  const member = freeze({ key, addresses: distinctSorted(addresses.map(({ text }) => text)), ports });
+  return { namespace, name, uid, labels, deleted: false, nodeName, member };
+}
+
+function readGroupedPolicy(source: Source, uid: string | undefined): GroupedPolicy {
+  const policy = readPolicy(source);
+  const { key, tier, priority } = policy;
+  const appliedTo = appliedToGroupOf(policy);
+  const body = freeze({
+    key,
+    tier,
+    priority,
+    appliedTo: appliedTo.name,
+    isolates: [...policy.isolates].sort(),
+    ingress: policy.ingress.map((rule) => feedRuleOf(rule, 'ingress')),
+    egress: policy.egress.map((rule) => feedRuleOf(rule, 'egress')),
+  });
+  return { namespace: '', name: key, uid, body, appliedTo, addressGroups: addressGroupsOf(policy) };
+}
+
+function feedRuleOf(rule: Rule, direction: Direction): FeedRule {
+  const { path, action, peers } = rule;
+  const group = portNameGroup(rule, direction);
+  return {
+    path,
+    action,
+    anyPeer: peers.some(({ type }) => type === 'any'),
+    addressGroups: distinctSorted(peers.flatMap(peerGroups).map(({ name }) => name)),
+    cidrs: uniteSets(peers.flatMap((peer) => ('addresses' in peer ? [peer.addresses] : []))).toCidrs(),
+    domainNames: distinctSorted(peers.flatMap((peer) => (peer.type === 'domainNames' ? peer.names : []))),
+    ports: toPortRanges(rule.ports),
+    portNames: rule.portNames.map(({ name, protocol }) => (protocol ? { name, protocol } : { name })),
+    ...(group && { portNameGroup: group.name }),
+  };
+}
+
+function distinctSorted(texts: string[]): string[] {
+  return texts.length < 2 ? texts : [...new Set(texts)].sort();
+}
+
+/** The feed keeps what it hands out, so nobody may change it. */
+function freeze<T extends object>(value: T): T {
+  for (const child of Object.values(value)) if (typeof child === 'object') freeze(child);
+  return Object.freeze(value);
+}

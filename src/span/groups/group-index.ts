@@ -1,0 +1,283 @@
+import { impliedNamespaceLabels, type Labels } from '../../internal/read/label-list.js';
+import { ItemIndex } from '../../labels/item-index.js';
+import type { Item } from '../../labels/item-list.js';
+import type { Selector } from '../../labels/selector.js';
+import { SelectorIndex } from '../../labels/selector-index.js';
+import type { PodSelection } from '../../policy/model/policy.js';
+import { type Edit, type Identity, type Labelled, Removal } from '../events/batch.js';
+
+/** The pods of one selection, shared by all who use it. The index tells it who comes and goes. */
+export interface Group<Pod> {
+  readonly selection: PodSelection;
+  /** `selection.pods`. */
+  readonly selector: Selector;
+  join(pod: Pod): void;
+  leave(pod: Pod): void;
+}
+
+/** Where groups look for pods: one namespace, or those of one namespace selector. */
+class Scope<G extends { readonly selector: Selector }> {
+  readonly groupsByText = new Map<string, G>();
+  readonly groups = new SelectorIndex<G>();
+}
+
+class Namespace<Pod extends Labelled, G extends Group<Pod>> {
+  /** The Namespace object, if we have seen one. Pods and policies can come before it, and outlive it. */
+  object: Labelled | undefined = undefined;
+  readonly podsByName = new Map<string, Pod>();
+  readonly pods = new ItemIndex<Pod>();
+  own: Scope<G> | undefined = undefined;
+  sets: NamespaceSet<Pod, G>[] = [];
+
+  /** Its item in the index of namespaces. */
+  item: NamespaceItem<Pod, G>;
+
+  constructor(
+    readonly name: string,
+    labels: Labels,
+  ) {
+    this.item = { namespace: this, labels, deleted: false };
+  }
+}
+
+interface NamespaceItem<Pod extends Labelled, G extends Group<Pod>> extends Item {
+  readonly namespace: Namespace<Pod, G>;
+}
+
+class NamespaceSet<Pod extends Labelled, G extends Group<Pod>> extends Scope<G> {
+  readonly namespaces = new Set<Namespace<Pod, G>>();
+
+  constructor(readonly selector: Selector) {
+    super();
+  }
+}
+
+/** Over more namespaces than this, one look at a cluster-wide index can beat a look at each. */
+const MANY_NAMESPACES = 32;
+
+/**
+ * Links pods and groups, so that an event costs what it changes and not what the cluster holds.
+ *
+ *     pod ── namespace ─┬────────────────── groups of that namespace
+ *                       └─ namespace sets ── groups of those sets
+ *
+ * Each link is a label index both ways. Equal selectors share one set or group, and every record goes
+ * with its last user.
+ */
+export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
+  private readonly namespacesByName = new Map<string, Namespace<Pod, G>>();
+  private readonly namespaces = new ItemIndex<NamespaceItem<Pod, G>>();
+  private readonly setsByText = new Map<string, NamespaceSet<Pod, G>>();
+  private readonly sets = new SelectorIndex<NamespaceSet<Pod, G>>();
+  /** Every pod once more. Built for the first group that picks pods out of many namespaces. */
+  private everyPod: ItemIndex<Pod> | undefined = undefined;
+
+  findPod({ namespace, name }: Identity): Pod | undefined {
+    return this.namespacesByName.get(namespace)?.podsByName.get(name);
+  }
+
+  /** Adds a pod, in place of `earlier` if there is one by that name. */
+  setPod(pod: Pod, earlier: Pod | undefined): void {
+    const namespace = this.namespaceNamed(pod.namespace, undefined);
+    namespace.podsByName.set(pod.name, pod);
+    namespace.pods.add(pod);
+    this.everyPod?.add(pod);
+    // Joining first spares a group that keeps the pod from losing its node for a moment.
+    if (namespace.own || namespace.sets.length > 0)
+      for (const group of groupsIn(namespace, pod)) group.join(pod);
+    if (earlier) this.unlink(namespace, earlier);
+  }
+
+  deletePod(pod: Pod): void {
+    const namespace = this.namespaceNamed(pod.namespace, undefined);
+    namespace.podsByName.delete(pod.name);
+    this.unlink(namespace, pod);
+    this.dropIfUnused(namespace);
+  }
+
+  private unlink(namespace: Namespace<Pod, G>, pod: Pod): void {
+    namespace.pods.delete(pod);
+    this.everyPod?.delete(pod);
+    for (const group of groupsIn(namespace, pod)) group.leave(pod);
+  }
+
+  /** The groups that a stored pod is in. */
+  groupsOf(pod: Pod): readonly G[] {
+    return groupsIn(this.namespaceNamed(pod.namespace, undefined), pod);
+  }
+
+  editNamespace(edit: Edit<Labelled>): void {
+    const known = this.namespacesByName.get(edit.name);
+    if (!(edit instanceof Removal)) {
+      if (known) this.relabel(known, edit.labels);
+      this.namespaceNamed(edit.name, edit.labels).object = edit;
+    } else if (known?.object && edit.concerns(known.object)) {
+      known.object = undefined;
+      this.relabel(known, impliedNamespaceLabels(edit.name));
+      this.dropIfUnused(known);
+    }
+  }
+
+  private relabel(namespace: Namespace<Pod, G>, labels: Labels): void {
+    this.namespaces.delete(namespace.item);
+    namespace.item = { namespace, labels, deleted: false };
+    this.namespaces.add(namespace.item);
+    const left = new Set(namespace.sets);
+    namespace.sets = this.sets.matching(labels);
+    for (const set of namespace.sets) {
+      if (left.delete(set)) continue;
+      set.namespaces.add(namespace);
+      forEachMembership(namespace, set, (group, pod) => group.join(pod));
+    }
+    for (const set of left) {
+      set.namespaces.delete(namespace);
+      forEachMembership(namespace, set, (group, pod) => group.leave(pod));
+    }
+  }
+
+  findGroup({ namespaces, pods }: PodSelection): G | undefined {
+    const scope =
+      typeof namespaces === 'string'
+        ? this.namespacesByName.get(namespaces)?.own
+        : this.setsByText.get(namespaces.text);
+    return scope?.groupsByText.get(pods.text);
+  }
+
+  /** Starts to tell a group of changes. The caller has filled it: see `selected` and `rejected`. */
+  addGroup(group: G): void {
+    const scope = this.scopeOf(group);
+    scope.groupsByText.set(group.selector.text, group);
+    scope.groups.add(group);
+  }
+
+  deleteGroup(group: G): void {
+    const scope = this.scopeOf(group);
+    scope.groupsByText.delete(group.selector.text);
+    scope.groups.delete(group);
+    if (scope.groups.size > 0) return;
+    const { namespaces } = group.selection;
+    if (typeof namespaces === 'string') {
+      const namespace = this.namespaceNamed(namespaces, undefined);
+      namespace.own = undefined;
+      this.dropIfUnused(namespace);
+      return;
+    }
+    const set = this.setOf(namespaces);
+    this.setsByText.delete(namespaces.text);
+    this.sets.delete(set);
+    for (const namespace of set.namespaces) namespace.sets = namespace.sets.filter((other) => other !== set);
+  }
+
+  /** The pods for a group that is about to be added. */
+  selected({ namespaces, pods: selector }: PodSelection): Pod[] {
+    if (typeof namespaces === 'string')
+      return this.namespaceNamed(namespaces, undefined).pods.select(selector);
+    const members = this.setOf(namespaces).namespaces;
+    if (members.size > MANY_NAMESPACES && selector.requirements.length > 0) {
+      this.everyPod ??= this.indexEveryPod();
+      if (this.everyPod.estimate(selector) < members.size) {
+        return this.everyPod
+          .select(selector)
+          .filter((pod) => members.has(this.namespaceNamed(pod.namespace, undefined)));
+      }
+    }
+    const found: Pod[] = [];
+    for (const namespace of members) namespace.pods.select(selector, found);
+    return found;
+  }
+
+  /** As `selected`, but the pods in reach that it leaves out. Its selector has no positive requirement. */
+  rejected({ namespaces, pods: selector }: PodSelection): Pod[] {
+    if (typeof namespaces === 'string')
+      return this.namespaceNamed(namespaces, undefined).pods.rejectedBy(selector);
+    const found: Pod[] = [];
+    for (const namespace of this.setOf(namespaces).namespaces) namespace.pods.rejectedBy(selector, found);
+    return found;
+  }
+
+  /** How many pods and Namespace objects are stored. */
+  countObjects(): number {
+    let count = 0;
+    for (const { object, podsByName } of this.namespacesByName.values())
+      count += podsByName.size + (object ? 1 : 0);
+    return count;
+  }
+
+  *allPods(): Iterable<Pod> {
+    for (const namespace of this.namespacesByName.values()) yield* namespace.podsByName.values();
+  }
+
+  *allNamespaceObjects(): Iterable<Labelled> {
+    for (const { object } of this.namespacesByName.values()) if (object) yield object;
+  }
+
+  private indexEveryPod(): ItemIndex<Pod> {
+    const index = new ItemIndex<Pod>();
+    for (const { podsByName } of this.namespacesByName.values())
+      for (const pod of podsByName.values()) index.add(pod);
+    return index;
+  }
+
+  private scopeOf({ selection: { namespaces } }: G): Scope<G> {
+    if (typeof namespaces !== 'string') return this.setOf(namespaces);
+    const namespace = this.namespaceNamed(namespaces, undefined);
+    namespace.own ??= new Scope();
+    return namespace.own;
+  }
+
+  private setOf(selector: Selector): NamespaceSet<Pod, G> {
+    let set = this.setsByText.get(selector.text);
+    if (set) return set;
+    set = new NamespaceSet(selector);
+    this.setsByText.set(selector.text, set);
+    this.sets.add(set);
+    for (const { namespace } of this.namespaces.select(selector)) {
+      set.namespaces.add(namespace);
+      namespace.sets.push(set);
+    }
+    return set;
+  }
+
+  private namespaceNamed(name: string, labels: Labels | undefined): Namespace<Pod, G> {
+    let namespace = this.namespacesByName.get(name);
+    if (namespace) return namespace;
+    namespace = new Namespace(name, labels ?? impliedNamespaceLabels(name));
+    this.namespacesByName.set(name, namespace);
+    this.namespaces.add(namespace.item);
+    if (this.sets.size > 0) namespace.sets = this.sets.matching(namespace.item.labels);
+    for (const set of namespace.sets) set.namespaces.add(namespace);
+    return namespace;
+  }
+
+  private dropIfUnused(namespace: Namespace<Pod, G>): void {
+    if (namespace.object || namespace.own || namespace.podsByName.size > 0) return;
+    this.namespacesByName.delete(namespace.name);
+    this.namespaces.delete(namespace.item);
+    for (const set of namespace.sets) set.namespaces.delete(namespace);
+  }
+}
+
+function groupsIn<Pod extends Labelled, G extends Group<Pod>>(
+  namespace: Namespace<Pod, G>,
+  { labels }: Pod,
+): G[] {
+  const groups: G[] = [];
+  namespace.own?.groups.matching(labels, groups);
+  for (const set of namespace.sets) set.groups.matching(labels, groups);
+  return groups;
+}
+
+/** Visits each of a namespace's pods with each of a set's groups that selects it, from the shorter side. */
+function forEachMembership<Pod extends Labelled, G extends Group<Pod>>(
+  namespace: Namespace<Pod, G>,
+  set: Scope<G>,
+  visit: (group: G, pod: Pod) => void,
+): void {
+  if (set.groups.size <= namespace.pods.size) {
+    for (const group of set.groupsByText.values())
+      for (const pod of namespace.pods.select(group.selector)) visit(group, pod);
+  } else {
+    for (const pod of namespace.podsByName.values())
+      for (const group of set.groups.matching(pod.labels)) visit(group, pod);
+  }
+}

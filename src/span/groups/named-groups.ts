@@ -1,0 +1,56 @@
+import { sortBy } from '../../internal/data/collections.js';
+import { DNS_LABEL } from '../../internal/kube/formats.js';
+import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
+import { EVERYTHING, type Selector } from '../../labels/selector.js';
+import type { Direction, Peer, PodSelection, Policy, Rule } from '../../policy/model/policy.js';
+
+/** A selection with a name that is equal wherever the normalised selectors are. */
+export interface NamedGroup extends PodSelection {
+  readonly name: string;
+  /** For a group of nodes, `pods` selects Nodes, and `namespaces` is `""`. */
+  readonly of: 'pods' | 'nodes';
+}
+
+export function appliedToGroupOf({ subject }: Policy): NamedGroup {
+  return podGroup('AppliedToGroup', subject);
+}
+
+/** Every address group that a policy names, once each and sorted. */
+export function addressGroupsOf(policy: Policy): NamedGroup[] {
+  const groups = [
+    ...[...policy.ingress, ...policy.egress].flatMap(({ peers }) => peers.flatMap(peerGroups)),
+    ...policy.egress.flatMap((rule) => portNameGroup(rule, 'egress') ?? []),
+  ];
+  return sortBy([...new Map(groups.map((group) => [group.name, group])).values()], ({ name }) => name);
+}
+
+/** The address group of a peer, if it has one. */
+export function peerGroups(peer: Peer): NamedGroup[] {
+  if (peer.type === 'pods') return [podGroup('AddressGroup', peer)];
+  if (peer.type !== 'nodes') return [];
+  return [
+    { name: `AddressGroup/nodes(${peer.selector.text})`, of: 'nodes', namespaces: '', pods: peer.selector },
+  ];
+}
+
+/** A port's name resolves on the destination pod. Where peers are addresses, that may be any pod. */
+export function portNameGroup({ peers, portNames }: Rule, direction: Direction): NamedGroup | undefined {
+  const reachesAnyPod =
+    direction === 'egress' && peers.some(({ type }) => type === 'any' || type === 'ipBlock');
+  if (portNames.length === 0 || !reachesAnyPod) return undefined;
+  return podGroup('AddressGroup', { namespaces: EVERYTHING, pods: EVERYTHING });
+}
+
+function podGroup(kind: string, selection: PodSelection): NamedGroup {
+  const { pods } = selection;
+  const namespaces =
+    typeof selection.namespaces === 'string' ? selection.namespaces : simplify(selection.namespaces);
+  const where = typeof namespaces === 'string' ? namespaces : `namespaces(${namespaces.text})`;
+  return { name: `${kind}/${where}/pods(${pods.text})`, of: 'pods', namespaces, pods };
+}
+
+/** A selector that only names one namespace is that namespace. */
+function simplify(selector: Selector): string | Selector {
+  const name = selector.requirements[0]?.values[0] ?? '';
+  return selector.text === `${NAMESPACE_NAME_LABEL}=${name}` && DNS_LABEL.accepts(name) ? name : selector;
+}

@@ -1,0 +1,59 @@
+import { NO_FIELDS } from '../../internal/data/values.js';
+import { isSameLabelList, type Labels, readLabels } from '../../internal/read/label-list.js';
+import type { Source } from '../../internal/read/source.js';
+import { readFinished, readHostNetwork, readNodeName } from '../../policy/cluster/read-placement.js';
+import { readSubject } from '../../policy/kinds/kubernetes/read-subject.js';
+import type { PodSelection } from '../../policy/model/policy.js';
+import type { Identity, Labelled } from '../events/batch.js';
+import type { Readers } from '../events/read-batch.js';
+import type { BoundPod } from './node-table.js';
+
+/** A pod that counts towards spans: bound to a node, not finished, and not on the host's network. */
+export interface CountedPod extends Labelled, BoundPod {
+  labels: Labels;
+  deleted: boolean;
+  uid: string | undefined;
+}
+
+/** A policy, as far as its span goes. */
+export interface PolicySubject extends Identity {
+  readonly subject: PodSelection;
+}
+
+/** All that spans depend on. Rules are not read, so a fault in one is not the tracker's to find. */
+export const SUBJECT_READERS: Readers<CountedPod, PolicySubject> = {
+  pod: readCountedPod,
+  policy: readPolicySubject,
+};
+
+/**
+ * Lets a pod share its neighbour's labels, or the texts in them. Replicas come side by side in a list, each
+ * with its own copy of every text.
+ */
+export function shareLabels(pod: CountedPod, neighbour: Labels): void {
+  if (isSameLabelList(pod.labels, neighbour)) pod.labels = neighbour;
+  else {
+    pod.labels = pod.labels.map((text, index) => {
+      const twin = neighbour[index];
+      return text === twin ? twin : text === pod.name ? pod.name : text;
+    });
+  }
+}
+
+function readCountedPod(source: Source, uid: string | undefined): CountedPod | undefined {
+  const { at, fields, namespace, name } = source;
+  const labels = readLabels(source.metadata.labels, at.in('metadata'));
+  const spec = at.fields(fields.spec, 'spec') ?? NO_FIELDS;
+  const inSpec = at.in('spec');
+  const nodeName = readNodeName(spec, inSpec);
+  const hostNetwork = readHostNetwork(spec, inSpec);
+  const finished = readFinished(at.fields(fields.status, 'status') ?? NO_FIELDS, at.in('status'));
+  if (nodeName === undefined || hostNetwork || finished) return undefined;
+  return { namespace, name, uid, labels, nodeName, node: -1, slot: -1, deleted: false };
+}
+
+function readPolicySubject(source: Source, uid: string | undefined): PolicySubject {
+  const { at } = source;
+  const subject = readSubject(source, at.fields(source.fields.spec, 'spec'), at.in('spec'));
+  return { namespace: '', name: source.key, uid, subject };
+}

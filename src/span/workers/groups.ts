@@ -1,0 +1,183 @@
+import { getOrCreate, sortBy } from '../../internal/data/collections.js';
+import { isAbsent, NO_FIELDS } from '../../internal/data/values.js';
+import { DNS_LABEL } from '../../internal/kube/formats.js';
+import type { KubeObject, LabelSelector, Maybe } from '../../internal/kube/object-types.js';
+import type { Resources } from '../../internal/kube/resources.js';
+import { requireIterable, requireOptions, requireString } from '../../internal/read/arguments.js';
+import { InvalidInputError, type ReadOptions } from '../../internal/read/errors.js';
+import { Input } from '../../internal/read/place.js';
+import { Problems } from '../../internal/read/problems.js';
+import { readKind, readObject, readSource, type Source } from '../../internal/read/source.js';
+import { type NormalSelector, toNormalSelector } from '../../labels/convert.js';
+import { readSelector } from '../../labels/read-selector.js';
+import { POLICY_FIELDS, readPolicy } from '../../policy/kinds/read-policy.js';
+import type { PodSelection } from '../../policy/model/policy.js';
+import { Removal } from '../events/batch.js';
+import { readRelist } from '../events/read-batch.js';
+import { addressGroupsOf, appliedToGroupOf, type NamedGroup } from '../groups/named-groups.js';
+import { type CountedPod, type PolicySubject, SUBJECT_READERS } from '../tracker/read-subjects.js';
+import { SpanState } from '../tracker/span-state.js';
+
+/** Pods, or nodes, that policies refer to. It has `nodeSelector`, or else `podSelector` and one of the other two. */
+export interface PolicyGroup {
+  /** Equal for groups of one sort whose selectors differ only in spelling. Compare it; do not parse it. */
+  readonly name: string;
+  /** The one namespace of its pods. */
+  readonly namespace?: string;
+  /** Selects the namespaces of its pods. */
+  readonly namespaceSelector?: NormalSelector;
+  /** Selects pods in those namespaces. */
+  readonly podSelector?: NormalSelector;
+  /** Selects Nodes, for an admin policy's `nodes` peer. */
+  readonly nodeSelector?: NormalSelector;
+}
+
+/** A policy in Antrea's model. */
+export interface PolicyGroups {
+  /** The policy's key. */
+  readonly policy: string;
+  /** The pods to which it applies. Every kind that we read has exactly one such group. */
+  readonly appliedToGroups: readonly PolicyGroup[];
+  /** The peers whose addresses its nodes need, sorted by name. */
+  readonly addressGroups: readonly PolicyGroup[];
+}
+
+/**
+ * A policy's applied-to groups and address groups. `options.kind` is for a policy that has no `kind`.
+ * Under `onInvalid` a bad policy fails closed; what is no policy at all still throws.
+ *
+ * @example groupsOfPolicy({ kind: 'NetworkPolicy', metadata: { name: 'deny-all' } }).appliedToGroups[0]?.namespace // 'default'
+ */
+export function groupsOfPolicy(
+  policy: KubeObject,
+  options?: ReadOptions & { readonly kind?: string | undefined },
+): PolicyGroups {
+  requireOptions(options);
+  const problems = new Problems();
+  const at = new Input(problems, policy).at;
+  const fields = readObject(policy, at);
+  const info = fields && readKind(fields, at.in('options').string(options?.kind, 'kind'), at);
+  const source =
+    fields && info && POLICY_FIELDS.some((field) => field === info.field) && readSource(fields, info, at);
+  if (!source) {
+    if (problems.found.length === 0)
+      at.in('kind').report('wrong-kind', 'expected a network policy of Kubernetes itself');
+    throw new InvalidInputError(problems.found);
+  }
+  const read = readPolicy(source);
+  problems.settle(options);
+  return {
+    policy: read.key,
+    appliedToGroups: [publish(appliedToGroupOf(read))],
+    addressGroups: addressGroupsOf(read).map(publish),
+  };
+}
+
+/**
+ * An applied-to group's span: the sorted nodes of its pods. It reads `pods` and `namespaces`, so a worker
+ * may pass only those that could be in the group.
+ *
+ * @example [...appliedToGroupSpan({ namespace: 'default' }, { pods: [{ metadata: { name: 'a' }, spec: { nodeName: 'n1' } }] })] // ['n1']
+ */
+export function appliedToGroupSpan(
+  group: {
+    readonly namespace?: Maybe<string>;
+    readonly namespaceSelector?: Maybe<LabelSelector>;
+    readonly podSelector?: Maybe<LabelSelector>;
+  },
+  resources: Resources,
+  options?: ReadOptions,
+): ReadonlySet<string> {
+  requireOptions(options);
+  const subject = requireSelection(group);
+  const state = new SpanState();
+  const batch = readRelist<CountedPod, PolicySubject>(
+    resources,
+    { pod: SUBJECT_READERS.pod },
+    state,
+    options,
+  );
+  batch.policies.push({ namespace: '', name: 'group', uid: undefined, subject });
+  state.load(batch);
+  return state.spanOf('group') as ReadonlySet<string>;
+}
+
+/**
+ * The sorted union of spans. A policy's span is that of its applied-to groups'. An address group's is that
+ * of the policies that name it, and has nothing to do with where its own members run.
+ *
+ * @example [...uniteSpans([['n2'], new Set(['n1', 'n2'])])] // ['n1', 'n2']
+ */
+export function uniteSpans(spans: Iterable<Iterable<string>>): ReadonlySet<string> {
+  requireIterable(spans, 'spans', 'a list of spans');
+  const nodes = new Set<string>();
+  for (const span of new Set(spans)) {
+    requireIterable(span, 'spans', 'a set or a list of node names');
+    for (const node of span) nodes.add(requireString(node, 'spans'));
+  }
+  return new Set([...nodes].sort());
+}
+
+/**
+ * The span of every policy, applied-to group and address group, under its key or name and sorted by it.
+ *
+ * @example computeGroupSpans({ networkPolicies: [{ metadata: { name: 'deny-all' } }] }).size // 2
+ */
+export function computeGroupSpans(
+  resources: Resources,
+  options?: ReadOptions,
+): ReadonlyMap<string, ReadonlySet<string>> {
+  requireOptions(options);
+  const state = new SpanState();
+  const batch = readRelist(
+    resources,
+    { pod: SUBJECT_READERS.pod, policy: readPolicyWithGroups },
+    state,
+    options,
+  );
+  state.load(batch);
+  const spans = state.allSpans();
+  const spansByAddressGroup = new Map<string, Set<ReadonlySet<string>>>();
+  for (const policy of batch.policies) {
+    if (policy instanceof Removal) continue;
+    const span = spans.get(policy.name) as ReadonlySet<string>;
+    spans.set(policy.subject.name, span);
+    for (const { name } of policy.addressGroups)
+      getOrCreate(spansByAddressGroup, name, () => new Set()).add(span);
+  }
+  for (const [name, parts] of spansByAddressGroup) spans.set(name, uniteSpans(parts));
+  return new Map(sortBy([...spans], ([name]) => name));
+}
+
+function readPolicyWithGroups(source: Source, uid: string | undefined) {
+  const policy = readPolicy(source);
+  return {
+    namespace: '',
+    name: policy.key,
+    uid,
+    subject: appliedToGroupOf(policy),
+    addressGroups: addressGroupsOf(policy),
+  };
+}
+
+function publish({ name, of, namespaces, pods }: NamedGroup): PolicyGroup {
+  const selector = toNormalSelector(pods);
+  if (of === 'nodes') return { name, nodeSelector: selector };
+  if (typeof namespaces === 'string') return { name, namespace: namespaces, podSelector: selector };
+  return { name, namespaceSelector: toNormalSelector(namespaces), podSelector: selector };
+}
+
+function requireSelection(group: unknown): PodSelection {
+  const problems = new Problems();
+  const at = new Input(problems, group).at.in('group');
+  const { namespace, namespaceSelector, podSelector } = at.fields(group) ?? NO_FIELDS;
+  if (isAbsent(namespace) === isAbsent(namespaceSelector))
+    at.report('invalid-value', 'expected exactly one of namespace and namespaceSelector');
+  const namespaces =
+    at.string(namespace, 'namespace', DNS_LABEL) ??
+    readSelector(namespaceSelector, at.in('namespaceSelector'), 'built-in');
+  const pods = readSelector(podSelector, at.in('podSelector'), 'built-in');
+  if (namespaces === undefined || pods === undefined || problems.found.length > 0)
+    throw new InvalidInputError(problems.found);
+  return { namespaces, pods };
+}

@@ -1,0 +1,59 @@
+import type { ObjectType } from '../../defaults/object-type.js';
+import { joinPath, type Step } from '../../internal/data/describe.js';
+import { valueAt } from '../../internal/data/reach.js';
+import { isSame } from '../../internal/data/same.js';
+import { isAbsent, isFields } from '../../internal/data/values.js';
+import { ANY } from '../fields/path-pattern.js';
+import type { LiveObject } from '../read/pair.js';
+import { type ImmutableRule, immutableRules, type Transition } from '../rules/immutable-rules.js';
+import { findBrokenTransitions } from '../rules/transition-rules.js';
+import type { Merge } from './merge.js';
+
+/** The paths of the fields that the server would not let a merge's result change, sorted. */
+export function findImmutable(type: ObjectType, live: LiveObject, merge: Merge): string[] {
+  if (merge.differences.length === 0) return [];
+  const transition = { live: live.content, body: merge.result, status: live.given.status };
+  const found = type.definition
+    ? findBrokenTransitions(type.definition.schema, live.content, merge.result)
+    : immutableRules(type.id).flatMap((rule) => findBroken(rule, transition));
+  return [...new Set(found)].sort();
+}
+
+function findBroken(rule: ImmutableRule, transition: Transition): string[] {
+  const found: string[] = [];
+  const visit = (before: unknown, after: unknown, depth: number, path: string, name: Step): void => {
+    const step = rule.pattern[depth];
+    if (step === undefined) {
+      if (rule.except?.includes(String(name)) || isSame(before, after)) return;
+      if (!rule.unless?.(before, after, transition)) found.push(path);
+      return;
+    }
+    for (const inner of step === ANY ? stepsIn(before, after) : [step as Step]) {
+      visit(partOf(before, inner), partOf(after, inner), depth + 1, joinPath(path, inner), inner);
+    }
+  };
+  visit(transition.live, transition.body, 0, '', '');
+  return found;
+}
+
+/** The fields of either object, or the indexes that both lists have. */
+function stepsIn(before: unknown, after: unknown): Iterable<Step> {
+  if (Array.isArray(before) && Array.isArray(after))
+    return (before.length < after.length ? before : after).keys();
+  return new Set([before, after].flatMap((value) => (isFields(value) ? Object.keys(value) : [])));
+}
+
+function partOf(value: unknown, step: Step): unknown {
+  if (isAbsent(value)) return undefined;
+  return typeof step === 'number' && Array.isArray(value) ? value[step] : valueAt(value, String(step));
+}
+
+/** Whether deleting the live object can destroy what is stored in it or under it. */
+export function losesData({ id }: ObjectType, { content }: LiveObject): boolean {
+  if (id === 'StatefulSet') {
+    const deletesClaims =
+      valueAt(content, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted') === 'Delete';
+    return deletesClaims && valueAt(content, 'spec', 'volumeClaimTemplates') !== undefined;
+  }
+  return id === 'PersistentVolumeClaim' || id === 'PersistentVolume' || id === 'CustomResourceDefinition';
+}

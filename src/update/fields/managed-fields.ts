@@ -1,0 +1,109 @@
+import { findExcess } from '../../internal/data/limits.js';
+import { type Fields, getOwn, isFields } from '../../internal/data/values.js';
+import type { Place } from '../../internal/read/place.js';
+import { itemKey } from './item-key.js';
+
+/** One entry of `metadata.managedFields`. */
+export interface Manager {
+  readonly name: string;
+  /** It used server-side apply, which lists the fields that it sent but not the objects around them. */
+  readonly applies: boolean;
+  readonly subresource: string;
+}
+
+/** What one manager owns at and below a position. */
+export class Claim {
+  private isEmpty: boolean | undefined = undefined;
+  private items: ItemSets | undefined = undefined;
+
+  constructor(
+    readonly manager: Manager,
+    private readonly set: Fields,
+    /** It owns an atomic value around this position, and says nothing of the position itself. */
+    readonly isInherited: boolean = false,
+  ) {}
+
+  /** Nothing is listed below it: a scalar, an atomic value, or an object that was empty. */
+  get isLeaf(): boolean {
+    this.isEmpty ??= Object.keys(this.set).length === 0;
+    return this.isEmpty;
+  }
+
+  /** Whether the manager put the value here, and did not only change something inside it. */
+  get isCreator(): boolean {
+    return this.manager.applies || this.set['.'] !== undefined || this.isLeaf;
+  }
+
+  /** The fields that identify the items of a list here, as in `Layout.listKeys`. */
+  get listKeys(): readonly string[] | undefined {
+    this.items ??= readItemSets(this.set);
+    return this.items.keys;
+  }
+
+  inherit(): Claim {
+    return this.isInherited ? this : new Claim(this.manager, this.set, true);
+  }
+
+  onField(name: string): Claim | undefined {
+    return this.on(getOwn(this.set, `f:${name}`));
+  }
+
+  onItem(item: unknown): Claim | undefined {
+    const keys = this.listKeys;
+    return keys && this.on(this.items?.byKey.get(itemKey(item, keys)));
+  }
+
+  private on(set: unknown): Claim | undefined {
+    return isFields(set) ? new Claim(this.manager, set) : undefined;
+  }
+}
+
+/** The claims on a whole object. An entry that a cache has emptied of `fieldsV1` says nothing. */
+export function readClaims(managedFields: unknown, metadata: Place): Claim[] {
+  return metadata.items(managedFields, 'managedFields', (item, at) => {
+    const entry = at.fields(item);
+    const set = at.fields(entry?.fieldsV1, 'fieldsV1');
+    if (entry === undefined || set === undefined) return undefined;
+    const claim = new Claim(
+      {
+        name: at.string(entry.manager, 'manager') ?? '',
+        applies: at.string(entry.operation, 'operation') === 'Apply',
+        subresource: at.string(entry.subresource, 'subresource') ?? '',
+      },
+      set,
+    );
+    return claim.isLeaf ? undefined : claim;
+  });
+}
+
+interface ItemSets {
+  readonly keys: readonly string[] | undefined;
+  readonly byKey: ReadonlyMap<string, unknown>;
+}
+
+/** Items are listed as `k:{"name":"web"}`, or in a set as `v:"web"`. */
+function readItemSets(set: Fields): ItemSets {
+  const items: { readonly value: unknown; readonly set: unknown }[] = [];
+  const names = new Set<string>();
+  for (const text of Object.keys(set)) {
+    const value = /^[kv]:/.test(text) ? parseItem(text.slice(2)) : undefined;
+    if (value === undefined) continue;
+    if (text.startsWith('k') && isFields(value)) for (const name of Object.keys(value)) names.add(name);
+    items.push({ value, set: set[text] });
+  }
+  const keys = [...names].sort().slice(0, MOST_KEYS);
+  const byKey = new Map(items.map((item) => [itemKey(item.value, keys), item.set]));
+  return { keys: items.length > 0 ? keys : undefined, byKey };
+}
+
+/** No real list has more, and the work for each item grows with them. */
+const MOST_KEYS = 16;
+
+function parseItem(text: string): unknown {
+  try {
+    const value: unknown = JSON.parse(text);
+    return findExcess(value) ? undefined : value;
+  } catch {
+    return undefined;
+  }
+}

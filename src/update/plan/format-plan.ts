@@ -1,0 +1,58 @@
+import { quote, shorten } from '../../internal/data/describe.js';
+import { isAbsent, NO_FIELDS } from '../../internal/data/values.js';
+import { readArgument } from '../../internal/read/arguments.js';
+import { copyJson } from '../../internal/read/copy.js';
+import type { Place } from '../../internal/read/place.js';
+import type { UpdatePlan } from '../read/plan-types.js';
+
+const ACTIONS = ['none', 'create', 'update', 'recreate'];
+const LONGEST_VALUE = 120;
+const MOST_LINES = 100;
+
+/**
+ * A plan for a log: the action, then a line for each of the first 100 changes. Long values are cut, and a
+ * Secret's stay hidden. It is for people, so the wording may change.
+ *
+ * @example formatPlan({ action: 'none', changes: [] }) // 'none'
+ */
+export function formatPlan(plan: UpdatePlan<unknown>): string {
+  return readArgument(plan, 'plan', (at) => printPlan(plan, at));
+}
+
+function printPlan(plan: unknown, at: Place): string {
+  const fields = at.fields(at.required(plan));
+  const { action, immutable, losesData, changes } = fields ?? NO_FIELDS;
+  let title = fields && at.oneOf(at.required(action, 'action'), 'action', ACTIONS);
+  const paths = at.items(immutable, 'immutable', (path, place) => place.string(path));
+  if (paths.length > 0) title += `, since ${printable(shorten(paths.join(', '), 400))} cannot change`;
+  if (at.boolean(losesData, 'losesData')) title += '; this loses data';
+
+  const all = at.list(changes, 'changes');
+  const lines = at.items(all.slice(0, MOST_LINES), 'changes', formatChange);
+  if (all.length > MOST_LINES) lines.push(`and ${all.length - MOST_LINES} more`);
+  return [title].concat(lines).join('\n  ');
+}
+
+function formatChange(change: unknown, at: Place): string {
+  const { path, live, desired, manager } = at.fields(change) ?? NO_FIELDS;
+  const print = (value: unknown, step: string): string => {
+    const json = copyJson(value, step, at);
+    return at.input.faults > 0 ? '' : shorten(JSON.stringify(json), LONGEST_VALUE);
+  };
+  const values = [
+    isAbsent(live) ? [] : print(live, 'live'),
+    isAbsent(desired) ? [] : print(desired, 'desired'),
+  ];
+  const sign = isAbsent(live) ? '+' : isAbsent(desired) ? '-' : '~';
+  const name = at.string(manager, 'manager');
+  const line = `${sign} ${at.string(path, 'path')}: ${values.flat().join(' -> ')}`;
+  return printable(name ? `${line} (set by ${quote(name)})` : line);
+}
+
+/** Others choose these values, so none may start a line of the log or steer a terminal. */
+function printable(text: string): string {
+  return text.replace(
+    /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}

@@ -1,0 +1,144 @@
+import { ObjectInput, type Role } from '../../defaults/object-input.js';
+import { type ObjectType, readObjectType } from '../../defaults/object-type.js';
+import { storedForm } from '../../defaults/stored-form.js';
+import { describe } from '../../internal/data/describe.js';
+import { objectAt, valueAt } from '../../internal/data/reach.js';
+import { isSame } from '../../internal/data/same.js';
+import { type Fields, isAbsent, NO_FIELDS, type OwnFields } from '../../internal/data/values.js';
+import { InvalidInputError } from '../../internal/read/errors.js';
+import { Input, type Place } from '../../internal/read/place.js';
+import { Problems } from '../../internal/read/problems.js';
+import { readObject } from '../../internal/read/source.js';
+import { type Claim, readClaims } from '../fields/managed-fields.js';
+import { dropGenerated } from '../rules/others.js';
+import type { Settings } from './settings.js';
+import { STAMP_ANNOTATION } from './stamp.js';
+
+/** The two objects of a plan, as fresh copies in the server's form, without what the server looks after. */
+export interface Pair extends DesiredObject {
+  readonly live: LiveObject | undefined;
+}
+
+interface DesiredObject {
+  readonly type: ObjectType;
+  readonly desired: OwnFields;
+  /** As it was given, which tells a value that was set from a default. */
+  readonly given: Fields;
+  readonly at: Place;
+  readonly setsStatus: boolean;
+  /** `status` is data like any other only where we set it, in a custom resource with no status subresource. */
+  readonly comparesStatus: boolean;
+}
+
+export interface LiveObject {
+  readonly content: OwnFields;
+  /** As it was given, for `status` and the server's own metadata. */
+  readonly given: Fields;
+  readonly at: Place;
+  readonly stamp: string | undefined;
+  /** What each field manager owns. Empty without `managedFields`. */
+  readonly claims: readonly Claim[];
+}
+
+export function readPair(desired: unknown, live: unknown, settings: Settings): Pair {
+  const problems = new Problems();
+  const unnamed = new Input(problems, undefined).at;
+  const given = readObject(desired, unnamed.in('desired'));
+  const givenLive = isAbsent(live) ? undefined : readLiveObject(live, unnamed.in('live'));
+  const names = {
+    apiVersion: given?.apiVersion || givenLive?.apiVersion,
+    kind: given?.kind || givenLive?.kind,
+  };
+  const type = readObjectType(names, settings.crds, unnamed);
+  if (given === undefined || type === undefined) throw new InvalidInputError(problems.found);
+
+  const ours = readDesired(given, type, problems);
+  const theirs = givenLive && readLive(givenLive, ours, settings);
+  if (theirs) matchIdentity(ours.desired, theirs, ours.at);
+  problems.settle();
+  return { ...ours, live: theirs };
+}
+
+function readDesired(given: Fields, type: ObjectType, problems: Problems): DesiredObject {
+  const at = new ObjectInput(problems, given, type, 'desired').at;
+  // The status in a copy of a live object is what its controller once reported, and no wish.
+  const setsStatus = !isAbsent(given.status) && !valueAt(given, 'metadata', 'resourceVersion');
+  const comparesStatus = setsStatus && type.definition?.ignoresStatus === false;
+  const desired = contentOf(given, { type, comparesStatus }, at, 'desired');
+  takeStamp(desired);
+  dropGenerated(desired, type);
+  return { type, desired, given, at, setsStatus, comparesStatus };
+}
+
+function readLiveObject(live: unknown, at: Place): Fields | undefined {
+  const fields = readObject(live, at);
+  if (fields?.kind !== 'Status' || fields.apiVersion !== 'v1') return fields;
+  return at.report('wrapper', 'is a Status reply; pass undefined for an object that does not exist');
+}
+
+function readLive(given: Fields, ours: DesiredObject, settings: Settings): LiveObject {
+  const { type, desired } = ours;
+  const at = new ObjectInput(ours.at.input.problems, given, type, 'live').at;
+  // Most passes find the very spec that we expect. It is then decoded already, and the merge skips it.
+  const hasOurSpec =
+    type.shape !== undefined && desired.spec !== undefined && isSame(desired.spec, given.spec);
+  const content = contentOf(hasOurSpec ? { ...given, spec: undefined } : given, ours, at, 'live');
+  if (hasOurSpec) content.spec = desired.spec;
+  const stamp = takeStamp(content);
+  const claims = readClaims(objectAt(given, 'metadata')?.managedFields, at.in('metadata'));
+  return { content, given, at, stamp: settings.stamps ? stamp : undefined, claims };
+}
+
+function contentOf(
+  given: Fields,
+  { type, comparesStatus }: Pick<Pair, 'type' | 'comparesStatus'>,
+  at: Place,
+  role: Role,
+): OwnFields {
+  const {
+    uid,
+    resourceVersion,
+    generation,
+    creationTimestamp,
+    deletionTimestamp,
+    deletionGracePeriodSeconds,
+    managedFields,
+    selfLink,
+    ...metadata
+  } = at.fields(given.metadata, 'metadata') ?? NO_FIELDS;
+  const status = comparesStatus ? given.status : undefined;
+  const content = storedForm({ ...given, metadata, status }, type, at, role);
+  // A default can bring it back.
+  if (content.status !== undefined && !comparesStatus) delete content.status;
+  return content;
+}
+
+function takeStamp(content: OwnFields): string | undefined {
+  const metadata = objectAt(content, 'metadata') ?? {};
+  const annotations = objectAt(metadata, 'annotations');
+  if (annotations?.[STAMP_ANNOTATION] === undefined) return undefined;
+  const { [STAMP_ANNOTATION]: stamp, ...others } = annotations;
+  if (Object.keys(others).length > 0) metadata.annotations = others;
+  else delete metadata.annotations;
+  return String(stamp);
+}
+
+/** Refuses two different objects, and gives the desired one the name and namespace that it leaves out. */
+function matchIdentity(desired: OwnFields, live: LiveObject, at: Place): void {
+  const requireSame = (ours: unknown, theirs: unknown, place: Place, fix: string): void => {
+    if (!ours || !theirs || ours === theirs) return;
+    place.report(
+      'different-object',
+      `is ${describe(ours)}, but ${describe(theirs)} in the live object; ${fix}`,
+    );
+  };
+  const fix = 'pass the object that has this kind, namespace and name';
+  requireSame(desired.kind, live.given.kind, at.in('kind'), fix);
+  requireSame(desired.apiVersion, live.given.apiVersion, at.in('apiVersion'), 'read it in this version');
+  const ours = objectAt(desired, 'metadata') ?? {};
+  const theirs = objectAt(live.content, 'metadata') ?? {};
+  for (const field of ['name', 'namespace'])
+    requireSame(ours[field], theirs[field], at.in('metadata').in(field), fix);
+  if (!ours.namespace && theirs.namespace) ours.namespace = theirs.namespace;
+  if (!ours.name && !ours.generateName && theirs.name) ours.name = theirs.name;
+}

@@ -1,0 +1,53 @@
+import { NO_FIELDS } from '../../internal/data/values.js';
+import { readArgument, requireOptions } from '../../internal/read/arguments.js';
+import type { Place } from '../../internal/read/place.js';
+import { type PathPattern, parsePathPattern } from '../fields/path-pattern.js';
+import type { UpdateOptions } from './plan-types.js';
+
+/** `UpdateOptions`, checked. */
+export interface Settings {
+  readonly crds: unknown;
+  readonly keptPaths: readonly PathPattern[];
+  readonly keptManagers: readonly string[];
+  readonly stamps: boolean;
+  /** The digests of the differences that the token accepts. */
+  readonly token: ReadonlySet<string> | undefined;
+}
+
+export const TOKEN_VERSION = 't1';
+
+const EXPECTED_PATH = 'a path, such as spec.paused, spec.containers[*].env or metadata.labels["a.b/c"]';
+
+export function readSettings(options: UpdateOptions | undefined): Settings {
+  requireOptions(options);
+  // The limits on size are for `keep` alone: `crds` may be all of a cluster's.
+  return readArgument(options?.keep, 'options', (at) => readFields(options, at));
+}
+
+function readFields(options: UpdateOptions | undefined, at: Place): Settings {
+  const keep = at.fields(options?.keep, 'keep') ?? NO_FIELDS;
+  const inKeep = at.in('keep');
+  // A misspelt field would take from others what was meant to be theirs, so even a null one is refused.
+  for (const name of Object.keys(keep)) {
+    if (name === 'paths' || name === 'managers' || keep[name] === undefined) continue;
+    inKeep.in(name).report('unknown-field', 'is not a field of keep; expected paths or managers');
+  }
+  return {
+    crds: options?.crds,
+    keptPaths: inKeep.items(keep.paths, 'paths', (item, place) => {
+      const text = place.string(place.required(item));
+      return text === undefined ? undefined : (parsePathPattern(text) ?? place.invalid(EXPECTED_PATH, text));
+    }),
+    keptManagers: inKeep.items(keep.managers, 'managers', (item, place) =>
+      place.string(place.required(item)),
+    ),
+    stamps: at.boolean(options?.stamp, 'stamp') ?? true,
+    token: readToken(at.string(options?.token, 'token')),
+  };
+}
+
+/** A token of another version accepts nothing, which costs one write. */
+function readToken(text: string | undefined): ReadonlySet<string> | undefined {
+  const prefix = `${TOKEN_VERSION}.`;
+  return text?.startsWith(prefix) ? new Set(text.slice(prefix.length).split('.')) : undefined;
+}
