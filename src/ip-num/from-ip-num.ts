@@ -2,11 +2,17 @@ import type { AbstractIPNum, IPv4, IPv4CidrRange, IPv6, IPv6CidrRange, Pool, Ran
 import { isFields } from '../internal/data/values.js';
 import { readArgument, readEach, requireIterable } from '../internal/read/arguments.js';
 import type { Place } from '../internal/read/place.js';
-import { type AddressSet, setOfEdges } from '../ip/address-set.js';
-import type { PerFamily } from '../ip/ranges/family.js';
-import { newRangeLists, type RangeList, uniteRangeLists } from '../ip/ranges/range-list.js';
-import { fromBigInt, type Words } from '../ip/ranges/words.js';
-import { addWrittenRange } from '../ip/read/read-entries.js';
+import {
+  type AddressSet,
+  addWrittenRange,
+  fromBigInt,
+  newRangeLists,
+  type PerFamily,
+  type RangeList,
+  setOfEdges,
+  uniteRangeLists,
+  type Words,
+} from '../ip/internal.js';
 
 /** One of ip-num's objects that stands for addresses. */
 export type IpNumValue =

@@ -1,10 +1,18 @@
 // An IPv6 address, prefix or range within `::ffff:0:0/96` is left out: `fromIpNum` would read it back as IPv4.
 
 import { IPv4, IPv4CidrRange, IPv4Prefix, IPv6, IPv6CidrRange, IPv6Prefix, RangedSet } from 'ip-num';
-import { type AddressSet, requireSet } from '../ip/address-set.js';
-import { forEachPrefix } from '../ip/print/cidrs.js';
-import { combine, DIFFERENCE, type Edges, forEachRange, MAPPED } from '../ip/ranges/edges.js';
-import { isMapped, toBigInt } from '../ip/ranges/words.js';
+import {
+  type AddressSet,
+  combine,
+  DIFFERENCE,
+  type Edges,
+  forEachPrefix,
+  forEachRange,
+  isMapped,
+  MAPPED,
+  requireSet,
+  toBigInt,
+} from '../ip/internal.js';
 
 /**
  * The fewest CIDRs of a set as ip-num's objects, ascending: the same as `toCidrs` prints.

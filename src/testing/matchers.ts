@@ -1,6 +1,6 @@
 import { isFields } from '../internal/data/values.js';
 import { badArgument } from '../internal/read/arguments.js';
-import type { PolicyModel, PolicyQuery } from '../policy/model/types.js';
+import type { PolicyModel, PolicyQuery } from '../policy/internal.js';
 
 /**
  * The matchers as a test sees them. Add them to your runner's types:

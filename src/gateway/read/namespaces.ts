@@ -10,8 +10,14 @@ import {
 import type { Place } from '../../internal/read/place.js';
 import type { Problems } from '../../internal/read/problems.js';
 import { readSources } from '../../internal/read/read-resources.js';
-import { readSelector } from '../../labels/read-selector.js';
-import { EVERYTHING, makeRequirement, makeSelector, type Selector, selects } from '../../labels/selector.js';
+import {
+  EVERYTHING,
+  makeRequirement,
+  makeSelector,
+  readSelector,
+  type Selector,
+  selects,
+} from '../../labels/internal.js';
 
 export interface Namespace {
   readonly name: string;

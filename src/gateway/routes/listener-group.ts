@@ -1,6 +1,5 @@
 import { append, getOrCreate } from '../../internal/data/collections.js';
-import type { Selector } from '../../labels/selector.js';
-import { SelectorIndex } from '../../labels/selector-index.js';
+import { type Selector, SelectorIndex } from '../../labels/internal.js';
 import type { ListenerState } from '../listeners/health.js';
 import { HostnameIndex, sharesHost } from '../model/hostnames.js';
 import { admitsNamespace, type Namespace, toSelector } from '../read/namespaces.js';

@@ -1,8 +1,6 @@
 import { getOrCreate } from '../../internal/data/collections.js';
-import { AddressSet } from '../../ip/address-set.js';
-import { FAMILIES, type IpFamily } from '../../ip/ranges/family.js';
-import { uniteSets } from '../../ip/read-ip.js';
-import { selects } from '../../labels/selector.js';
+import { AddressSet, FAMILIES, type IpFamily, uniteSets } from '../../ip/internal.js';
+import { selects } from '../../labels/internal.js';
 import type { End, LabelledNode, Member, Namespace, Profile } from '../model/ends.js';
 import type { AddressPeer, Direction, NodesPeer, Peer, Policy, Rule } from '../model/policy.js';
 import { SelectionIndex } from '../model/selection-index.js';

@@ -1,6 +1,6 @@
 import type { Place } from '../../internal/read/place.js';
 import type { Source } from '../../internal/read/source.js';
-import { type Address, parseAddress } from '../../ip/read-ip.js';
+import { type Address, parseAddress } from '../../ip/internal.js';
 
 /** The IP addresses in a Node's status. */
 export function readNodeAddresses({ at, fields }: Source): Address[] {

@@ -1,5 +1,5 @@
 import { getOrCreate } from '../../internal/data/collections.js';
-import type { Address } from '../../ip/read-ip.js';
+import type { Address } from '../../ip/internal.js';
 import type { Member, Profile } from '../model/ends.js';
 import { portsText } from '../model/pod-ports.js';
 import { DIRECTIONS, type Peer, type Policy, type Rule } from '../model/policy.js';

@@ -1,8 +1,6 @@
 import { append, compareText, getOrCreate } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
-import type { AddressSet } from '../../ip/address-set.js';
-import { FAMILIES } from '../../ip/ranges/family.js';
-import { holdsAddress, holdsFamily } from '../../ip/read-ip.js';
+import { type AddressSet, FAMILIES, holdsAddress, holdsFamily } from '../../ip/internal.js';
 import { openPorts } from '../evaluate/evaluate.js';
 import { podOf, type World } from '../evaluate/side.js';
 import type { Member } from '../model/ends.js';

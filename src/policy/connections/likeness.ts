@@ -1,7 +1,5 @@
 import { getOrCreate } from '../../internal/data/collections.js';
-import type { AddressSet } from '../../ip/address-set.js';
-import { FAMILIES } from '../../ip/ranges/family.js';
-import { holdsAddress, holdsFamily } from '../../ip/read-ip.js';
+import { type AddressSet, FAMILIES, holdsAddress, holdsFamily } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
 import type { End, Profile } from '../model/ends.js';
 import { portsText } from '../model/pod-ports.js';

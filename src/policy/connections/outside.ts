@@ -1,9 +1,14 @@
 import { NO_ITEMS } from '../../internal/data/values.js';
-import { edgesOf } from '../../ip/address-set.js';
-import { printAddress } from '../../ip/print/print.js';
-import { FAMILIES, type IpFamily, widthOf } from '../../ip/ranges/family.js';
-import { fromBigInt, toBigInt } from '../../ip/ranges/words.js';
-import type { Address } from '../../ip/read-ip.js';
+import {
+  type Address,
+  edgesOf,
+  FAMILIES,
+  fromBigInt,
+  type IpFamily,
+  printAddress,
+  toBigInt,
+  widthOf,
+} from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { type End, makeEnd } from '../model/ends.js';
 import type { Direction, Peer } from '../model/policy.js';

@@ -1,4 +1,4 @@
-import { FAMILIES } from '../../ip/ranges/family.js';
+import { FAMILIES } from '../../ip/internal.js';
 import type { PortSet } from '../model/port-set.js';
 import { EMPTY_STACK, type Stack } from '../model/stack.js';
 import type { PolicyCaveat } from '../model/types.js';

@@ -1,7 +1,7 @@
 // The one evaluation. It works on sets of ports, so `check` asks it about one port and `allowedPorts` about
 // all.
 
-import { FAMILIES, type IpFamily } from '../../ip/ranges/family.js';
+import { FAMILIES, type IpFamily } from '../../ip/internal.js';
 import { type End, includesAddress, isSamePod } from '../model/ends.js';
 import type { Policy, Rule, Tier } from '../model/policy.js';
 import {

@@ -1,6 +1,5 @@
 import { coversHost } from '../../internal/kube/network.js';
-import type { IpFamily } from '../../ip/ranges/family.js';
-import { type Address, holdsAddress, holdsFamily } from '../../ip/read-ip.js';
+import { type Address, holdsAddress, holdsFamily, type IpFamily } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
 import type { End, Profile } from '../model/ends.js';
 import type {

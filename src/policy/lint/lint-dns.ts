@@ -2,8 +2,8 @@ import { append } from '../../internal/data/collections.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
 import type { InputProblem } from '../../internal/read/errors.js';
 import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
-import { AddressSet } from '../../ip/address-set.js';
-import { makeRequirement, makeSelector } from '../../labels/selector.js';
+import { AddressSet } from '../../ip/internal.js';
+import { makeRequirement, makeSelector } from '../../labels/internal.js';
 import { allowedBySide, type Trace } from '../evaluate/evaluate.js';
 import { DEFAULT_READING, type Reading, sideOf } from '../evaluate/side.js';
 import {

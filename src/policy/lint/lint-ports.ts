@@ -1,6 +1,6 @@
 import { quote } from '../../internal/data/describe.js';
 import type { InputProblem } from '../../internal/read/errors.js';
-import { EVERYTHING } from '../../labels/selector.js';
+import { EVERYTHING } from '../../labels/internal.js';
 import type { Profile } from '../model/ends.js';
 import type { PodSelection, Policy, PortName, Rule } from '../model/policy.js';
 import { intersectPorts, portRange, toPortRanges } from '../model/port-set.js';

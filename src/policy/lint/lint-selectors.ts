@@ -2,7 +2,7 @@ import { getOrCreate } from '../../internal/data/collections.js';
 import { quote, shorten } from '../../internal/data/describe.js';
 import type { InputProblem } from '../../internal/read/errors.js';
 import { labelValue, NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
-import { isPositive, type Selector, satisfies, selects } from '../../labels/selector.js';
+import { isPositive, type Selector, satisfies, selects } from '../../labels/internal.js';
 import type { Namespace } from '../model/ends.js';
 import { type PodSelection, peersField } from '../model/policy.js';
 import { selectionKey, soleNamespaceOf } from '../model/selection-index.js';

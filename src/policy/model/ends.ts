@@ -1,7 +1,7 @@
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { joinKey } from '../../internal/kube/kinds.js';
 import { impliedNamespaceLabels, type Labels } from '../../internal/read/label-list.js';
-import type { Address } from '../../ip/read-ip.js';
+import type { Address } from '../../ip/internal.js';
 import type { PodPort } from './pod-ports.js';
 import type { Stack } from './stack.js';
 

@@ -1,6 +1,6 @@
 import { NO_ITEMS } from '../../internal/data/values.js';
-import type { AddressSet } from '../../ip/address-set.js';
-import type { Selector } from '../../labels/selector.js';
+import type { AddressSet } from '../../ip/internal.js';
+import type { Selector } from '../../labels/internal.js';
 import { ALL_PORTS, type PortSet } from './port-set.js';
 import type { Protocol } from './types.js';
 

@@ -1,7 +1,6 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
-import { type Selector, selects } from '../../labels/selector.js';
-import { SelectorIndex } from '../../labels/selector-index.js';
+import { type Selector, SelectorIndex, selects } from '../../labels/internal.js';
 import type { Namespace, Profile } from './ends.js';
 import type { PodSelection } from './policy.js';
 

@@ -8,7 +8,7 @@ import {
   type Requirement,
   type Selector,
   satisfies,
-} from '../../labels/selector.js';
+} from '../../labels/internal.js';
 import type { PodSelection } from './policy.js';
 
 /** Whether no labels can satisfy a selector. */

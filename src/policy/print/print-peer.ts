@@ -1,10 +1,17 @@
 import { shorten } from '../../internal/data/describe.js';
-import { AddressSet, edgesOf } from '../../ip/address-set.js';
-import { printPrefix } from '../../ip/print/print.js';
-import type { Edges } from '../../ip/ranges/edges.js';
-import { FAMILIES, widthOf } from '../../ip/ranges/family.js';
-import { addressBefore, clearHostBits, sharedBits, ZERO } from '../../ip/ranges/words.js';
-import type { Selector } from '../../labels/selector.js';
+import {
+  AddressSet,
+  addressBefore,
+  clearHostBits,
+  type Edges,
+  edgesOf,
+  FAMILIES,
+  printPrefix,
+  sharedBits,
+  widthOf,
+  ZERO,
+} from '../../ip/internal.js';
+import type { Selector } from '../../labels/internal.js';
 import type { Peer, PodSelection } from '../model/policy.js';
 import { soleNamespaceOf } from '../model/selection-index.js';
 

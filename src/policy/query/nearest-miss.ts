@@ -1,5 +1,5 @@
 import { quote } from '../../internal/data/describe.js';
-import { selects } from '../../labels/selector.js';
+import { selects } from '../../labels/internal.js';
 import { allowedBySide, type Match } from '../evaluate/evaluate.js';
 import { matchesAnyPeer, portsOf, type Side } from '../evaluate/side.js';
 import { type Peer, peersField, type Rule } from '../model/policy.js';

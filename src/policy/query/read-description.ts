@@ -4,7 +4,7 @@ import { DNS_LABEL } from '../../internal/kube/formats.js';
 import { refuseUnknownFields } from '../../internal/read/arguments.js';
 import { readLabels } from '../../internal/read/label-list.js';
 import type { Place } from '../../internal/read/place.js';
-import { readAddress } from '../../ip/read-ip.js';
+import { readAddress } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { readContainerPorts } from '../cluster/read-pod.js';
 import { HOST_NAME, normalizeHost } from '../model/domain-names.js';

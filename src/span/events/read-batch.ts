@@ -11,7 +11,7 @@ import { Problems } from '../../internal/read/problems.js';
 import { forEachSource, readSources, requireResources } from '../../internal/read/read-resources.js';
 import { readKind, readObject, readSource, type Source } from '../../internal/read/source.js';
 import { readUid } from '../../internal/read/uid.js';
-import { POLICY_FIELDS } from '../../policy/kinds/read-policy.js';
+import { POLICY_FIELDS } from '../../policy/internal.js';
 import { Batch, type Edit, type Identity, Removal } from './batch.js';
 
 /** An event of a watch or an informer. */

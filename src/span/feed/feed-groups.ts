@@ -1,7 +1,7 @@
 import equal from 'fast-deep-equal';
 import { getOrCreate } from '../../internal/data/collections.js';
 import { isSameLabelList } from '../../internal/read/label-list.js';
-import type { Selector } from '../../labels/selector.js';
+import type { Selector } from '../../labels/internal.js';
 import { type Batch, type Edit, Removal } from '../events/batch.js';
 import { type Group, GroupIndex } from '../groups/group-index.js';
 import type { NamedGroup } from '../groups/named-groups.js';

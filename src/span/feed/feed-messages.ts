@@ -1,4 +1,4 @@
-import type { PortRanges, Protocol } from '../../policy/model/types.js';
+import type { PortRanges, Protocol } from '../../policy/internal.js';
 
 /** What one node's agent must apply after a batch: all of the messages, in order. */
 export interface NodeUpdate {

@@ -1,13 +1,19 @@
 import { NO_FIELDS } from '../../internal/data/values.js';
 import { readLabels } from '../../internal/read/label-list.js';
 import type { Source } from '../../internal/read/source.js';
-import { type Address, uniteSets } from '../../ip/read-ip.js';
-import { readNodeAddresses } from '../../policy/cluster/read-node.js';
-import { readFinished, readHostNetwork, readNodeName } from '../../policy/cluster/read-placement.js';
-import { readPodAddresses, readPodPorts } from '../../policy/cluster/read-pod.js';
-import { readPolicy } from '../../policy/kinds/read-policy.js';
-import type { Direction, Rule } from '../../policy/model/policy.js';
-import { toPortRanges } from '../../policy/model/port-set.js';
+import { type Address, uniteSets } from '../../ip/internal.js';
+import {
+  type Direction,
+  type Rule,
+  readFinished,
+  readHostNetwork,
+  readNodeAddresses,
+  readNodeName,
+  readPodAddresses,
+  readPodPorts,
+  readPolicy,
+  toPortRanges,
+} from '../../policy/internal.js';
 import type { Identity, Labelled } from '../events/batch.js';
 import type { Readers } from '../events/read-batch.js';
 import {

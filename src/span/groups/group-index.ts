@@ -1,9 +1,6 @@
 import { impliedNamespaceLabels, type Labels } from '../../internal/read/label-list.js';
-import { ItemIndex } from '../../labels/item-index.js';
-import type { Item } from '../../labels/item-list.js';
-import type { Selector } from '../../labels/selector.js';
-import { SelectorIndex } from '../../labels/selector-index.js';
-import type { PodSelection } from '../../policy/model/policy.js';
+import { type Item, ItemIndex, type Selector, SelectorIndex } from '../../labels/internal.js';
+import type { PodSelection } from '../../policy/internal.js';
 import { type Edit, type Identity, type Labelled, Removal } from '../events/batch.js';
 
 /** The pods of one selection, shared by all who use it. The index tells it who comes and goes. */

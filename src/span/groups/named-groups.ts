@@ -1,8 +1,8 @@
 import { sortBy } from '../../internal/data/collections.js';
 import { DNS_LABEL } from '../../internal/kube/formats.js';
 import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
-import { EVERYTHING, type Selector } from '../../labels/selector.js';
-import type { Direction, Peer, PodSelection, Policy, Rule } from '../../policy/model/policy.js';
+import { EVERYTHING, type Selector } from '../../labels/internal.js';
+import type { Direction, Peer, PodSelection, Policy, Rule } from '../../policy/internal.js';
 
 /** A selection with a name that is equal wherever the normalised selectors are. */
 export interface NamedGroup extends PodSelection {

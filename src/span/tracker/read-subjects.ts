@@ -1,9 +1,13 @@
 import { NO_FIELDS } from '../../internal/data/values.js';
 import { isSameLabelList, type Labels, readLabels } from '../../internal/read/label-list.js';
 import type { Source } from '../../internal/read/source.js';
-import { readFinished, readHostNetwork, readNodeName } from '../../policy/cluster/read-placement.js';
-import { readSubject } from '../../policy/kinds/kubernetes/read-subject.js';
-import type { PodSelection } from '../../policy/model/policy.js';
+import {
+  type PodSelection,
+  readFinished,
+  readHostNetwork,
+  readNodeName,
+  readSubject,
+} from '../../policy/internal.js';
 import type { Identity, Labelled } from '../events/batch.js';
 import type { Readers } from '../events/read-batch.js';
 import type { BoundPod } from './node-table.js';

@@ -1,6 +1,6 @@
 import type { Bucket } from '../../internal/data/bucket.js';
-import type { Selector } from '../../labels/selector.js';
-import type { PodSelection } from '../../policy/model/policy.js';
+import type { Selector } from '../../labels/internal.js';
+import type { PodSelection } from '../../policy/internal.js';
 import type { Group } from '../groups/group-index.js';
 import type { NodeCounts } from './node-counts.js';
 import type { CountedPod } from './read-subjects.js';

@@ -8,10 +8,8 @@ import { InvalidInputError, type ReadOptions } from '../../internal/read/errors.
 import { Input } from '../../internal/read/place.js';
 import { Problems } from '../../internal/read/problems.js';
 import { readKind, readObject, readSource, type Source } from '../../internal/read/source.js';
-import { type NormalSelector, toNormalSelector } from '../../labels/convert.js';
-import { readSelector } from '../../labels/read-selector.js';
-import { POLICY_FIELDS, readPolicy } from '../../policy/kinds/read-policy.js';
-import type { PodSelection } from '../../policy/model/policy.js';
+import { type NormalSelector, readSelector, toNormalSelector } from '../../labels/internal.js';
+import { POLICY_FIELDS, type PodSelection, readPolicy } from '../../policy/internal.js';
 import { Removal } from '../events/batch.js';
 import { readRelist } from '../events/read-batch.js';
 import { addressGroupsOf, appliedToGroupOf, type NamedGroup } from '../groups/named-groups.js';

@@ -1,4 +1,4 @@
-import type { ObjectType } from '../../defaults/object-type.js';
+import type { ObjectType } from '../../defaults/internal.js';
 import { joinPath, type Step } from '../../internal/data/describe.js';
 import { valueAt } from '../../internal/data/reach.js';
 import { isSame } from '../../internal/data/same.js';

@@ -1,4 +1,4 @@
-import { Shape } from '../../defaults/shapes.js';
+import { Shape } from '../../defaults/internal.js';
 import { objectsAt, valueAt } from '../../internal/data/reach.js';
 import { isAbsent, isFields } from '../../internal/data/values.js';
 import { clientNameOf } from '../../internal/read/renamed-fields.js';

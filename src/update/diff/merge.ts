@@ -1,4 +1,4 @@
-import { isSameQuantity } from '../../defaults/quantity.js';
+import { isSameQuantity } from '../../defaults/internal.js';
 import {
   type Fields,
   getOwn,

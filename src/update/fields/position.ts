@@ -1,5 +1,4 @@
-import type { Layout } from '../../defaults/layout.js';
-import { metadataShape } from '../../defaults/shapes.js';
+import { type Layout, metadataShape } from '../../defaults/internal.js';
 import { joinPath, type Step } from '../../internal/data/describe.js';
 import type { Claim } from './managed-fields.js';
 

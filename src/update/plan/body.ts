@@ -1,5 +1,4 @@
-import { decodeStruct } from '../../defaults/decode.js';
-import { metadataShape } from '../../defaults/shapes.js';
+import { decodeStruct, metadataShape } from '../../defaults/internal.js';
 import { objectAt } from '../../internal/data/reach.js';
 import { type Fields, isAbsent, NO_FIELDS, type OwnFields } from '../../internal/data/values.js';
 import { copyJson } from '../../internal/read/copy.js';

@@ -1,4 +1,4 @@
-import type { ObjectType } from '../../defaults/object-type.js';
+import type { ObjectType } from '../../defaults/internal.js';
 import type { KubeObject } from '../../internal/kube/object-types.js';
 import { badArgument } from '../../internal/read/arguments.js';
 import { Judge } from '../diff/judge.js';

@@ -1,6 +1,10 @@
-import { ObjectInput, type Role } from '../../defaults/object-input.js';
-import { type ObjectType, readObjectType } from '../../defaults/object-type.js';
-import { storedForm } from '../../defaults/stored-form.js';
+import {
+  ObjectInput,
+  type ObjectType,
+  type Role,
+  readObjectType,
+  storedForm,
+} from '../../defaults/internal.js';
 import { describe } from '../../internal/data/describe.js';
 import { objectAt, valueAt } from '../../internal/data/reach.js';
 import { isSame } from '../../internal/data/same.js';

@@ -1,4 +1,4 @@
-import type { DefaultsOptions } from '../../defaults/apply-defaults.js';
+import type { DefaultsOptions } from '../../defaults/internal.js';
 
 /** What `planUpdate` needs to know besides the two objects. */
 export interface UpdateOptions extends DefaultsOptions {

@@ -1,4 +1,4 @@
-import type { ObjectType } from '../../defaults/object-type.js';
+import type { ObjectType } from '../../defaults/internal.js';
 import { listAt, objectAt, valueAt } from '../../internal/data/reach.js';
 import { type Fields, NO_FIELDS } from '../../internal/data/values.js';
 import { withoutSecretValues } from '../rules/secrets.js';

@@ -1,4 +1,4 @@
-import { compareAmounts, readAmount } from '../../defaults/amount.js';
+import { compareAmounts, readAmount } from '../../defaults/internal.js';
 import { listAt, objectAt, objectsAt, valueAt } from '../../internal/data/reach.js';
 import { isSame } from '../../internal/data/same.js';
 import { type Fields, isAbsent, isFields } from '../../internal/data/values.js';

@@ -1,4 +1,4 @@
-import type { ObjectType } from '../../defaults/object-type.js';
+import type { ObjectType } from '../../defaults/internal.js';
 import { listAt, objectAt, objectsAt, valueAt } from '../../internal/data/reach.js';
 import type { Fields, OwnFields } from '../../internal/data/values.js';
 import { lazyRules, type PathPattern, parsePathPattern } from '../fields/path-pattern.js';

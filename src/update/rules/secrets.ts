@@ -1,4 +1,4 @@
-import type { ObjectType } from '../../defaults/object-type.js';
+import type { ObjectType } from '../../defaults/internal.js';
 import { objectAt } from '../../internal/data/reach.js';
 import { type Fields, NO_FIELDS } from '../../internal/data/values.js';
 import type { Position } from '../fields/position.js';

@@ -1,4 +1,4 @@
-import type { Schema } from '../../defaults/schema.js';
+import type { Schema } from '../../defaults/internal.js';
 import { getOrCreate } from '../../internal/data/collections.js';
 import { joinPath } from '../../internal/data/describe.js';
 import { valueAt } from '../../internal/data/reach.js';

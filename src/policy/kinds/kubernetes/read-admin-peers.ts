@@ -1,9 +1,8 @@
 import { type Fields, isAbsent, isFields } from '../../../internal/data/values.js';
 import type { Place } from '../../../internal/read/place.js';
 import type { Source } from '../../../internal/read/source.js';
-import { readCidr, uniteSets } from '../../../ip/read-ip.js';
-import { readSelector } from '../../../labels/read-selector.js';
-import { EVERYTHING } from '../../../labels/selector.js';
+import { readCidr, uniteSets } from '../../../ip/internal.js';
+import { EVERYTHING, readSelector } from '../../../labels/internal.js';
 import { DOMAIN_PATTERN, normalizeHost } from '../../model/domain-names.js';
 import type { Peer } from '../../model/policy.js';
 import { readBoundedItems, readChoice } from './read-forms.js';

@@ -2,8 +2,8 @@ import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../../../internal/da
 import type { Place } from '../../../internal/read/place.js';
 import { readRenamed } from '../../../internal/read/renamed-fields.js';
 import type { Source } from '../../../internal/read/source.js';
-import { readIpBlock } from '../../../ip/read-ip.js';
-import { readSelector } from '../../../labels/read-selector.js';
+import { readIpBlock } from '../../../ip/internal.js';
+import { readSelector } from '../../../labels/internal.js';
 import {
   type AddressPeer,
   ANY_PEER,

@@ -1,8 +1,7 @@
 import { type Fields, isAbsent, NO_FIELDS } from '../../../internal/data/values.js';
 import type { Place } from '../../../internal/read/place.js';
 import type { Source } from '../../../internal/read/source.js';
-import { readSelector } from '../../../labels/read-selector.js';
-import { EVERYTHING } from '../../../labels/selector.js';
+import { EVERYTHING, readSelector } from '../../../labels/internal.js';
 import type { Subject } from '../../model/policy.js';
 
 /** Reads the subject of a policy of any kind. `at` is the place of its `spec`. */
