@@ -6,12 +6,12 @@ import { DNS_LABEL } from '../internal/kube/formats.js';
 import type { ResourceField } from '../internal/kube/kinds.js';
 import type { Resources } from '../internal/kube/resources.js';
 import { badArgument, requireIterable, requireOptions } from '../internal/read/arguments.js';
-import { copySource, distinctSources } from '../internal/read/distinct.js';
+import { copyInputObject, distinctObjects } from '../internal/read/distinct.js';
 import type { ReadOptions } from '../internal/read/errors.js';
-import { Input, type Place } from '../internal/read/place.js';
+import { type FieldPath, Input } from '../internal/read/place.js';
 import { Problems } from '../internal/read/problems.js';
 import { addClientAliases } from '../internal/read/renamed-fields.js';
-import { readKind, readObject, readSource, type Source } from '../internal/read/source.js';
+import { type InputObject, readInputObject, readKind, readObject } from '../internal/read/source.js';
 
 /** Options of `collectResources`. */
 export interface CollectOptions extends ReadOptions {
@@ -40,10 +40,10 @@ export function collectResources(documents: Iterable<unknown>, options?: Collect
   let index = 0;
   for (const document of documents) collector.addDocument(document, index++);
 
-  const keyed = distinctSources(collector.sources).map((source) => ({ key: source.key, source }));
+  const keyed = distinctObjects(collector.objects).map((object) => ({ key: object.key, object }));
   const objectsByField = new Map<ResourceField, Fields[]>();
-  for (const { source } of keyed.sort((a, b) => compareText(a.key, b.key))) {
-    append(objectsByField, source.info.field, sendableCopy(source));
+  for (const { object } of keyed.sort((a, b) => compareText(a.key, b.key))) {
+    append(objectsByField, object.info.field, sendableCopy(object));
   }
   collector.problems.settle(options);
   return Object.fromEntries(objectsByField);
@@ -57,7 +57,7 @@ interface ItemType {
 
 class Collector {
   readonly problems = new Problems();
-  readonly sources: Source[] = [];
+  readonly objects: InputObject[] = [];
   /** Lists already unwrapped. One that is shared would add only equal repeats, perhaps without end. */
   private readonly unwrapped = new Map<readonly unknown[], 'open' | 'done'>();
 
@@ -67,7 +67,7 @@ class Collector {
     this.add(document, undefined, new Input(this.problems, document).at.in('documents').in(index), 1);
   }
 
-  private add(value: unknown, type: ItemType | undefined, at: Place, depth: number): void {
+  private add(value: unknown, type: ItemType | undefined, at: FieldPath, depth: number): void {
     if (isAbsent(value)) return;
     if (Array.isArray(value)) {
       this.addItems(value, type, at, depth);
@@ -83,7 +83,7 @@ class Collector {
     }
   }
 
-  private addItems(items: unknown, type: ItemType | undefined, at: Place, depth: number): void {
+  private addItems(items: unknown, type: ItemType | undefined, at: FieldPath, depth: number): void {
     if (!Array.isArray(items)) {
       at.list(items);
       return;
@@ -100,7 +100,7 @@ class Collector {
     this.unwrapped.set(items, 'done');
   }
 
-  private addObject(given: Fields, type: ItemType | undefined, at: Place): void {
+  private addObject(given: Fields, type: ItemType | undefined, at: FieldPath): void {
     const isKubeObject = type || given.kind || given.metadata !== undefined || given.spec !== undefined;
     if (!isKubeObject) return;
     let fields =
@@ -113,8 +113,8 @@ class Collector {
     if (this.namespace && info.namespaced && isFields(metadata) && (metadata.namespace ?? '') === '') {
       fields = { ...fields, metadata: { ...metadata, namespace: this.namespace } };
     }
-    const source = readSource(fields, info, at);
-    if (source) this.sources.push(source);
+    const object = readInputObject(fields, info, at);
+    if (object) this.objects.push(object);
   }
 }
 
@@ -135,8 +135,8 @@ function itemTypeOf({ apiVersion, kind }: Fields): ItemType | undefined {
 }
 
 /** An object too large to copy is handed on as it is, so that under `onInvalid` a policy still isolates. */
-function sendableCopy(source: Source): Fields {
-  const copy: OwnFields | undefined = copySource(source);
-  if (copy) addClientAliases(copy, source.at);
-  return copy ?? source.fields;
+function sendableCopy(object: InputObject): Fields {
+  const copy: OwnFields | undefined = copyInputObject(object);
+  if (copy) addClientAliases(copy, object.at);
+  return copy ?? object.fields;
 }

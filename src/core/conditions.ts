@@ -9,7 +9,7 @@ import type { Maybe, MaybeList, OtherFields } from '../internal/kube/object-type
 import { readArgument } from '../internal/read/arguments.js';
 import { copyFields } from '../internal/read/copy.js';
 import { InvalidInputError } from '../internal/read/errors.js';
-import { Input, type Place } from '../internal/read/place.js';
+import { type FieldPath, Input } from '../internal/read/place.js';
 import { Problems } from '../internal/read/problems.js';
 
 /** A stored condition, in any client's form. */
@@ -76,7 +76,7 @@ function copyConditions(conditions: unknown, type: unknown): Condition[] {
   });
 }
 
-function readConditions(conditions: unknown, at: Place): OwnFields[] {
+function readConditions(conditions: unknown, at: FieldPath): OwnFields[] {
   return at.items(conditions, 'conditions', (item, place) => {
     const fields = place.fields(item);
     return fields && copyFields(fields, place);
@@ -88,7 +88,7 @@ function asConditions(list: readonly object[]): Condition[] {
   return list as Condition[];
 }
 
-function readUpdate(value: unknown, at: Place): ConditionUpdate | undefined {
+function readUpdate(value: unknown, at: FieldPath): ConditionUpdate | undefined {
   const fields = at.fields(value) ?? NO_FIELDS;
   const type = at.string(at.required(fields.type, 'type'), 'type');
   const status = at.oneOf(at.required(fields.status, 'status'), 'status', ['True', 'False', 'Unknown']);

@@ -2,7 +2,7 @@ import { type Excess, MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../inte
 import { type Fields, getOwn, isFields, NO_FIELDS, type OwnFields, setOwn } from '../internal/data/values.js';
 import { copyFields } from '../internal/read/copy.js';
 import { InvalidInputError } from '../internal/read/errors.js';
-import type { Place } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/place.js';
 import { decodeStruct } from './decode.js';
 import type { Role } from './object-input.js';
 import type { ObjectType } from './object-type.js';
@@ -11,7 +11,7 @@ import type { Schema } from './schema.js';
 import { metadataShape } from './shapes.js';
 
 /** A fresh copy of an object that is not built in, pruned and defaulted where we have its definition. */
-export function decodeCustomResource(fields: Fields, type: ObjectType, at: Place, role: Role): OwnFields {
+export function decodeCustomResource(fields: Fields, type: ObjectType, at: FieldPath, role: Role): OwnFields {
   const { apiVersion, kind, metadata, ...content } = fields;
   const object = { apiVersion, kind, metadata: decodeMetadata(metadata, at), ...copyFields(content, at) };
   const { definition } = type;
@@ -24,7 +24,7 @@ export function decodeCustomResource(fields: Fields, type: ObjectType, at: Place
   return object;
 }
 
-function decodeMetadata(metadata: unknown, at: Place): OwnFields {
+function decodeMetadata(metadata: unknown, at: FieldPath): OwnFields {
   return decodeStruct(at.fields(metadata, 'metadata') ?? NO_FIELDS, metadataShape(), at.in('metadata'));
 }
 
@@ -33,7 +33,7 @@ class SchemaWalk {
   private values = 0;
 
   constructor(
-    private readonly root: Place,
+    private readonly root: FieldPath,
     private readonly prunes: boolean,
   ) {}
 
@@ -42,7 +42,7 @@ class SchemaWalk {
     object: OwnFields,
     schema: Schema | undefined,
     isPreserved: boolean,
-    at: Place,
+    at: FieldPath,
     depth: number,
   ): void {
     const isResource = depth === 1 || schema?.isResource;
@@ -68,7 +68,7 @@ class SchemaWalk {
     given: unknown,
     schema: Schema | undefined,
     isPreserved: boolean,
-    at: Place,
+    at: FieldPath,
     depth: number,
   ): unknown {
     const value = given === null && schema?.hasDefault && !schema.isNullable ? schema.makeDefault() : given;

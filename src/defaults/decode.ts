@@ -8,14 +8,14 @@ import {
   setOwn,
 } from '../internal/data/values.js';
 import { copyJson } from '../internal/read/copy.js';
-import type { Place } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/place.js';
 import type { Field, Shape } from './shapes.js';
 
 /**
  * A value's trip into a Go struct, through the defaults, and back to JSON. The result is fresh. The value
  * must be within the limits. What cannot be decoded is reported, and then reads as absent.
  */
-export function decodeStruct(fields: Fields, struct: Shape, at: Place): OwnFields {
+export function decodeStruct(fields: Fields, struct: Shape, at: FieldPath): OwnFields {
   const result: OwnFields = {};
   for (const name of Object.keys(fields)) {
     const value = fields[name];
@@ -43,7 +43,7 @@ export function decodeStruct(fields: Fields, struct: Shape, at: Place): OwnField
   return result;
 }
 
-function decodeValue(value: unknown, shape: Shape, step: Step, at: Place): unknown {
+function decodeValue(value: unknown, shape: Shape, step: Step, at: FieldPath): unknown {
   if (shape.scalar) return shape.scalar.decode(value, step, at);
   if (shape.form === 'struct') return decodeStruct(at.fields(value, step) ?? NO_FIELDS, shape, at.in(step));
   if (shape.item === undefined) return copyJson(value, step, at);
@@ -54,13 +54,13 @@ function decodeValue(value: unknown, shape: Shape, step: Step, at: Place): unkno
   return isFields(value) ? decodeStruct(value, shape.item, at.in(step)) : copyJson(value, step, at);
 }
 
-function decodeList(items: readonly unknown[], shape: Shape, at: Place): unknown[] {
+function decodeList(items: readonly unknown[], shape: Shape, at: FieldPath): unknown[] {
   const result: unknown[] = [];
   for (let index = 0; index < items.length; index++) result.push(decodeItem(items[index], shape, index, at));
   return result;
 }
 
-function decodeMap(entries: Fields, shape: Shape, at: Place): OwnFields | undefined {
+function decodeMap(entries: Fields, shape: Shape, at: FieldPath): OwnFields | undefined {
   let result: OwnFields | undefined;
   for (const key of Object.keys(entries)) {
     const value = entries[key];
@@ -72,7 +72,7 @@ function decodeMap(entries: Fields, shape: Shape, at: Place): OwnFields | undefi
 }
 
 /** Lists and maps keep their zero values, and `null` becomes one. */
-function decodeItem(value: unknown, shape: Shape, step: Step, at: Place): unknown {
+function decodeItem(value: unknown, shape: Shape, step: Step, at: FieldPath): unknown {
   const decoded = isAbsent(value) ? undefined : decodeValue(value, shape, step, at);
   return decoded === undefined ? zeroValue(shape, at) : decoded;
 }
@@ -82,11 +82,11 @@ function isZero(decoded: unknown, shape: Shape): boolean {
   return shape.form === 'list' && (decoded as unknown[]).length === 0;
 }
 
-function unaskedValue(field: Field, at: Place): unknown {
+function unaskedValue(field: Field, at: FieldPath): unknown {
   return field.isPointer ? null : zeroValue(field.shape, at);
 }
 
-function zeroValue(shape: Shape, at: Place): unknown {
+function zeroValue(shape: Shape, at: FieldPath): unknown {
   if (shape.scalar) return shape.scalar.zero;
   return shape.form === 'struct' ? decodeStruct(NO_FIELDS, shape, at) : null;
 }

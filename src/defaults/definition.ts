@@ -2,7 +2,7 @@ import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../internal/data/val
 import { groupOf } from '../internal/kube/kinds.js';
 import { badArgument } from '../internal/read/arguments.js';
 import { canonicalText, copyFields } from '../internal/read/copy.js';
-import { Input, type Place } from '../internal/read/place.js';
+import { type FieldPath, Input } from '../internal/read/place.js';
 import type { Problems } from '../internal/read/problems.js';
 import { useWireNames } from '../internal/read/renamed-fields.js';
 import { namedPlace, readObject } from '../internal/read/source.js';
@@ -36,7 +36,7 @@ export function findDefinition(
   kind: string,
   problems: Problems,
 ): Definition | undefined {
-  const matches: { readonly spec: Fields; readonly at: Place }[] = [];
+  const matches: { readonly spec: Fields; readonly at: FieldPath }[] = [];
   for (const [index, item] of crds.entries()) {
     const inList = new Input(problems, item).at.in('options').in('crds').in(index);
     const crd = isAbsent(item) ? undefined : readObject(item, inList);
@@ -54,13 +54,13 @@ export function findDefinition(
   return readDefinition(first.spec, apiVersion.slice(apiVersion.indexOf('/') + 1), first.at);
 }
 
-function contentOf(spec: Fields, at: Place): string {
+function contentOf(spec: Fields, at: FieldPath): string {
   const copy = { ...CRD, spec: copyFields({ versions: spec.versions, scope: spec.scope }, at) ?? null };
   useWireNames(copy, at.input.at);
   return canonicalText(copy);
 }
 
-function readDefinition(spec: Fields, name: string, inSpec: Place): Definition | undefined {
+function readDefinition(spec: Fields, name: string, inSpec: FieldPath): Definition | undefined {
   const [found] = inSpec.items(spec.versions, 'versions', (item, at) => {
     const version = at.fields(item);
     return version?.name === name ? { version, at } : undefined;

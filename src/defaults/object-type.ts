@@ -1,6 +1,6 @@
 import type { Fields } from '../internal/data/values.js';
 import { groupOf, isClusterScoped, KINDS_BY_NAME } from '../internal/kube/kinds.js';
-import type { Place } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/place.js';
 import { type Definition, findDefinition, requireDefinitions } from './definition.js';
 import { builtInVersions, type Shape } from './shapes.js';
 
@@ -19,7 +19,7 @@ export interface ObjectType {
 }
 
 /** Reads an object's type. `apiVersion` may be left out where the kind leaves no doubt. */
-export function readObjectType(fields: Fields, crds: unknown, at: Place): ObjectType | undefined {
+export function readObjectType(fields: Fields, crds: unknown, at: FieldPath): ObjectType | undefined {
   const definitions = requireDefinitions(crds);
   const kind = at.string(fields.kind, 'kind');
   const given = at.string(fields.apiVersion, 'apiVersion');

@@ -1,7 +1,7 @@
 import { decodeBase64, encodeBase64 } from '../internal/data/base64.js';
 import type { Step } from '../internal/data/describe.js';
 import { formatTime } from '../internal/data/time.js';
-import type { Place } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/place.js';
 import { EXPECTED_QUANTITY, storedQuantity } from './quantity.js';
 
 /** A Go type that JSON writes as one value. */
@@ -10,7 +10,7 @@ export interface Scalar {
   /** Go counts it as a struct, which `omitempty` never drops. */
   readonly isGoStruct: boolean;
   /** The value as the server would write it. Reports one that it could not decode. */
-  readonly decode: (value: unknown, step: Step, at: Place) => unknown;
+  readonly decode: (value: unknown, step: Step, at: FieldPath) => unknown;
 }
 
 const INT32 = 2 ** 31;
@@ -33,11 +33,11 @@ export const SCALARS = {
   MicroTime: { zero: null, isGoStruct: true, decode: decodeMicroTime },
 } as const satisfies Record<string, Scalar>;
 
-function decodeFloat(value: unknown, step: Step, at: Place): unknown {
+function decodeFloat(value: unknown, step: Step, at: FieldPath): unknown {
   return Number.isFinite(value) ? value : at.in(step).wrongType('a number', value);
 }
 
-function decodeBytes(value: unknown, step: Step, at: Place): string | undefined {
+function decodeBytes(value: unknown, step: Step, at: FieldPath): string | undefined {
   // Go also reads bytes from a list of numbers.
   if (Array.isArray(value) && value.every((byte) => typeof byte === 'number' && byte === (byte & 255))) {
     return encodeBase64(Uint8Array.from(value));
@@ -48,13 +48,18 @@ function decodeBytes(value: unknown, step: Step, at: Place): string | undefined 
   return bytes ? encodeBase64(bytes) : at.in(step).invalid('base64 text, with its "=" padding', text);
 }
 
-function decodeIntOrString(value: unknown, step: Step, at: Place): unknown {
+function decodeIntOrString(value: unknown, step: Step, at: FieldPath): unknown {
   if (typeof value === 'string') return value;
   if (typeof value === 'number') return at.integer(value, step, -INT32, INT32 - 1);
   return at.in(step).wrongType('a number or a string', value);
 }
 
-function decodeQuantity(value: unknown, step: Step, at: Place, leastExponent: number): string | undefined {
+function decodeQuantity(
+  value: unknown,
+  step: Step,
+  at: FieldPath,
+  leastExponent: number,
+): string | undefined {
   if (typeof value !== 'string' && typeof value !== 'number') {
     return at.in(step).wrongType(EXPECTED_QUANTITY, value);
   }
@@ -64,14 +69,14 @@ function decodeQuantity(value: unknown, step: Step, at: Place, leastExponent: nu
 /** Go's zero time, which it writes as `null`. */
 const YEAR_ONE = -62_135_596_800_000;
 
-function decodeTime(value: unknown, step: Step, at: Place): string | null | undefined {
+function decodeTime(value: unknown, step: Step, at: FieldPath): string | null | undefined {
   const time = at.time(value, step);
   if (time === undefined) return undefined;
   return time === YEAR_ONE ? null : formatTime(time);
 }
 
 /** The server takes exactly six decimals. We write them for a `Date` too, which no client does for us. */
-function decodeMicroTime(value: unknown, step: Step, at: Place): string | null | undefined {
+function decodeMicroTime(value: unknown, step: Step, at: FieldPath): string | null | undefined {
   const time = at.time(value, step);
   if (time === undefined) return undefined;
   if (time === YEAR_ONE) return null;

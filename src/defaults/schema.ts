@@ -1,7 +1,7 @@
 import type { Step } from '../internal/data/describe.js';
 import { type Fields, getOwn, isAbsent, isFields, NO_FIELDS } from '../internal/data/values.js';
 import { copyJson } from '../internal/read/copy.js';
-import type { Place } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/place.js';
 import { readSchemaKeyword } from '../internal/read/renamed-fields.js';
 import type { Layout } from './layout.js';
 
@@ -24,7 +24,7 @@ export class Schema implements Layout {
 
   constructor(
     private readonly fields: Fields,
-    private readonly at: Place,
+    private readonly at: FieldPath,
   ) {
     // Shared parts can make a small schema endless to read.
     if (!at.input.admits(1)) at.input.problems.settle();

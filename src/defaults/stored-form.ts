@@ -2,7 +2,7 @@ import { findExcess } from '../internal/data/limits.js';
 import type { Fields, OwnFields } from '../internal/data/values.js';
 import { copyFields } from '../internal/read/copy.js';
 import { InvalidInputError } from '../internal/read/errors.js';
-import type { Place } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/place.js';
 import { hasRenamedFields, useWireNames } from '../internal/read/renamed-fields.js';
 import { KIND_ADJUSTMENTS } from './adjustments.js';
 import { decodeCustomResource } from './custom-resource.js';
@@ -11,7 +11,12 @@ import type { Role } from './object-input.js';
 import type { ObjectType } from './object-type.js';
 
 /** A fresh copy of an object as the API server would store it. Settle the problems before you trust it. */
-export function storedForm(fields: Fields, type: ObjectType, at: Place, role: Role = 'desired'): OwnFields {
+export function storedForm(
+  fields: Fields,
+  type: ObjectType,
+  at: FieldPath,
+  role: Role = 'desired',
+): OwnFields {
   const excess = findExcess(fields);
   if (excess) throw new InvalidInputError([at.input.problem(excess.code, '', excess.message)]);
   const wire = wireForm(fields, type, at);
@@ -23,7 +28,7 @@ export function storedForm(fields: Fields, type: ObjectType, at: Place, role: Ro
   return stored;
 }
 
-function wireForm(fields: Fields, { apiVersion, kind }: ObjectType, at: Place): Fields {
+function wireForm(fields: Fields, { apiVersion, kind }: ObjectType, at: FieldPath): Fields {
   const typed = Object.assign({ apiVersion, kind, ...fields }, { apiVersion, kind });
   if (!hasRenamedFields(typed)) return typed;
   const faults = at.input.faults;

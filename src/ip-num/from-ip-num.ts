@@ -1,7 +1,7 @@
 import type { AbstractIPNum, IPv4, IPv4CidrRange, IPv6, IPv6CidrRange, Pool, RangedSet } from 'ip-num';
 import { isFields } from '../internal/data/values.js';
 import { readArgument, readEach, requireIterable } from '../internal/read/arguments.js';
-import type { Place } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/place.js';
 import {
   type AddressSet,
   addWrittenRange,
@@ -49,13 +49,13 @@ export function fromIpNum(values: IpNumValue | Iterable<IpNumValue>): AddressSet
 }
 
 /** Adds a value if it is ip-num's. It is known by its shape, since it may be from another copy of ip-num. */
-function readValue(value: unknown, at: Place, lists: PerFamily<RangeList>): boolean {
+function readValue(value: unknown, at: FieldPath, lists: PerFamily<RangeList>): boolean {
   const ranges = call(value, 'getRanges');
   if (Array.isArray(ranges)) return ranges.every((range) => readRange(range, at, lists));
   return readRange(value, at, lists);
 }
 
-function readRange(value: unknown, at: Place, lists: PerFamily<RangeList>): boolean {
+function readRange(value: unknown, at: FieldPath, lists: PerFamily<RangeList>): boolean {
   const first = wordsOf(call(value, 'getFirst') ?? value);
   const last = wordsOf(call(value, 'getLast') ?? value);
   if (first === undefined || last === undefined) return false;

@@ -1,7 +1,7 @@
 // What other modules use of this one: reading addresses inside objects, and asking sets about them.
 
 import type { Step } from '../internal/data/describe.js';
-import type { Place } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/place.js';
 import { type AddressSet, AN_ADDRESS, edgesOf, setOfEdges } from './address-set.js';
 import { printAddress } from './print/print.js';
 import { printedLength } from './print/print-ipv4.js';
@@ -22,7 +22,7 @@ export interface Address {
 }
 
 /** The addresses of the ipBlock at `at`; nothing if the API server would refuse it. */
-export function readIpBlock(value: unknown, at: Place): AddressSet | undefined {
+export function readIpBlock(value: unknown, at: FieldPath): AddressSet | undefined {
   const edges = readBlock(value, at);
   return edges && setOfEdges(edges);
 }
@@ -31,7 +31,11 @@ export function readIpBlock(value: unknown, at: Place): AddressSet | undefined {
  * The addresses of the CIDR at `at`, which is required; nothing if it is refused. `sloppy` takes what an
  * ipBlock does. `strict` takes what CEL's `isCIDR` does: host bits, but no leading zeros and nothing mapped.
  */
-export function readCidr(value: unknown, at: Place, spelling: 'sloppy' | 'strict'): AddressSet | undefined {
+export function readCidr(
+  value: unknown,
+  at: FieldPath,
+  spelling: 'sloppy' | 'strict',
+): AddressSet | undefined {
   const faults = at.input.faults;
   const prefix = readPrefix(value, at, spelling === 'strict' ? REFUSED_BY_CEL : undefined);
   if (prefix === undefined || at.input.faults > faults) return undefined;
@@ -41,7 +45,7 @@ export function readCidr(value: unknown, at: Place, spelling: 'sloppy' | 'strict
 }
 
 /** An optional address, such as `podIP`. As in Go, empty text is absent. */
-export function readAddress(value: unknown, at: Place, step?: Step): Address | undefined {
+export function readAddress(value: unknown, at: FieldPath, step?: Step): Address | undefined {
   const text = at.string(value, step);
   if (text === undefined || text === '') return undefined;
   return parseAddress(text) ?? at.in(step).invalid(AN_ADDRESS, text);

@@ -1,6 +1,6 @@
 import { isAbsent } from '../internal/data/values.js';
 import type { Format } from '../internal/kube/formats.js';
-import type { Place } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/place.js';
 import { FAMILIES, type IpFamily } from './ranges/family.js';
 
 /** The kernel keeps each family in a set of its own. A family with no name is left out of the script. */
@@ -17,7 +17,7 @@ export interface NamedSet {
 }
 
 /** The sets to write, from the `SetNames` at `at`. */
-export function readSetNames(value: unknown, at: Place, format: Format): NamedSet[] {
+export function readSetNames(value: unknown, at: FieldPath, format: Format): NamedSet[] {
   const names = at.fields(at.required(value));
   if (names === undefined) return [];
   if (isAbsent(names.ipv4) && isAbsent(names.ipv6))

@@ -1,13 +1,13 @@
 import { quote } from '../internal/data/describe.js';
 import { explainBadLabel } from '../internal/read/label-list.js';
-import type { Place } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/place.js';
 import { makeRequirement, makeSelector, type Operator, type Requirement, type Selector } from './selector.js';
 
 const TOKEN = /!=|==|[!=(),<>]|[^!=(),<> \t\r\n]+/g;
 const SYMBOL = /^[!=(),<>]/;
 
 /** Reads kubectl's string form of a selector: `app=web,tier notin (db),!canary`. */
-export function readSelectorText(text: string, at: Place): Selector | undefined {
+export function readSelectorText(text: string, at: FieldPath): Selector | undefined {
   const tokens = new Tokens(text, at);
   const requirements: Requirement[] = [];
   if (tokens.next === undefined) return makeSelector(requirements);
@@ -50,7 +50,7 @@ class Tokens {
 
   constructor(
     private readonly text: string,
-    private readonly at: Place,
+    private readonly at: FieldPath,
   ) {
     this.tokens = text.match(TOKEN) ?? [];
   }

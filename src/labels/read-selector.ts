@@ -2,7 +2,7 @@ import { describe, quote } from '../internal/data/describe.js';
 import { NO_FIELDS } from '../internal/data/values.js';
 import { LABEL_KEY, LABEL_VALUE } from '../internal/kube/formats.js';
 import { explainBadLabel, readStringPairs } from '../internal/read/label-list.js';
-import type { Place } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/place.js';
 import { makeRequirement, makeSelector, type Operator, type Requirement, type Selector } from './selector.js';
 
 /**
@@ -19,7 +19,7 @@ const OPERATORS: readonly Operator[] = ['In', 'NotIn', 'Exists', 'DoesNotExist']
  * Reads the selector at `at`; an absent one selects everything. Gives `undefined` for one that is refused
  * or has no meaning, and the caller then fails closed.
  */
-export function readSelector(value: unknown, at: Place, home: SelectorHome): Selector | undefined {
+export function readSelector(value: unknown, at: FieldPath, home: SelectorHome): Selector | undefined {
   const faults = at.input.faults;
   const fields = at.fields(value) ?? NO_FIELDS;
   at.noteUnknownFields(fields, SELECTOR_FIELDS);
@@ -44,7 +44,7 @@ export function readSelector(value: unknown, at: Place, home: SelectorHome): Sel
   return meaningful && at.input.faults === faults ? makeSelector(requirements) : undefined;
 }
 
-function readRequirement(value: unknown, at: Place, home: SelectorHome): Requirement | undefined {
+function readRequirement(value: unknown, at: FieldPath, home: SelectorHome): Requirement | undefined {
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;
   at.noteUnknownFields(fields, REQUIREMENT_FIELDS);
@@ -81,7 +81,7 @@ function readRequirement(value: unknown, at: Place, home: SelectorHome): Require
 }
 
 /** Flags a fault in a selector's content, in the way that its home calls for. */
-function flag(at: Place, home: SelectorHome, message: string): false {
+function flag(at: FieldPath, home: SelectorHome, message: string): false {
   if (home === 'built-in') at.report('invalid-value', message);
   else at.note('meaningless-selector', `${message}; the API server stores this, but it has no meaning`);
   return false;

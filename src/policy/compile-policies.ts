@@ -1,7 +1,7 @@
 import type { Fields } from '../internal/data/values.js';
 import type { Resources } from '../internal/kube/resources.js';
 import { readOptions } from '../internal/read/arguments.js';
-import type { Place } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/place.js';
 import { Problems } from '../internal/read/problems.js';
 import { requireResources } from '../internal/read/read-resources.js';
 import { readCluster } from './cluster/read-cluster.js';
@@ -9,7 +9,7 @@ import { COMPILED, Compiled } from './connections/compiled.js';
 import { listConnections } from './connections/connections.js';
 import { chooseSides, decide } from './evaluate/check.js';
 import { openPorts } from './evaluate/evaluate.js';
-import { DEFAULT_READING, type Reading } from './evaluate/side.js';
+import { DEFAULT_BEHAVIOUR, type PluginBehaviour } from './evaluate/side.js';
 import { ALL_PORTS, toPortRanges } from './model/port-set.js';
 import type { PolicyModel, PolicyOptions } from './model/types.js';
 import { explainQuery } from './query/explain.js';
@@ -25,21 +25,21 @@ import { readEnds, readFilter, readQuery } from './query/read-query.js';
  * @example compilePolicies({}).check({ from: { namespace: 'shop' }, to: '192.0.2.1', port: 443 }).allowed // true
  */
 export function compilePolicies(resources: Resources, options?: PolicyOptions): PolicyModel {
-  const reading = readOptions(options, readReading);
+  const behaviour = readOptions(options, readReading);
   requireResources(resources);
   const problems = new Problems();
-  const compiled = new Compiled(readCluster(resources, problems), reading);
+  const compiled = new Compiled(readCluster(resources, problems), behaviour);
   problems.settle(options);
   return Object.defineProperty(modelOf(compiled), COMPILED, { value: compiled });
 }
 
-function readReading(options: Fields, at: Place): Reading {
+function readReading(options: Fields, at: FieldPath): PluginBehaviour {
   const hostNetwork = at.oneOf(options.hostNetwork, 'hostNetwork', ['node', 'pod']);
   const ipBlocks = at.oneOf(options.ipBlocks, 'ipBlocks', ['any-address', 'outside-only']);
   return {
-    ...DEFAULT_READING,
-    hostNetwork: hostNetwork ?? DEFAULT_READING.hostNetwork,
-    ipBlocks: ipBlocks ?? DEFAULT_READING.ipBlocks,
+    ...DEFAULT_BEHAVIOUR,
+    hostNetwork: hostNetwork ?? DEFAULT_BEHAVIOUR.hostNetwork,
+    ipBlocks: ipBlocks ?? DEFAULT_BEHAVIOUR.ipBlocks,
   };
 }
 
@@ -62,6 +62,6 @@ function modelOf(compiled: Compiled): PolicyModel {
       const filter = readFilter(compiled, given);
       return { [Symbol.iterator]: () => listConnections(compiled, filter) };
     },
-    endpoints: () => [...compiled.roster.listed.keys()],
+    endpoints: () => [...compiled.endpoints.listed.keys()],
   };
 }

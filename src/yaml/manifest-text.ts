@@ -1,5 +1,5 @@
 import { shorten } from '../internal/data/describe.js';
-import type { Place } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/place.js';
 
 const TEMPLATE_ADVICE = 'this is a template, not yet YAML; render it first, as `helm template` does';
 
@@ -12,7 +12,7 @@ export class ManifestText {
   constructor(
     given: string,
     source: string | undefined,
-    private readonly at: Place,
+    private readonly at: FieldPath,
   ) {
     this.whole = new Section(this, normalize(given), 0);
     this.prefix = source

@@ -1,6 +1,6 @@
 import { isAbsent, isFields } from '../internal/data/values.js';
 import { badArgument, requireOptions } from '../internal/read/arguments.js';
-import { Input, type Place } from '../internal/read/place.js';
+import { type FieldPath, Input } from '../internal/read/place.js';
 import { Problems } from '../internal/read/problems.js';
 import { addClientAliases } from '../internal/read/renamed-fields.js';
 import { readJson } from './json.js';
@@ -76,7 +76,7 @@ function readQuietly(text: string): unknown {
 }
 
 /** Without its aliases, client-node would drop a policy's `from`, and the policy would admit everyone. */
-function makeSendable(value: unknown, at: Place): void {
+function makeSendable(value: unknown, at: FieldPath): void {
   if (Array.isArray(value)) {
     for (const item of value) makeSendable(item, at);
   } else if (isFields(value)) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Input, type Place } from '../../src/internal/read/place.js';
+import { type FieldPath, Input } from '../../src/internal/read/place.js';
 import { Problems } from '../../src/internal/read/problems.js';
 import { AddressSet } from '../../src/ip/index.js';
 import {
@@ -12,7 +12,7 @@ import {
   uniteSets,
 } from '../../src/ip/read-ip.js';
 
-function read<T>(reader: (at: Place) => T) {
+function read<T>(reader: (at: FieldPath) => T) {
   const problems = new Problems({ keepNotes: true });
   const result = reader(new Input(problems, undefined).at.in('peer'));
   return {

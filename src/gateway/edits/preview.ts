@@ -6,9 +6,9 @@ import { requireResources } from '../../internal/read/read-resources.js';
 import { explainRefusal } from '../listeners/explain.js';
 import type { ListenerState } from '../listeners/health.js';
 import { withHistory, withRecoveredHistory } from '../listeners/recover-listeners.js';
-import { listVerdicts, readCluster, type Verdict } from '../listeners/resolution.js';
+import { listVerdicts, type ResolvedListener, readCluster } from '../listeners/resolution.js';
 import { toResolution } from '../listeners/resolve-listeners.js';
-import type { Fault } from '../model/fault.js';
+import type { ConditionFailure } from '../model/fault.js';
 import { subtractHostnames } from '../model/hostnames.js';
 import type { AttachOptions, ListenerId } from '../model/types.js';
 import { type Controller, readController } from '../options/controller.js';
@@ -124,7 +124,7 @@ function surveySide(decision: Decision): Side {
   };
 }
 
-function idOf({ member, spec }: Verdict): string {
+function idOf({ member, spec }: ResolvedListener): string {
   return `${member.owner.key}/${spec.name}`;
 }
 
@@ -160,10 +160,10 @@ function findOnlyIn(side: Side, other: Side, controller: Controller): ServingCha
 
 /** Why a serving listener is not served as it is by its twin on the other side. */
 function explainDifference(
-  verdict: Verdict,
+  verdict: ResolvedListener,
   twin: ListenerState | undefined,
   controller: Controller,
-): Fault | undefined {
+): ConditionFailure | undefined {
   if (twin === undefined) return { reason: 'Absent', message: 'the listener or its Gateway is not there' };
   if (twin.outage) return explainRefusal(twin.verdict, 'operator', controller) ?? twin.outage;
   if (isSameSocket(verdict, twin.verdict) && verdict.spec.hostname === twin.verdict.spec.hostname)
@@ -171,7 +171,7 @@ function explainDifference(
   return { reason: 'Edited', message: 'the listener has another port, protocol, hostname or Gateway' };
 }
 
-function isSameSocket(a: Verdict, b: Verdict): boolean {
+function isSameSocket(a: ResolvedListener, b: ResolvedListener): boolean {
   return (
     a.spec.port === b.spec.port &&
     a.spec.protocol === b.spec.protocol &&

@@ -6,23 +6,23 @@ import type { InputProblem } from '../../internal/read/errors.js';
 import { Input } from '../../internal/read/place.js';
 import { Problems } from '../../internal/read/problems.js';
 import { requireResources } from '../../internal/read/read-resources.js';
-import { readKind, readObject, readSource } from '../../internal/read/source.js';
+import { readInputObject, readKind, readObject } from '../../internal/read/source.js';
 import type { Conflict } from '../listeners/conflicts.js';
 import { explainConflict, explainRefusal, nameRival } from '../listeners/explain.js';
 import { withHistory, withRecoveredHistory } from '../listeners/recover-listeners.js';
 import {
   type Cluster,
   listVerdicts,
+  type ResolvedListener,
   readCluster,
   resolve,
   resolveDataPlane,
-  type Verdict,
 } from '../listeners/resolution.js';
 import { toResolution } from '../listeners/resolve-listeners.js';
 import type { ListenerOptions } from '../model/types.js';
 import { readSettings, type Settings } from '../options/settings.js';
 import { NO_GATEWAY_TLS } from '../read/read-gateway-tls.js';
-import { asEditOf, type GatewaySpec, type Owner, readOwner } from '../read/read-owner.js';
+import { asEditOf, type GatewaySpec, type ListenerOwner, readOwner } from '../read/read-owner.js';
 import { readBoundedList } from '../read/schema.js';
 import { NO_AUTHORITIES } from '../references/client-validation.js';
 
@@ -69,7 +69,7 @@ export function validateListeners(
   return findings.found;
 }
 
-function readCandidate(candidate: unknown, problems: Problems): Owner | undefined {
+function readCandidate(candidate: unknown, problems: Problems): ListenerOwner | undefined {
   if (!isFields(candidate)) throw badArgument('candidate', 'a Gateway or a ListenerSet', candidate);
   const at = new Input(problems, candidate).at;
   if (readObject(candidate, at) === undefined) return undefined;
@@ -85,22 +85,22 @@ function readCandidate(candidate: unknown, problems: Problems): Owner | undefine
       .in('kind')
       .report('wrong-kind', 'expected a Gateway or ListenerSet of gateway.networking.k8s.io');
   }
-  const source = readSource(candidate, info, at);
-  const owner = source && readOwner(source);
+  const object = readInputObject(candidate, info, at);
+  const owner = object && readOwner(object);
   if (owner && isFields(spec) && Array.isArray(spec.listeners)) {
-    readBoundedList(spec.listeners, 'listeners', 64, owner.source.at.in('spec'));
+    readBoundedList(spec.listeners, 'listeners', 64, owner.object.at.in('spec'));
   }
   return owner;
 }
 
 interface Trial {
   /** The verdicts on the candidate's listeners. */
-  readonly own: readonly Verdict[];
+  readonly own: readonly ResolvedListener[];
   /** For each of those that would, a listener of another object that it takes offline. */
-  readonly victims: ReadonlyMap<Verdict, Verdict>;
+  readonly victims: ReadonlyMap<ResolvedListener, ResolvedListener>;
 }
 
-function tryCandidate(given: Owner, cluster: Cluster, settings: Settings): Trial {
+function tryCandidate(given: ListenerOwner, cluster: Cluster, settings: Settings): Trial {
   const candidate = asEditOf(
     cluster.owners.find(({ key }) => key === given.key),
     given,
@@ -111,7 +111,7 @@ function tryCandidate(given: Owner, cluster: Cluster, settings: Settings): Trial
   const after = listVerdicts(resolve({ ...cluster, owners }, withHistory(settings, previous)));
 
   const wasAccepted = new Set(before.map(({ spec }) => spec));
-  const victims = new Map<Verdict, Verdict>();
+  const victims = new Map<ResolvedListener, ResolvedListener>();
   for (const verdict of after) {
     if (!wasAccepted.has(verdict.spec)) continue;
     for (const rival of verdict.conflict?.rivals ?? []) if (!victims.has(rival)) victims.set(rival, verdict);
@@ -129,7 +129,11 @@ function tryCandidate(given: Owner, cluster: Cluster, settings: Settings): Trial
 }
 
 /** The candidate's listeners with no other object, and no history, around them. */
-function resolveAlone(owner: Owner, cluster: Cluster, settings: Settings): readonly Verdict[] {
+function resolveAlone(
+  owner: ListenerOwner,
+  cluster: Cluster,
+  settings: Settings,
+): readonly ResolvedListener[] {
   const gateway: GatewaySpec = {
     ...owner,
     kind: 'Gateway',
@@ -144,25 +148,25 @@ function resolveAlone(owner: Owner, cluster: Cluster, settings: Settings): reado
   return plane.flatMap(({ verdicts }) => verdicts);
 }
 
-function reportConflict(verdict: Verdict, conflict: Conflict<Verdict>): void {
+function reportConflict(verdict: ResolvedListener, conflict: Conflict<ResolvedListener>): void {
   const isHostname = conflict.reason === 'HostnameConflict';
   const code = isHostname ? 'hostname-conflict' : 'protocol-conflict';
   report(verdict, isHostname ? 'hostname' : 'port', code, explainConflict(verdict, conflict, 'owner'));
 }
 
-function reportEviction(verdict: Verdict, victim: Verdict): void {
+function reportEviction(verdict: ResolvedListener, victim: ResolvedListener): void {
   const isHostname = victim.protocol?.hasHostnames && victim.protocol.family === verdict.protocol?.family;
   const fix = isHostname ? 'use another hostname or port' : 'use another port';
   const message = `would take ${nameRival(verdict, victim, 'owner')} on port ${victim.spec.port} offline; ${fix}`;
   report(verdict, isHostname ? 'hostname' : 'port', 'displaces-listener', message);
 }
 
-function reportProtocol(verdict: Verdict, settings: Settings): void {
+function reportProtocol(verdict: ResolvedListener, settings: Settings): void {
   const fault = explainRefusal(verdict, 'owner', settings);
   if (fault?.reason === 'UnsupportedProtocol')
     report(verdict, 'protocol', 'unsupported-protocol', fault.message);
 }
 
-function report({ member, spec }: Verdict, field: string, code: string, message: string): void {
-  member.owner.source.at.in('spec').in('listeners').in(spec.index).in(field).report(code, message);
+function report({ member, spec }: ResolvedListener, field: string, code: string, message: string): void {
+  member.owner.object.at.in('spec').in('listeners').in(spec.index).in(field).report(code, message);
 }

@@ -3,7 +3,7 @@ import type { Protocol } from '../model/protocols.js';
 import type { ListenerConflict } from '../model/types.js';
 
 /** A listener's bid for its port and hostname. */
-export interface Claim<T> {
+export interface PortRequest<T> {
   readonly listener: T;
   readonly port: number;
   readonly protocol: Protocol;
@@ -28,10 +28,10 @@ const NAMED_RIVALS = 64;
 
 /** Sets `conflict` on each claim of one data plane that loses. The claims come in the order of their rank. */
 export function settleClaims<T>(
-  claims: readonly Claim<T>[],
+  claims: readonly PortRequest<T>[],
   options: { readonly keepServing: boolean },
 ): void {
-  const bySocket = new Map<number, Claim<T>[]>();
+  const bySocket = new Map<number, PortRequest<T>[]>();
   for (const claim of claims)
     append(bySocket, claim.protocol.family === 'UDP' ? -claim.port : claim.port, claim);
   for (const contest of bySocket.values()) {
@@ -43,7 +43,7 @@ export function settleClaims<T>(
   }
 }
 
-function playRound<T>(contest: readonly Claim<T>[]): void {
+function playRound<T>(contest: readonly PortRequest<T>[]): void {
   const winners: Holders<T> = new Map();
   // An admin's slip must not hand the port to a tenant, so these still block ListenerSets.
   const tiedInGateways: Holders<T> = new Map();
@@ -66,15 +66,15 @@ function playRound<T>(contest: readonly Claim<T>[]): void {
 }
 
 /** The incumbents of each rank, then the others of each rank. */
-function groupsInTurn<T>(contest: readonly Claim<T>[]): Claim<T>[][] {
-  const incumbents = new Map<number, Claim<T>[]>();
-  const others = new Map<number, Claim<T>[]>();
+function groupsInTurn<T>(contest: readonly PortRequest<T>[]): PortRequest<T>[][] {
+  const incumbents = new Map<number, PortRequest<T>[]>();
+  const others = new Map<number, PortRequest<T>[]>();
   for (const claim of contest) append(claim.incumbent ? incumbents : others, claim.rank, claim);
   return [...incumbents.values(), ...others.values()];
 }
 
 /** Makes the winners the incumbents, and says whether another round could end otherwise. */
-function promoteWinners<T>(contest: readonly Claim<T>[]): boolean {
+function promoteWinners<T>(contest: readonly PortRequest<T>[]): boolean {
   let changed = false;
   for (const claim of contest) {
     const serves = claim.canServe && claim.conflict === undefined;
@@ -85,7 +85,7 @@ function promoteWinners<T>(contest: readonly Claim<T>[]): boolean {
 }
 
 /** Two claims on a port clash unless they are of one family and have different hostnames. */
-function findConflict<T>(claim: Claim<T>, holders: readonly Holders<T>[]): Conflict<T> | undefined {
+function findConflict<T>(claim: PortRequest<T>, holders: readonly Holders<T>[]): Conflict<T> | undefined {
   const rivals: T[] = [];
   for (const byFamily of holders) {
     for (const [family, { all }] of byFamily)
@@ -98,7 +98,7 @@ function findConflict<T>(claim: Claim<T>, holders: readonly Holders<T>[]): Confl
   return rivals.length === 0 ? undefined : { reason, rivals };
 }
 
-function addRivals<T>(claim: Claim<T>, others: readonly Claim<T>[], rivals: T[]): void {
+function addRivals<T>(claim: PortRequest<T>, others: readonly PortRequest<T>[], rivals: T[]): void {
   for (const other of others) {
     if (rivals.length === NAMED_RIVALS) return;
     if (other !== claim) rivals.push(other.listener);
@@ -106,9 +106,12 @@ function addRivals<T>(claim: Claim<T>, others: readonly Claim<T>[], rivals: T[])
 }
 
 /** Some claims on one port, filed so that a claim's rivals are found without a look at the rest. */
-type Holders<T> = Map<Protocol['family'], { all: Claim<T>[]; byHostname: Map<string, Claim<T>[]> }>;
+type Holders<T> = Map<
+  Protocol['family'],
+  { all: PortRequest<T>[]; byHostname: Map<string, PortRequest<T>[]> }
+>;
 
-function hold<T>(holders: Holders<T>, claim: Claim<T>): void {
+function hold<T>(holders: Holders<T>, claim: PortRequest<T>): void {
   const family = getOrCreate(holders, claim.protocol.family, () => ({ all: [], byHostname: new Map() }));
   family.all.push(claim);
   append(family.byHostname, claim.hostname, claim);

@@ -1,16 +1,20 @@
 import { quote } from '../../internal/data/describe.js';
 import { printKey } from '../../internal/read/source.js';
-import { type Fault, joinFaults } from '../model/fault.js';
+import { type ConditionFailure, joinFailures } from '../model/fault.js';
 import type { Settings } from '../options/settings.js';
 import type { GatewaySpec } from '../read/read-owner.js';
 import type { Conflict } from './conflicts.js';
-import type { Verdict } from './resolution.js';
+import type { ResolvedListener } from './resolution.js';
 
 /** Who reads a message. The owner of a ListenerSet is a tenant, who must learn nothing of other objects. */
 export type Reader = 'operator' | 'owner';
 
 /** Why a listener is not accepted, and what to change. */
-export function explainRefusal(verdict: Verdict, reader: Reader, settings: Settings): Fault | undefined {
+export function explainRefusal(
+  verdict: ResolvedListener,
+  reader: Reader,
+  settings: Settings,
+): ConditionFailure | undefined {
   const { refusal: reason, conflict, spec } = verdict;
   if (reason === undefined) return undefined;
   if (conflict) return { reason, message: explainConflict(verdict, conflict, reader) };
@@ -23,7 +27,7 @@ export function explainRefusal(verdict: Verdict, reader: Reader, settings: Setti
       };
     }
     case 'NoValidCACertificate': {
-      const cause = joinFaults(authorityFaults(verdict, reader))?.message;
+      const cause = joinFailures(authorityFaults(verdict, reader))?.message;
       return { reason, message: `no CA certificate for validating clients can be used: ${cause}` };
     }
     case 'NotAllowed':
@@ -33,12 +37,12 @@ export function explainRefusal(verdict: Verdict, reader: Reader, settings: Setti
   }
 }
 
-function malformedPart({ spec, member }: Verdict): string {
+function malformedPart({ spec, member }: ResolvedListener): string {
   if (spec.malformed) return `spec.listeners[${spec.index}]`;
   return member.owner.sound ? "the Gateway's spec.tls" : `another part of the ${member.owner.kind}`;
 }
 
-export function explainNotAllowed({ allowedListeners }: GatewaySpec): Fault {
+export function explainNotAllowed({ allowedListeners }: GatewaySpec): ConditionFailure {
   const cause =
     allowedListeners.from === 'meaningless' ? MEANINGLESS_SELECTOR : 'does not admit this namespace';
   return { reason: 'NotAllowed', message: `the Gateway's allowedListeners ${cause}` };
@@ -47,15 +51,15 @@ export function explainNotAllowed({ allowedListeners }: GatewaySpec): Fault {
 export const MEANINGLESS_SELECTOR = 'has a missing or invalid selector, so it admits no namespace';
 
 /** The faults of the CA references that apply to a listener. They are its Gateway's, and name its objects. */
-export function authorityFaults(verdict: Verdict, reader: Reader): readonly Fault[] {
+export function authorityFaults(verdict: ResolvedListener, reader: Reader): readonly ConditionFailure[] {
   const { faults } = verdict.authorities;
   if (!isTenant(verdict, reader)) return faults;
   return faults.map(({ reason }) => ({ reason, message: 'a CA reference of the Gateway does not resolve' }));
 }
 
 export function explainConflict(
-  verdict: Verdict,
-  { reason, rivals }: Conflict<Verdict>,
+  verdict: ResolvedListener,
+  { reason, rivals }: Conflict<ResolvedListener>,
   reader: Reader,
 ): string {
   const { port, protocol, hostname } = verdict.spec;
@@ -70,17 +74,21 @@ export function explainConflict(
 }
 
 /** A listener as `verdict`'s reader may know it. */
-export function nameRival(verdict: Verdict, { spec, member: { owner } }: Verdict, reader: Reader): string {
+export function nameRival(
+  verdict: ResolvedListener,
+  { spec, member: { owner } }: ResolvedListener,
+  reader: Reader,
+): string {
   const listener = `${spec.protocol} listener ${quote(spec.name)}`;
   if (owner === verdict.member.owner) return listener;
   if (!isTenant(verdict, reader)) {
-    return `${listener} of ${printKey(owner.kind, owner.source.namespace, owner.source.name)}`;
+    return `${listener} of ${printKey(owner.kind, owner.object.namespace, owner.object.name)}`;
   }
   return owner === verdict.member.gateway
     ? 'a listener of the parent Gateway'
     : 'a listener of another object';
 }
 
-function isTenant(verdict: Verdict, reader: Reader): boolean {
+function isTenant(verdict: ResolvedListener, reader: Reader): boolean {
   return reader === 'owner' && verdict.member.owner.kind === 'ListenerSet';
 }

@@ -2,18 +2,18 @@
 
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { joinKey } from '../../internal/kube/kinds.js';
-import type { Source } from '../../internal/read/source.js';
-import { type Fault, joinFaults, listSome } from '../model/fault.js';
+import type { InputObject } from '../../internal/read/source.js';
+import { type ConditionFailure, joinFailures, listSome } from '../model/fault.js';
 import { GATEWAY_GROUP } from '../model/protocols.js';
 import type { Controller } from '../options/controller.js';
 import type { NamespaceRule } from '../read/namespaces.js';
 import { printKind, type References, type Usage } from '../references/references.js';
 import { explainNotAllowed, explainRefusal } from './explain.js';
-import type { ResolvedMember, Verdict } from './resolution.js';
-import type { Member } from './topology.js';
+import type { ResolvedListener, ResolvedMember } from './resolution.js';
+import type { DataPlaneMember } from './topology.js';
 
 export interface ListenerState {
-  readonly verdict: Verdict;
+  readonly verdict: ResolvedListener;
   /** From its spec. Every route reads these two, so they are kept at hand. */
   readonly hostname: string | undefined;
   readonly namespaces: NamespaceRule;
@@ -22,32 +22,32 @@ export interface ListenerState {
   /** The keys of the Secrets that resolve. */
   readonly certificates: readonly string[];
   /** Its own references that do not. */
-  readonly faults: readonly Fault[];
+  readonly faults: readonly ConditionFailure[];
   /** Why it cannot carry traffic, in words for its owner. Absent if it can. */
-  outage: Fault | undefined;
+  outage: ConditionFailure | undefined;
   /** How many routes have attached so far. They come one at a time, so a repeat can only be the last. */
   attachedRoutes: number;
-  lastRoute: Source | undefined;
+  lastRoute: InputObject | undefined;
 }
 
-export interface OwnerState extends Member {
+export interface OwnerState extends DataPlaneMember {
   readonly listeners: readonly ListenerState[];
   /** Why it is `Accepted=False`. */
-  readonly refusal: Fault | undefined;
+  readonly refusal: ConditionFailure | undefined;
   /** A Gateway's ListenerSets that are accepted. */
   readonly acceptedSets: OwnerState[];
 }
 
 /** What judging a listener needs, beside its verdict. */
-export interface Judge {
+export interface HealthContext {
   readonly controller: Controller;
   readonly references: References;
   readonly certificates: Usage;
 }
 
 /** The states of one data plane's members. Its Gateways come before their ListenerSets. */
-export function assessDataPlane(plane: readonly ResolvedMember[], judge: Judge): OwnerState[] {
-  const parents = new Map<Member['gateway'], Parent>();
+export function assessDataPlane(plane: readonly ResolvedMember[], judge: HealthContext): OwnerState[] {
+  const parents = new Map<DataPlaneMember['gateway'], Parent>();
   return plane.map(({ owner, gateway, standing, verdicts }) => {
     const listeners = verdicts.map((verdict) => assessListener(verdict, judge));
     const parent = parents.get(gateway);
@@ -71,50 +71,53 @@ interface Parent {
  * Whether a Gateway takes its ListenerSets down because none of its own listeners is accepted. No edit may
  * do that under `keep-serving`, and malformed input never may.
  */
-function failsByListeners({ owner, listeners, refusal }: OwnerState, { controller }: Judge): boolean {
+function failsByListeners({ owner, listeners, refusal }: OwnerState, { controller }: HealthContext): boolean {
   if (refusal === undefined || controller.keepServing || !owner.sound) return false;
   return listeners.every(({ verdict }) => verdict.refusal !== 'Invalid');
 }
 
-function refusalByParent({ state, failsItsSets }: Parent, standing: Member['standing']): Fault | undefined {
+function refusalByParent(
+  { state, failsItsSets }: Parent,
+  standing: DataPlaneMember['standing'],
+): ConditionFailure | undefined {
   if (standing === 'not-allowed') return explainNotAllowed(state.gateway);
   return failsItsSets ? { reason: 'ParentNotAccepted', message: 'the Gateway is not accepted' } : undefined;
 }
 
-function refusalOfGateway(listeners: readonly ListenerState[]): Fault | undefined {
+function refusalOfGateway(listeners: readonly ListenerState[]): ConditionFailure | undefined {
   if (listeners.some(({ verdict }) => verdict.refusal === undefined)) return undefined;
   return { reason: 'ListenersNotValid', message: `no listener is accepted: ${listOutages(listeners)}` };
 }
 
-function refusalOfSet(listeners: readonly ListenerState[]): Fault | undefined {
+function refusalOfSet(listeners: readonly ListenerState[]): ConditionFailure | undefined {
   if (listeners.some(({ outage }) => outage === undefined)) return undefined;
   return { reason: 'ListenersNotValid', message: `no listener can be used: ${listOutages(listeners)}` };
 }
 
 /** `web (HostnameConflict), tls (RefNotPermitted)`. */
 export function listOutages(listeners: readonly ListenerState[]): string {
-  const nameOf = ({ spec }: Verdict): string => spec.name || `spec.listeners[${spec.index}]`;
+  const nameOf = ({ spec }: ResolvedListener): string => spec.name || `spec.listeners[${spec.index}]`;
   return listSome(
     listeners.map(({ verdict, outage }) => `${nameOf(verdict)} (${outage?.reason})`),
     ', ',
   );
 }
 
-const MALFORMED_TLS: Fault = { reason: 'InvalidCertificateRef', message: 'tls is malformed' };
+const MALFORMED_TLS: ConditionFailure = { reason: 'InvalidCertificateRef', message: 'tls is malformed' };
 
-function assessListener(verdict: Verdict, judge: Judge): ListenerState {
-  const { source } = verdict.member.owner;
-  const faults: Fault[] = verdict.spec.certificates ? [] : [MALFORMED_TLS];
+function assessListener(verdict: ResolvedListener, judge: HealthContext): ListenerState {
+  const { object } = verdict.member.owner;
+  const faults: ConditionFailure[] = verdict.spec.certificates ? [] : [MALFORMED_TLS];
   const certificates: string[] = [];
   for (const reference of verdict.spec.certificates ?? NO_ITEMS) {
-    const fault = judge.references.check(source, reference, judge.certificates);
+    const fault = judge.references.check(object, reference, judge.certificates);
     if (fault) faults.push(fault);
-    else certificates.push(joinKey('Secret', reference.namespace ?? source.namespace, reference.name));
+    else certificates.push(joinKey('Secret', reference.namespace ?? object.namespace, reference.name));
   }
   const outage =
     explainRefusal(verdict, 'owner', judge.controller) ??
     // One bad certificate among several does not end a listener.
-    (certificates.length === 0 ? joinFaults(faults) : undefined) ??
+    (certificates.length === 0 ? joinFailures(faults) : undefined) ??
     (verdict.authorities.state === 'malformed' ? verdict.authorities.faults[0] : undefined);
   return {
     verdict,
@@ -131,9 +134,9 @@ function assessListener(verdict: Verdict, judge: Judge): ListenerState {
 
 /** The kinds that fit the protocol, the controller and `allowedRoutes`. Adds a fault for any other listed. */
 function narrowKinds(
-  { spec, protocol }: Verdict,
+  { spec, protocol }: ResolvedListener,
   controller: Controller,
-  faults: Fault[],
+  faults: ConditionFailure[],
 ): readonly string[] {
   const byProtocol = (spec.terminates && protocol?.terminatedRouteKinds) || protocol?.routeKinds || [];
   const isSupported = (kind: string): boolean => controller.routeKinds.includes(kind);

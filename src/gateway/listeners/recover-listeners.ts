@@ -8,7 +8,7 @@ import type { ListenerOptions, ListenerResolution } from '../model/types.js';
 import { readHistory } from '../options/history.js';
 import { readSettings, type Settings } from '../options/settings.js';
 import { readNamespaces } from '../read/namespaces.js';
-import { type Owner, readOwners } from '../read/read-owner.js';
+import { type ListenerOwner, readOwners } from '../read/read-owner.js';
 import { readEntries } from '../read/stored-status.js';
 import type { Cluster } from './resolution.js';
 import { toAcceptedEntry } from './resolve-listeners.js';
@@ -59,12 +59,12 @@ function recover(cluster: Pick<Cluster, 'owners' | 'namespaceOf'>, settings: Set
     });
 }
 
-function readAcceptedNames({ source, generation }: Owner): Set<unknown> {
+function readAcceptedNames({ object, generation }: ListenerOwner): Set<unknown> {
   const names = new Set<unknown>();
   if (generation === undefined) return names;
-  const at = source.at.in('status');
+  const at = object.at.in('status');
   for (const { fields, at: place } of readEntries(
-    at.fields(source.fields.status)?.listeners,
+    at.fields(object.fields.status)?.listeners,
     at.in('listeners'),
   )) {
     const conditions = readEntries(fields.conditions, place.in('conditions'));

@@ -7,7 +7,7 @@ import { wasServing } from '../options/history.js';
 import type { Settings } from '../options/settings.js';
 import { type NamespaceFinder, readNamespaces } from '../read/namespaces.js';
 import type { ListenerSpec } from '../read/read-listener.js';
-import { type Owner, readOwners } from '../read/read-owner.js';
+import { type ListenerOwner, readOwners } from '../read/read-owner.js';
 import {
   type Authorities,
   type AuthorityFinder,
@@ -15,32 +15,32 @@ import {
   readAuthorities,
 } from '../references/client-validation.js';
 import { References } from '../references/references.js';
-import { type Claim, type Conflict, settleClaims } from './conflicts.js';
-import { findDataPlanes, type Member } from './topology.js';
+import { type Conflict, type PortRequest, settleClaims } from './conflicts.js';
+import { type DataPlaneMember, findDataPlanes } from './topology.js';
 
 /** What the resolution of listeners needs of `Resources`, read. */
 export interface Cluster {
-  readonly owners: readonly Owner[];
+  readonly owners: readonly ListenerOwner[];
   readonly namespaceOf: NamespaceFinder;
   readonly references: References;
   readonly authoritiesOf: AuthorityFinder;
 }
 
 /** The verdict on one listener. Every public function starts from these, so that no two can disagree. */
-export interface Verdict {
+export interface ResolvedListener {
   readonly spec: ListenerSpec;
-  readonly member: Member;
+  readonly member: DataPlaneMember;
   /** Absent if the controller does not support it. */
   readonly protocol: Protocol | undefined;
   readonly authorities: Authorities;
   /** Absent if it is accepted. */
   refusal: ListenerResolution['reason'] | 'NotAllowed';
-  conflict: Conflict<Verdict> | undefined;
+  conflict: Conflict<ResolvedListener> | undefined;
 }
 
 /** A Gateway or ListenerSet, with a verdict for each of `spec.listeners`. */
-export interface ResolvedMember extends Member {
-  readonly verdicts: readonly Verdict[];
+export interface ResolvedMember extends DataPlaneMember {
+  readonly verdicts: readonly ResolvedListener[];
 }
 
 export function readCluster(resources: Resources, settings: Settings, problems: Problems): Cluster {
@@ -60,11 +60,11 @@ export function resolve(cluster: Cluster, settings: Settings): ResolvedMember[][
 }
 
 export function resolveDataPlane(
-  plane: readonly Member[],
+  plane: readonly DataPlaneMember[],
   cluster: Cluster,
   settings: Settings,
 ): ResolvedMember[] {
-  const claims: Claim<Verdict>[] = [];
+  const claims: PortRequest<ResolvedListener>[] = [];
   const members = plane.map((member, position): ResolvedMember => {
     const { owner, gateway, standing } = member;
     // The specification forbids a winner among merged Gateways.
@@ -82,7 +82,12 @@ export function resolveDataPlane(
 }
 
 /** The verdict that stands unless the listener gets to make a claim. */
-function startVerdict(spec: ListenerSpec, member: Member, cluster: Cluster, settings: Settings): Verdict {
+function startVerdict(
+  spec: ListenerSpec,
+  member: DataPlaneMember,
+  cluster: Cluster,
+  settings: Settings,
+): ResolvedListener {
   const protocol = settings.protocols.get(spec.protocol);
   const validatesClients = protocol?.validatesClients && member.standing !== 'not-allowed';
   const authorities = validatesClients ? cluster.authoritiesOf(member.gateway, spec.port) : NO_AUTHORITIES;
@@ -94,10 +99,10 @@ function startVerdict(spec: ListenerSpec, member: Member, cluster: Cluster, sett
 
 /** Adds the claims of one object's listeners, by name, so that their position in it never shows. */
 function enterClaims(
-  verdicts: readonly Verdict[],
+  verdicts: readonly ResolvedListener[],
   rank: number,
   { history }: Settings,
-  claims: Claim<Verdict>[],
+  claims: PortRequest<ResolvedListener>[],
 ): void {
   let claimedName: string | undefined;
   for (const listener of [...verdicts].sort((a, b) => compareText(a.spec.name, b.spec.name))) {
@@ -123,7 +128,7 @@ function enterClaims(
   }
 }
 
-function isSound({ spec, member, authorities }: Verdict): boolean {
+function isSound({ spec, member, authorities }: ResolvedListener): boolean {
   return (
     !spec.malformed &&
     member.owner.sound &&
@@ -133,12 +138,12 @@ function isSound({ spec, member, authorities }: Verdict): boolean {
 }
 
 /** The verdicts that users see: by their owner's key, then as in `spec.listeners`. */
-export function listVerdicts(planes: readonly (readonly ResolvedMember[])[]): Verdict[] {
+export function listVerdicts(planes: readonly (readonly ResolvedMember[])[]): ResolvedListener[] {
   const members = planes.flat().sort((a, b) => compareText(a.owner.key, b.owner.key));
   return members.flatMap(({ verdicts }) => verdicts.filter(takesPart));
 }
 
 /** A ListenerSet that is not allowed has no listeners, for routes or for anyone else. */
-export function takesPart(verdict: Verdict): boolean {
+export function takesPart(verdict: ResolvedListener): boolean {
   return verdict.refusal !== 'NotAllowed';
 }

@@ -7,8 +7,8 @@ import type { ListenerId, ListenerOptions, ListenerResolution } from '../model/t
 import { readSettings, type Settings } from '../options/settings.js';
 import type { ListenerSpec } from '../read/read-listener.js';
 import { explainRefusal } from './explain.js';
-import { listVerdicts, readCluster, resolve, type Verdict } from './resolution.js';
-import type { Member } from './topology.js';
+import { listVerdicts, type ResolvedListener, readCluster, resolve } from './resolution.js';
+import type { DataPlaneMember } from './topology.js';
 
 /**
  * Decides which listeners get their port and hostname: within a Gateway, across its ListenerSets, and under
@@ -31,7 +31,7 @@ export function resolveListeners(resources: Resources, options?: ListenerOptions
 
 type Draft = { -readonly [Field in keyof ListenerResolution]: ListenerResolution[Field] };
 
-export function toResolution(verdict: Verdict, settings: Settings): ListenerResolution {
+export function toResolution(verdict: ResolvedListener, settings: Settings): ListenerResolution {
   const { refusal, conflict } = verdict;
   const entry: Draft = toAcceptedEntry(verdict.spec, verdict.member, settings);
   const fault = explainRefusal(verdict, 'operator', settings);
@@ -46,7 +46,7 @@ export function toResolution(verdict: Verdict, settings: Settings): ListenerReso
 
 export function toAcceptedEntry(
   spec: ListenerSpec,
-  { owner, gateway }: Member,
+  { owner, gateway }: DataPlaneMember,
   settings: Settings,
 ): ListenerResolution {
   const { name, port, protocol, hostname } = spec;
@@ -60,7 +60,7 @@ export function toAcceptedEntry(
   return entry;
 }
 
-function toId({ member, spec }: Verdict): ListenerId {
+function toId({ member, spec }: ResolvedListener): ListenerId {
   return { owner: member.owner.key, name: spec.name };
 }
 

@@ -1,5 +1,5 @@
 /** Why a condition does not hold. */
-export interface Fault {
+export interface ConditionFailure {
   readonly reason: string;
   readonly message: string;
 }
@@ -7,7 +7,7 @@ export interface Fault {
 const ITEMS_IN_MESSAGE = 8;
 
 /** Several faults as one condition's: the first one's reason, and a message of bounded length. */
-export function joinFaults(faults: readonly Fault[]): Fault | undefined {
+export function joinFailures(faults: readonly ConditionFailure[]): ConditionFailure | undefined {
   const [first] = faults;
   if (first === undefined || faults.length === 1) return first;
   return {

@@ -1,9 +1,9 @@
 import { type Fields, isAbsent } from '../../internal/data/values.js';
 import type { Resources } from '../../internal/kube/resources.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import type { Problems } from '../../internal/read/problems.js';
-import { readSources } from '../../internal/read/read-resources.js';
-import type { Fault } from '../model/fault.js';
+import { readInputObjects } from '../../internal/read/read-resources.js';
+import type { ConditionFailure } from '../model/fault.js';
 import { ROUTE_KINDS } from '../model/protocols.js';
 import type { GatewaySpec } from '../read/read-owner.js';
 import { CONTROLLER_NAME, REASON } from '../read/schema.js';
@@ -14,15 +14,15 @@ export interface Controller extends Settings {
   /** Absent where every Gateway counts, as in a preview. */
   readonly name: string | undefined;
   readonly routeKinds: readonly string[];
-  readonly refusalOf: (gateway: GatewaySpec) => Fault | undefined;
+  readonly refusalOf: (gateway: GatewaySpec) => ConditionFailure | undefined;
 }
 
-export function readNamedController(options: Fields, at: Place): Controller {
+export function readNamedController(options: Fields, at: FieldPath): Controller {
   at.required(options.controllerName, 'controllerName');
   return readController(options, at);
 }
 
-export function readController(options: Fields, at: Place): Controller {
+export function readController(options: Fields, at: FieldPath): Controller {
   const name = at.string(options.controllerName, 'controllerName', CONTROLLER_NAME);
   const routeKinds = isAbsent(options.supportedRouteKinds)
     ? ROUTE_KINDS
@@ -30,12 +30,12 @@ export function readController(options: Fields, at: Place): Controller {
         place.oneOf(place.required(item), undefined, ROUTE_KINDS),
       );
   const refusal = readCallback<string>(options.refusal, at.in('refusal'));
-  const refusalOf = ({ key }: GatewaySpec): Fault | undefined =>
+  const refusalOf = ({ key }: GatewaySpec): ConditionFailure | undefined =>
     readAnswer(refusal?.(key), 'refusal', readRefusal);
   return { ...readSettings(options, at), name, routeKinds, refusalOf };
 }
 
-function readRefusal(answer: unknown, at: Place): Fault | undefined {
+function readRefusal(answer: unknown, at: FieldPath): ConditionFailure | undefined {
   const fields = at.fields(answer);
   const reason = fields && at.string(at.required(fields.reason, 'reason'), 'reason', REASON);
   return fields && reason ? { reason, message: readMessage(fields, at) } : undefined;
@@ -45,7 +45,7 @@ function readRefusal(answer: unknown, at: Place): Fault | undefined {
 const LONGEST_MESSAGE = 32_768;
 
 /** The `message` that the caller gave for a condition, as the API server would store it. */
-export function readMessage(fields: Fields, at: Place): string {
+export function readMessage(fields: Fields, at: FieldPath): string {
   const message = at.string(fields.message, 'message') ?? '';
   return message.slice(0, LONGEST_MESSAGE).replace(/\p{Surrogate}/gu, '\uFFFD');
 }
@@ -60,13 +60,13 @@ export function readOwnership(
 ): (gateway: GatewaySpec) => Ownership {
   if (controller.name === undefined) return () => 'ours';
   const byClassName = new Map<string, Ownership>();
-  for (const source of readSources(resources, 'gatewayClasses', problems)) {
-    const spec = source.at.fields(source.at.required(source.fields.spec, 'spec'), 'spec');
-    const at = source.at.in('spec').in('controllerName');
+  for (const object of readInputObjects(resources, 'gatewayClasses', problems)) {
+    const spec = object.at.fields(object.at.required(object.fields.spec, 'spec'), 'spec');
+    const at = object.at.in('spec').in('controllerName');
     const name = spec && at.string(at.required(spec.controllerName), undefined, CONTROLLER_NAME);
     byClassName.set(
-      source.name,
-      source.faults > 0 ? 'unknown' : name === controller.name ? 'ours' : 'foreign',
+      object.name,
+      object.faults > 0 ? 'unknown' : name === controller.name ? 'ours' : 'foreign',
     );
   }
   const ifMissing = controller.unchecked.has('gatewayClasses')

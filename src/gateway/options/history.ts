@@ -1,9 +1,9 @@
 import { LAST_PORT } from '../../internal/kube/network.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import { mayBeSame } from '../../internal/read/uid.js';
 import { NameMap } from '../model/name-map.js';
 import type { ListenerSpec } from '../read/read-listener.js';
-import type { GatewaySpec, Owner } from '../read/read-owner.js';
+import type { GatewaySpec, ListenerOwner } from '../read/read-owner.js';
 
 /** What we read of an accepted entry of `previous`. Users store those, so none of this may ever change. */
 interface Served {
@@ -18,7 +18,7 @@ interface Served {
 /** The listeners that were serving, by their owner's key and their name. */
 export type History = NameMap<Served[]>;
 
-export function readHistory(previous: unknown, listAt: Place): History {
+export function readHistory(previous: unknown, listAt: FieldPath): History {
   const history: History = new NameMap();
   listAt.items(previous, undefined, (item, at) => {
     const entry = at.fields(at.required(item));
@@ -44,7 +44,7 @@ export function readHistory(previous: unknown, listAt: Place): History {
 export function wasServing(
   history: History,
   listener: ListenerSpec,
-  owner: Owner,
+  owner: ListenerOwner,
   gateway: GatewaySpec,
 ): boolean {
   const isUnchanged = (served: Served): boolean =>

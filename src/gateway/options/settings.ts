@@ -1,6 +1,6 @@
 import { type Fields, isAbsent, isFields } from '../../internal/data/values.js';
 import { readArgument } from '../../internal/read/arguments.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import { PROTOCOLS, type Protocol } from '../model/protocols.js';
 import { PROTOCOL } from '../read/schema.js';
 import { type History, readHistory } from './history.js';
@@ -17,7 +17,7 @@ export interface Settings {
   readonly unchecked: ReadonlySet<(typeof UNCHECKABLE)[number]>;
 }
 
-export function readSettings(options: Fields, at: Place): Settings {
+export function readSettings(options: Fields, at: FieldPath): Settings {
   const keepServing =
     at.oneOf(options.strategy, 'strategy', ['reject-all', 'keep-serving']) === 'keep-serving';
   const hasHistory = keepServing && !isAbsent(options.previous);
@@ -35,7 +35,7 @@ export function readSettings(options: Fields, at: Place): Settings {
   };
 }
 
-function readProtocol(item: unknown, at: Place): [string, Protocol] | undefined {
+function readProtocol(item: unknown, at: FieldPath): [string, Protocol] | undefined {
   const standard = [...PROTOCOLS.keys()];
   if (isFields(item)) {
     const name = at.string(at.required(item.name, 'name'), 'name', PROTOCOL);
@@ -50,7 +50,7 @@ function readProtocol(item: unknown, at: Place): [string, Protocol] | undefined 
 /** An option that is a function of the caller's. What it returns is not yet checked. */
 export type Callback<Argument> = (argument: Argument) => unknown;
 
-export function readCallback<Argument>(value: unknown, at: Place): Callback<Argument> | undefined {
+export function readCallback<Argument>(value: unknown, at: FieldPath): Callback<Argument> | undefined {
   if (typeof value === 'function') return value as Callback<Argument>;
   return isAbsent(value) ? undefined : at.wrongType('a function', value);
 }
@@ -59,7 +59,7 @@ export function readCallback<Argument>(value: unknown, at: Place): Callback<Argu
 export function readAnswer<T>(
   answer: unknown,
   name: string,
-  read: (answer: unknown, at: Place) => T,
+  read: (answer: unknown, at: FieldPath) => T,
 ): T | undefined {
   if (isAbsent(answer)) return undefined;
   return readArgument(answer, 'options', (at) => read(answer, at.in(name)));

@@ -1,7 +1,7 @@
 import { formatTime } from '../../internal/data/time.js';
 import { type Fields, isAbsent } from '../../internal/data/values.js';
 import type { ConditionUpdate } from '../../internal/kube/next-condition.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import type { GatewayAddress } from '../model/status-types.js';
 import { type GroupKind, readGroupKind, SERVICE } from '../read/read-reference.js';
 import { OBJECT_NAME, REASON, readBoundedList } from '../read/schema.js';
@@ -21,7 +21,7 @@ export interface KnownBackends extends GroupKind {
   readonly existing?: ReadonlySet<string>;
 }
 
-export function readStatusSettings(options: Fields, at: Place): StatusSettings {
+export function readStatusSettings(options: Fields, at: FieldPath): StatusSettings {
   const programmed = readCallback<{ owner: string; name?: string }>(options.programmed, at.in('programmed'));
   const addresses = readCallback<string>(options.addresses, at.in('addresses'));
   return {
@@ -40,7 +40,7 @@ export function readStatusSettings(options: Fields, at: Place): StatusSettings {
   };
 }
 
-function readBackendKind(item: unknown, at: Place): KnownBackends | undefined {
+function readBackendKind(item: unknown, at: FieldPath): KnownBackends | undefined {
   const fields = at.fields(at.required(item));
   const type = fields && readGroupKind(fields, {}, at);
   if (type === undefined || isAbsent(fields?.existing)) return type;
@@ -48,7 +48,7 @@ function readBackendKind(item: unknown, at: Place): KnownBackends | undefined {
   return { ...type, existing: new Set(names) };
 }
 
-function readProgrammed(answer: unknown, at: Place): ConditionUpdate | undefined {
+function readProgrammed(answer: unknown, at: FieldPath): ConditionUpdate | undefined {
   const fields = at.fields(answer);
   const status =
     fields && at.oneOf(at.required(fields.status, 'status'), 'status', ['True', 'False', 'Unknown']);
@@ -57,7 +57,7 @@ function readProgrammed(answer: unknown, at: Place): ConditionUpdate | undefined
   return { type: 'Programmed', status, reason, message: readMessage(fields, at) };
 }
 
-function readAddresses(answer: unknown, listAt: Place): GatewayAddress[] {
+function readAddresses(answer: unknown, listAt: FieldPath): GatewayAddress[] {
   return listAt.items(readBoundedList(answer, undefined, 16, listAt), undefined, (item, at) => {
     const fields = at.fields(at.required(item));
     if (fields === undefined) return undefined;

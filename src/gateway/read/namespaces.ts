@@ -7,9 +7,9 @@ import {
   NAMESPACE_NAME_LABEL,
   readNamespaceLabels,
 } from '../../internal/read/label-list.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import type { Problems } from '../../internal/read/problems.js';
-import { readSources } from '../../internal/read/read-resources.js';
+import { readInputObjects } from '../../internal/read/read-resources.js';
 import {
   EVERYTHING,
   makeRequirement,
@@ -42,9 +42,9 @@ export const UNREADABLE_RULE: NamespaceRule = { from: 'unreadable' };
 
 export function readNamespaces(resources: Resources, problems: Problems): NamespaceFinder {
   const byName = new Map<string, Namespace>();
-  for (const source of readSources(resources, 'namespaces', problems)) {
-    const labels = readNamespaceLabels(source);
-    byName.set(source.name, { name: source.name, labels, sound: source.faults === 0 });
+  for (const object of readInputObjects(resources, 'namespaces', problems)) {
+    const labels = readNamespaceLabels(object);
+    byName.set(object.name, { name: object.name, labels, sound: object.faults === 0 });
   }
   return (name) => getOrCreate(byName, name, impliedNamespace);
 }
@@ -58,7 +58,7 @@ export function readNamespaceRule(
   value: unknown,
   choices: readonly ['Same' | 'None', ...('Same' | 'All' | 'Selector')[]],
   own: string,
-  at: Place,
+  at: FieldPath,
 ): NamespaceRule {
   const faults = at.input.faults;
   const fields = at.fields(value) ?? NO_FIELDS;

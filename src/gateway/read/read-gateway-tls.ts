@@ -1,6 +1,6 @@
 import { isAbsent, NO_FIELDS } from '../../internal/data/values.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import { type Reference, readReference, SECRET } from './read-reference.js';
 import { readBoundedList, readFilledList } from './schema.js';
 
@@ -25,7 +25,7 @@ export interface GatewayTls {
 
 export const NO_GATEWAY_TLS: GatewayTls = { frontend: undefined, clientCertificate: undefined };
 
-export function readGatewayTls(value: unknown, at: Place): GatewayTls {
+export function readGatewayTls(value: unknown, at: FieldPath): GatewayTls {
   if (isAbsent(value)) return NO_GATEWAY_TLS;
   const fields = at.fields(value);
   if (fields === undefined) return { frontend: 'malformed', clientCertificate: 'malformed' };
@@ -35,14 +35,14 @@ export function readGatewayTls(value: unknown, at: Place): GatewayTls {
   };
 }
 
-function readClientCertificate(backend: unknown, at: Place): GatewayTls['clientCertificate'] {
+function readClientCertificate(backend: unknown, at: FieldPath): GatewayTls['clientCertificate'] {
   const fields = at.fields(backend ?? NO_FIELDS);
   if (fields === undefined) return 'malformed';
   if (isAbsent(fields.clientCertificateRef)) return undefined;
   return readReference(fields.clientCertificateRef, SECRET, at.in('clientCertificateRef')) ?? 'malformed';
 }
 
-function readFrontend(value: unknown, at: Place): GatewayTls['frontend'] {
+function readFrontend(value: unknown, at: FieldPath): GatewayTls['frontend'] {
   if (isAbsent(value)) return undefined;
   const faults = at.input.faults;
   const fields = at.fields(value);
@@ -62,7 +62,7 @@ function readFrontend(value: unknown, at: Place): GatewayTls['frontend'] {
   return at.input.faults > faults ? 'malformed' : { byDefault, byPort };
 }
 
-function readValidation(config: unknown, configAt: Place): ClientValidation | undefined {
+function readValidation(config: unknown, configAt: FieldPath): ClientValidation | undefined {
   const at = configAt.in('validation');
   const fields = at.fields(configAt.fields(configAt.required(config))?.validation);
   if (fields === undefined) return undefined;

@@ -3,7 +3,7 @@ import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../../internal/data/
 import { DNS_SUBDOMAIN } from '../../internal/kube/formats.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
 import { readStringPairs } from '../../internal/read/label-list.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import { GATEWAY_GROUP, PROTOCOLS } from '../model/protocols.js';
 import { type NamespaceRule, readNamespaceRule, UNREADABLE_RULE } from './namespaces.js';
 import { type GroupKind, type Reference, readGroupKind, readReference, SECRET } from './read-reference.js';
@@ -35,7 +35,7 @@ interface AllowedRoutes {
 }
 
 /** Reads the items of `spec.listeners` at `at`, for an owner in `namespace`. */
-export function readListeners(items: readonly unknown[], namespace: string, at: Place): ListenerSpec[] {
+export function readListeners(items: readonly unknown[], namespace: string, at: FieldPath): ListenerSpec[] {
   const listeners: ListenerSpec[] = [];
   const byName = new Map<string, ListenerSpec>();
   for (let index = 0; index < items.length; index++) {
@@ -51,14 +51,14 @@ export function readListeners(items: readonly unknown[], namespace: string, at: 
   return listeners;
 }
 
-function reportNamesakes(earlier: ListenerSpec, later: ListenerSpec, at: Place): void {
+function reportNamesakes(earlier: ListenerSpec, later: ListenerSpec, at: FieldPath): void {
   const message = `${quote(later.name)} is also the name of spec.listeners[${earlier.index}]; rename one`;
   at.in('name').report('duplicate', message);
   earlier.malformed ??= 'detail';
   later.malformed ??= 'detail';
 }
 
-function readListener(fields: Fields, index: number, namespace: string, at: Place): ListenerSpec {
+function readListener(fields: Fields, index: number, namespace: string, at: FieldPath): ListenerSpec {
   const before = at.input.faults;
   const name = at.string(at.required(fields.name, 'name'), 'name', DNS_SUBDOMAIN) ?? '';
   const port = at.integer(at.required(fields.port, 'port'), 'port', 1, LAST_PORT) ?? 0;
@@ -83,7 +83,7 @@ function readListener(fields: Fields, index: number, namespace: string, at: Plac
 const NO_TLS: ListenerTls = { terminates: false, certificates: NO_ITEMS };
 const MALFORMED_TLS: ListenerTls = { terminates: false, certificates: undefined };
 
-function readTls(value: unknown, protocol: string, at: Place): ListenerTls {
+function readTls(value: unknown, protocol: string, at: FieldPath): ListenerTls {
   if (isAbsent(value) && protocol !== 'TLS') return NO_TLS;
   const faults = at.input.faults;
   if (isAbsent(value)) {
@@ -112,7 +112,7 @@ function readTls(value: unknown, protocol: string, at: Place): ListenerTls {
   return terminates ? { terminates, certificates } : NO_TLS;
 }
 
-function readAllowedRoutes(value: unknown, namespace: string, at: Place): AllowedRoutes {
+function readAllowedRoutes(value: unknown, namespace: string, at: FieldPath): AllowedRoutes {
   const faults = at.input.faults;
   const fields = at.fields(value) ?? NO_FIELDS;
   const rule = readNamespaceRule(

@@ -1,9 +1,9 @@
 import { type Fields, isFields, NO_FIELDS } from '../../internal/data/values.js';
 import type { Resources } from '../../internal/kube/resources.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import type { Problems } from '../../internal/read/problems.js';
-import { readSources } from '../../internal/read/read-resources.js';
-import type { Source } from '../../internal/read/source.js';
+import { readInputObjects } from '../../internal/read/read-resources.js';
+import type { InputObject } from '../../internal/read/source.js';
 import { mayBeSame, readUid } from '../../internal/read/uid.js';
 import { type Aged, readCreated, readGeneration } from './metadata.js';
 import { type NamespaceRule, readNamespaceRule, UNREADABLE_RULE } from './namespaces.js';
@@ -13,7 +13,7 @@ import { GATEWAY, type Reference, readReference } from './read-reference.js';
 import { OBJECT_NAME, readFilledList } from './schema.js';
 
 /** An object that declares listeners. */
-export type Owner = GatewaySpec | ListenerSetSpec;
+export type ListenerOwner = GatewaySpec | ListenerSetSpec;
 
 interface OwnerFields extends Aged {
   readonly key: string;
@@ -39,44 +39,44 @@ export interface ListenerSetSpec extends OwnerFields {
 }
 
 /** Every Gateway and ListenerSet, in no promised order. */
-export function readOwners(resources: Resources, problems: Problems): Owner[] {
-  const gateways = readSources(resources, 'gateways', problems);
-  return gateways.concat(readSources(resources, 'listenerSets', problems)).map(readOwner);
+export function readOwners(resources: Resources, problems: Problems): ListenerOwner[] {
+  const gateways = readInputObjects(resources, 'gateways', problems);
+  return gateways.concat(readInputObjects(resources, 'listenerSets', problems)).map(readOwner);
 }
 
-export function readOwner(source: Source): Owner {
-  const { at, key } = source;
-  const uid = readUid(source);
-  const generation = readGeneration(source);
-  const created = readCreated(source);
-  const spec = at.fields(at.required(source.fields.spec, 'spec'), 'spec');
+export function readOwner(object: InputObject): ListenerOwner {
+  const { at, key } = object;
+  const uid = readUid(object);
+  const generation = readGeneration(object);
+  const created = readCreated(object);
+  const spec = at.fields(at.required(object.fields.spec, 'spec'), 'spec');
   const inSpec = at.in('spec');
   // The CRD's limit of 64 listeners is left to `validateListeners`: nothing else depends on it.
   const items = spec ? readFilledList(spec.listeners, 'listeners', Number.POSITIVE_INFINITY, inSpec) : [];
   // An item that is no object has no name either, so we could not tell whose stored status it is.
-  const sound = source.faults === 0 && items.every(isFields);
-  const listeners = readListeners(items, source.namespace, inSpec.in('listeners'));
+  const sound = object.faults === 0 && items.every(isFields);
+  const listeners = readListeners(items, object.namespace, inSpec.in('listeners'));
 
-  if (source.kind === 'ListenerSet') {
+  if (object.kind === 'ListenerSet') {
     const parentRef = spec && readParent(spec.parentRef, inSpec.in('parentRef'));
-    return { kind: 'ListenerSet', source, key, uid, generation, created, sound, listeners, parentRef };
+    return { kind: 'ListenerSet', object, key, uid, generation, created, sound, listeners, parentRef };
   }
   const className = spec && readClassName(spec.gatewayClassName, inSpec.in('gatewayClassName'));
-  const allowedListeners = spec ? readAllowedListeners(spec, source.namespace, inSpec) : UNREADABLE_RULE;
+  const allowedListeners = spec ? readAllowedListeners(spec, object.namespace, inSpec) : UNREADABLE_RULE;
   const tls = spec ? readGatewayTls(spec.tls, inSpec.in('tls')) : NO_GATEWAY_TLS;
   const kind = 'Gateway';
-  return { kind, source, key, uid, generation, created, sound, listeners, className, allowedListeners, tls };
+  return { kind, object, key, uid, generation, created, sound, listeners, className, allowedListeners, tls };
 }
 
-function readParent(value: unknown, at: Place): Reference | undefined {
+function readParent(value: unknown, at: FieldPath): Reference | undefined {
   return at.required(value) === undefined ? undefined : readReference(value, GATEWAY, at);
 }
 
-function readClassName(value: unknown, at: Place): string | undefined {
+function readClassName(value: unknown, at: FieldPath): string | undefined {
   return at.string(at.required(value), undefined, OBJECT_NAME);
 }
 
-function readAllowedListeners(spec: Fields, namespace: string, inSpec: Place): NamespaceRule {
+function readAllowedListeners(spec: Fields, namespace: string, inSpec: FieldPath): NamespaceRule {
   const at = inSpec.in('allowedListeners');
   const fields = at.fields(spec.allowedListeners ?? NO_FIELDS);
   if (fields === undefined) return UNREADABLE_RULE;
@@ -85,7 +85,7 @@ function readAllowedListeners(spec: Fields, namespace: string, inSpec: Place): N
 }
 
 /** An edit's manifest has no `creationTimestamp`, and must not rank as the newest object for that. */
-export function asEditOf(stored: Owner | undefined, edited: Owner): Owner {
+export function asEditOf(stored: ListenerOwner | undefined, edited: ListenerOwner): ListenerOwner {
   if (stored === undefined || edited.created !== undefined) return edited;
   return mayBeSame(stored.uid, edited.uid) ? { ...edited, created: stored.created } : edited;
 }

@@ -1,7 +1,7 @@
 import { type Fields, NO_FIELDS } from '../../internal/data/values.js';
 import { DNS_LABEL, DNS_SUBDOMAIN, type Format } from '../../internal/kube/formats.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import { GATEWAY_GROUP } from '../model/protocols.js';
 import { GROUP, KIND, OBJECT_NAME } from './schema.js';
 
@@ -36,7 +36,7 @@ export function isKind(a: GroupKind, b: GroupKind): boolean {
 export function readReference(
   value: unknown,
   defaults: Partial<GroupKind>,
-  at: Place,
+  at: FieldPath,
 ): Reference | undefined {
   const faults = at.input.faults;
   const fields = at.fields(value ?? NO_FIELDS);
@@ -53,7 +53,7 @@ export function readReference(
 export function readGroupKind(
   fields: Fields,
   defaults: Partial<GroupKind>,
-  at: Place,
+  at: FieldPath,
 ): GroupKind | undefined {
   const group = readPart(fields.group, defaults.group, 'group', GROUP, at);
   const kind = readPart(fields.kind, defaults.kind, 'kind', KIND, at);
@@ -65,14 +65,14 @@ function readPart(
   usual: string | undefined,
   field: string,
   format: Format,
-  at: Place,
+  at: FieldPath,
 ): string | undefined {
   // Most references have the usual values, which need no pattern.
   if (usual !== undefined && (value ?? usual) === usual) return usual;
   return at.string(at.required(value, field), field, format);
 }
 
-export function readParentRef(value: unknown, at: Place): ParentRef | undefined {
+export function readParentRef(value: unknown, at: FieldPath): ParentRef | undefined {
   const faults = at.input.faults;
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;

@@ -1,6 +1,6 @@
 import { type Fields, isAbsent, isFields, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
-import type { Place } from '../../internal/read/place.js';
-import type { Source } from '../../internal/read/source.js';
+import type { FieldPath } from '../../internal/read/place.js';
+import type { InputObject } from '../../internal/read/source.js';
 import { withItem } from '../model/short-list.js';
 import {
   isSameParent,
@@ -14,7 +14,7 @@ import { HOSTNAME, readBoundedList } from './schema.js';
 
 /** What decides where a route of any kind attaches. */
 export interface RouteSpec {
-  readonly source: Source;
+  readonly object: InputObject;
   /** The readable ones, each once. */
   readonly parentRefs: readonly ParentRef[];
   /** False if a parentRef is malformed, so that we cannot tell which stored entries are stale. */
@@ -36,18 +36,18 @@ const SHAPES: ReadonlyMap<string, RouteShape> = /* @__PURE__ */ new Map([
 ]);
 const PORT_ONLY: RouteShape = { hostnames: 0, hasFilters: false };
 
-export function readRoute(source: Source): RouteSpec {
-  const root = source.at;
-  const faults = source.faults;
-  const spec = root.fields(root.required(source.fields.spec, 'spec'), 'spec') ?? NO_FIELDS;
+export function readRoute(object: InputObject): RouteSpec {
+  const root = object.at;
+  const faults = object.faults;
+  const spec = root.fields(root.required(object.fields.spec, 'spec'), 'spec') ?? NO_FIELDS;
   const at = root.in('spec');
   const parentRefs = readParentRefs(spec, at);
-  const hasAllParents = source.faults === faults;
-  const hostnames = readHostnames(spec, SHAPES.get(source.kind) ?? PORT_ONLY, at);
-  return { source, parentRefs, hasAllParents, hostnames };
+  const hasAllParents = object.faults === faults;
+  const hostnames = readHostnames(spec, SHAPES.get(object.kind) ?? PORT_ONLY, at);
+  return { object, parentRefs, hasAllParents, hostnames };
 }
 
-function readParentRefs(spec: Fields, at: Place): readonly ParentRef[] {
+function readParentRefs(spec: Fields, at: FieldPath): readonly ParentRef[] {
   const items = readBoundedList(spec.parentRefs, 'parentRefs', 32, at);
   let refs: readonly ParentRef[] = NO_ITEMS;
   for (let index = 0; index < items.length; index++) {
@@ -62,7 +62,7 @@ function includesParent(refs: readonly ParentRef[], ref: ParentRef): boolean {
   return false;
 }
 
-function readHostnames(spec: Fields, shape: RouteShape, at: Place): readonly string[] | undefined {
+function readHostnames(spec: Fields, shape: RouteShape, at: FieldPath): readonly string[] | undefined {
   if (shape.hostnames === 0 || isAbsent(spec.hostnames)) return NO_ITEMS;
   const faults = at.input.faults;
   const items = readBoundedList(spec.hostnames, 'hostnames', shape.hostnames, at);
@@ -72,13 +72,13 @@ function readHostnames(spec: Fields, shape: RouteShape, at: Place): readonly str
 }
 
 /** The backends of a route's rules and mirror filters. Absent if one is malformed. */
-export function readBackends(source: Source): readonly Reference[] | undefined {
-  const { spec } = source.fields;
-  const faults = source.faults;
-  const { hasFilters } = SHAPES.get(source.kind) ?? PORT_ONLY;
+export function readBackends(object: InputObject): readonly Reference[] | undefined {
+  const { spec } = object.fields;
+  const faults = object.faults;
+  const { hasFilters } = SHAPES.get(object.kind) ?? PORT_ONLY;
   const found: FoundBackends = { hasFilters, backends: NO_ITEMS };
-  if (isFields(spec)) readParts(spec.rules, 'rules', source.at.in('spec'), readRule, found);
-  return source.faults > faults ? undefined : found.backends;
+  if (isFields(spec)) readParts(spec.rules, 'rules', object.at.in('spec'), readRule, found);
+  return object.faults > faults ? undefined : found.backends;
 }
 
 interface FoundBackends {
@@ -86,22 +86,22 @@ interface FoundBackends {
   backends: readonly Reference[];
 }
 
-function readRule(rule: Fields, at: Place, found: FoundBackends): void {
+function readRule(rule: Fields, at: FieldPath, found: FoundBackends): void {
   readParts(rule.backendRefs, 'backendRefs', at, readBackendRef, found);
   if (found.hasFilters) readParts(rule.filters, 'filters', at, readFilter, found);
 }
 
-function readBackendRef(entry: Fields, at: Place, found: FoundBackends): void {
+function readBackendRef(entry: Fields, at: FieldPath, found: FoundBackends): void {
   addBackend(entry, at, found);
   if (found.hasFilters) readParts(entry.filters, 'filters', at, readFilter, found);
 }
 
-function readFilter(filter: Fields, at: Place, found: FoundBackends): void {
+function readFilter(filter: Fields, at: FieldPath, found: FoundBackends): void {
   const mirror = at.fields(filter.requestMirror, 'requestMirror');
   if (mirror) addBackend(mirror.backendRef, at.in('requestMirror').in('backendRef'), found);
 }
 
-function addBackend(value: unknown, at: Place, found: FoundBackends): void {
+function addBackend(value: unknown, at: FieldPath, found: FoundBackends): void {
   const backend = readReference(value, SERVICE, at);
   if (backend) found.backends = withItem(found.backends, backend);
 }
@@ -110,7 +110,7 @@ function addBackend(value: unknown, at: Place, found: FoundBackends): void {
 function readParts(
   list: unknown,
   field: string,
-  at: Place,
+  at: FieldPath,
   read: typeof readRule,
   found: FoundBackends,
 ): void {

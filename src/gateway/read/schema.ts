@@ -3,7 +3,7 @@
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { DNS_SUBDOMAIN, type Format } from '../../internal/kube/formats.js';
 import { isWildcard } from '../../internal/kube/network.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 
 const KIND_PATTERN = /^[a-zA-Z](?:[-a-zA-Z0-9]*[a-zA-Z0-9])?$/;
 // The CRD's pattern has no `^` before its second half, so the server takes any text that ends like this.
@@ -60,7 +60,7 @@ export function readBoundedList(
   value: unknown,
   step: string | undefined,
   most: number,
-  at: Place,
+  at: FieldPath,
 ): readonly unknown[] {
   const list = at.list(value, step);
   if (list.length <= most) return list;
@@ -69,7 +69,12 @@ export function readBoundedList(
 }
 
 /** As `readBoundedList`, for a list that needs one item or more. */
-export function readFilledList(value: unknown, step: string, most: number, at: Place): readonly unknown[] {
+export function readFilledList(
+  value: unknown,
+  step: string,
+  most: number,
+  at: FieldPath,
+): readonly unknown[] {
   if (Array.isArray(value) && value.length === 0) at.in(step).report('required', 'needs one item or more');
   return readBoundedList(at.required(value, step), step, most, at);
 }

@@ -1,7 +1,7 @@
 // What these functions say goes into status, so it never holds any of an object's data.
 import { bytesToText, decodeBase64 } from '../../internal/data/base64.js';
 import { isFields } from '../../internal/data/values.js';
-import type { Source } from '../../internal/read/source.js';
+import type { InputObject } from '../../internal/read/source.js';
 
 const PEM_LABELS = [
   ['tls.crt', 'CERTIFICATE'],
@@ -9,7 +9,7 @@ const PEM_LABELS = [
 ] as const;
 
 /** What keeps a Secret from being a certificate with its key. We look for PEM armour, and no deeper. */
-export function explainBadKeyPair({ fields }: Source): string | undefined {
+export function explainBadKeyPair({ fields }: InputObject): string | undefined {
   for (const [key, label] of PEM_LABELS) {
     // The API server moves `stringData` into `data`, so only manifests have it.
     const plain = textAt(fields.stringData, key);
@@ -22,7 +22,7 @@ export function explainBadKeyPair({ fields }: Source): string | undefined {
 }
 
 /** What keeps a ConfigMap from being a bundle of CA certificates. */
-export function explainBadAuthority({ fields }: Source): string | undefined {
+export function explainBadAuthority({ fields }: InputObject): string | undefined {
   return textAt(fields.data, 'ca.crt') || textAt(fields.binaryData, 'ca.crt') ? undefined : 'has no ca.crt';
 }
 

@@ -1,13 +1,13 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
-import type { Fault } from '../model/fault.js';
+import type { ConditionFailure } from '../model/fault.js';
 import type { ClientValidation } from '../read/read-gateway-tls.js';
 import type { GatewaySpec } from '../read/read-owner.js';
 import type { References, Usage } from './references.js';
 
 /** How the CA references that apply to one listener resolve. */
 export interface Authorities {
-  readonly faults: readonly Fault[];
+  readonly faults: readonly ConditionFailure[];
   /** `none-valid` is the API's `NoValidCACertificate`. Under `malformed` we cannot tell what was asked. */
   readonly state: 'usable' | 'none-valid' | 'malformed';
 }
@@ -29,12 +29,12 @@ export function readAuthorities(references: References): AuthorityFinder {
     unusable: 'InvalidCACertificateRef',
   };
   const checked = new Map<ClientValidation, Authorities>();
-  return ({ source, tls: { frontend } }, port) => {
+  return ({ object, tls: { frontend } }, port) => {
     if (frontend === 'malformed') return MALFORMED;
     const validation = frontend?.byPort.has(port) ? frontend.byPort.get(port) : frontend?.byDefault;
     if (validation === undefined) return NO_AUTHORITIES;
     return getOrCreate(checked, validation, ({ authorities }) => {
-      const faults = authorities.flatMap((reference) => references.check(source, reference, usage) ?? []);
+      const faults = authorities.flatMap((reference) => references.check(object, reference, usage) ?? []);
       return { faults, state: faults.length < authorities.length ? 'usable' : 'none-valid' };
     });
   };

@@ -2,10 +2,10 @@ import { getOrCreate } from '../../internal/data/collections.js';
 import { NO_FIELDS } from '../../internal/data/values.js';
 import { DNS_LABEL } from '../../internal/kube/formats.js';
 import type { Resources } from '../../internal/kube/resources.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import type { Problems } from '../../internal/read/problems.js';
-import { readSources } from '../../internal/read/read-resources.js';
-import type { Source } from '../../internal/read/source.js';
+import { readInputObjects } from '../../internal/read/read-resources.js';
+import type { InputObject } from '../../internal/read/source.js';
 import { GATEWAY_GROUP } from '../model/protocols.js';
 import { type Reference, readGroupKind } from '../read/read-reference.js';
 import { OBJECT_NAME, readFilledList } from '../read/schema.js';
@@ -20,15 +20,15 @@ export type Grants = ReadonlyMap<string, ReadonlySet<string>>;
 
 export function readGrants(resources: Resources, problems: Problems): Grants {
   const grants = new Map<string, Set<string>>();
-  for (const source of readSources(resources, 'referenceGrants', problems)) {
-    const spec = source.at.fields(source.at.required(source.fields.spec, 'spec'), 'spec');
-    const hasSoundMetadata = source.faults === 0;
+  for (const object of readInputObjects(resources, 'referenceGrants', problems)) {
+    const spec = object.at.fields(object.at.required(object.fields.spec, 'spec'), 'spec');
+    const hasSoundMetadata = object.faults === 0;
     if (spec === undefined) continue;
-    const at = source.at.in('spec');
+    const at = object.at.in('spec');
     const referrers = at.items(readFilledList(spec.from, 'from', 16, at), 'from', readReferrer);
     const targets = at.items(readFilledList(spec.to, 'to', 16, at), 'to', readTarget);
     for (const referrer of hasSoundMetadata ? referrers : []) {
-      const granted = getOrCreate(grants, `${source.namespace}/${referrer}`, () => new Set<string>());
+      const granted = getOrCreate(grants, `${object.namespace}/${referrer}`, () => new Set<string>());
       for (const target of targets) granted.add(target);
     }
   }
@@ -38,7 +38,7 @@ export function readGrants(resources: Resources, problems: Problems): Grants {
 /** Whether an object may refer to one in another namespace. */
 export function isGranted(
   grants: Grants,
-  from: Source,
+  from: InputObject,
   { group, kind, namespace, name }: Reference,
 ): boolean {
   const granted = grants.get(`${namespace}/${from.kind}/${from.namespace}`);
@@ -47,7 +47,7 @@ export function isGranted(
   );
 }
 
-function readReferrer(item: unknown, at: Place): string | undefined {
+function readReferrer(item: unknown, at: FieldPath): string | undefined {
   const fields = at.fields(item ?? NO_FIELDS);
   if (fields === undefined) return undefined;
   const type = readGroupKind(fields, {}, at);
@@ -55,7 +55,7 @@ function readReferrer(item: unknown, at: Place): string | undefined {
   return type?.group === GATEWAY_GROUP && namespace !== undefined ? `${type.kind}/${namespace}` : undefined;
 }
 
-function readTarget(item: unknown, at: Place): string | undefined {
+function readTarget(item: unknown, at: FieldPath): string | undefined {
   const faults = at.input.faults;
   const fields = at.fields(item ?? NO_FIELDS);
   if (fields === undefined) return undefined;

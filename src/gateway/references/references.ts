@@ -1,9 +1,9 @@
 import { quote } from '../../internal/data/describe.js';
 import type { Resources } from '../../internal/kube/resources.js';
 import type { Problems } from '../../internal/read/problems.js';
-import { readSources } from '../../internal/read/read-resources.js';
-import type { Source } from '../../internal/read/source.js';
-import type { Fault } from '../model/fault.js';
+import { readInputObjects } from '../../internal/read/read-resources.js';
+import type { InputObject } from '../../internal/read/source.js';
+import type { ConditionFailure } from '../model/fault.js';
 import { NameMap } from '../model/name-map.js';
 import type { Settings } from '../options/settings.js';
 import {
@@ -56,7 +56,7 @@ export class References {
   }
 
   /** Why a reference does not resolve. Permission comes before existence, which it must not give away. */
-  check(from: Source, reference: Reference, usage: Usage): Fault | undefined {
+  check(from: InputObject, reference: Reference, usage: Usage): ConditionFailure | undefined {
     const namespace = reference.namespace ?? from.namespace;
     const target = usage.targets.find((known) => isKind(known, reference));
     const isPermitted =
@@ -81,12 +81,12 @@ export class References {
   private readTarget(
     field: 'secrets' | 'configMaps' | 'services',
     { group, kind }: GroupKind,
-    explain: (source: Source) => string | undefined,
+    explain: (object: InputObject) => string | undefined,
   ): Target {
     // An object's content is judged once, and only if something refers to it.
-    const entries = new NameMap<{ unjudged: Source | undefined; flaw: string | undefined }>();
-    for (const source of readSources(this.resources, field, this.problems)) {
-      entries.set(source.namespace, source.name, { unjudged: source, flaw: undefined });
+    const entries = new NameMap<{ unjudged: InputObject | undefined; flaw: string | undefined }>();
+    for (const object of readInputObjects(this.resources, field, this.problems)) {
+      entries.set(object.namespace, object.name, { unjudged: object, flaw: undefined });
     }
     const ifMissing = this.settings.unchecked.has(field) ? undefined : MISSING;
     const find = (namespace: string, name: string): string | undefined => {

@@ -60,11 +60,11 @@ export function listAttachments({ states, routes }: Decision): Map<ListenerState
   for (const { listeners } of states.flat().sort((a, b) => compareText(a.owner.key, b.owner.key))) {
     for (const listener of listeners) if (takesPart(listener.verdict)) routesByListener.set(listener, []);
   }
-  const aged = Array.from(routes, ({ spec: { source, hostnames = [] }, listeners }) => {
-    return { source, created: readCreated(source), hostnames, listeners };
+  const aged = Array.from(routes, ({ spec: { object, hostnames = [] }, listeners }) => {
+    return { object, created: readCreated(object), hostnames, listeners };
   });
-  for (const { source, hostnames, listeners } of aged.sort(compareAge)) {
-    const route = source.key;
+  for (const { object, hostnames, listeners } of aged.sort(compareAge)) {
+    const route = object.key;
     for (const listener of listeners) {
       const effective = effectiveHostnames(listener.verdict.spec.hostname, hostnames);
       routesByListener.get(listener)?.push({ route, hostnames: effective });

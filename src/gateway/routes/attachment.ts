@@ -2,18 +2,23 @@ import { quote } from '../../internal/data/describe.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import type { Resources } from '../../internal/kube/resources.js';
 import type { Problems } from '../../internal/read/problems.js';
-import { readSources } from '../../internal/read/read-resources.js';
-import type { Source } from '../../internal/read/source.js';
+import { readInputObjects } from '../../internal/read/read-resources.js';
+import type { InputObject } from '../../internal/read/source.js';
 import { MEANINGLESS_SELECTOR } from '../listeners/explain.js';
-import { assessDataPlane, type Judge, type ListenerState, type OwnerState } from '../listeners/health.js';
+import {
+  assessDataPlane,
+  type HealthContext,
+  type ListenerState,
+  type OwnerState,
+} from '../listeners/health.js';
 import { type Cluster, type ResolvedMember, resolve, takesPart } from '../listeners/resolution.js';
-import type { Fault } from '../model/fault.js';
+import type { ConditionFailure } from '../model/fault.js';
 import { NameMap } from '../model/name-map.js';
 import { GATEWAY_GROUP } from '../model/protocols.js';
 import { withItem } from '../model/short-list.js';
 import { type Controller, mayHaveLost, readOwnership } from '../options/controller.js';
 import type { Namespace } from '../read/namespaces.js';
-import type { Owner } from '../read/read-owner.js';
+import type { ListenerOwner } from '../read/read-owner.js';
 import type { ParentRef } from '../read/read-reference.js';
 import { type RouteSpec, readRoute } from '../read/read-route.js';
 import { ListenerGroup } from './listener-group.js';
@@ -24,7 +29,7 @@ export interface Decision {
   readonly planes: readonly (readonly ResolvedMember[])[];
   /** The controller's Gateways and ListenerSets, by data plane. */
   readonly states: readonly (readonly OwnerState[])[];
-  readonly judge: Judge;
+  readonly judge: HealthContext;
   /** Attaches the routes, one at a time, so that little is held of each. It can be gone through once. */
   readonly routes: Iterable<RouteState>;
 }
@@ -40,7 +45,7 @@ export interface RouteState {
 export interface ParentVerdict {
   readonly ref: ParentRef;
   /** Why the route is not accepted there. */
-  readonly refusal: Fault | undefined;
+  readonly refusal: ConditionFailure | undefined;
   /** False where the parent is too malformed to judge by. What status says of it then stays. */
   readonly known: boolean;
 }
@@ -63,7 +68,7 @@ export function decide(
   const { references } = cluster;
   const reason = 'InvalidCertificateRef';
   const certificates = { targets: [references.secrets()], wrongKind: reason, unusable: reason };
-  const judge: Judge = { controller, references, certificates };
+  const judge: HealthContext = { controller, references, certificates };
   const ownershipOf = readOwnership(resources, controller, problems);
   const parents = new Parents(cluster.owners, problems);
   const planes = resolve(cluster, controller);
@@ -78,7 +83,7 @@ export function decide(
     const listeners = new ListenerGroup(state.listeners.filter(({ verdict }) => takesPart(verdict)));
     parents.set(state.owner, { listeners, known: isKnown(state) });
   }
-  const routes = attachAll(readSources(resources, 'routes', problems), cluster, parents);
+  const routes = attachAll(readInputObjects(resources, 'routes', problems), cluster, parents);
   return { planes, states, judge, routes };
 }
 
@@ -89,9 +94,9 @@ export function isKnown({ owner, standing }: OwnerState): boolean {
 
 class Parents {
   private readonly byKind = { Gateway: new NameMap<Parent>(), ListenerSet: new NameMap<Parent>() };
-  private readonly ifMissing: Record<Owner['kind'], Parent>;
+  private readonly ifMissing: Record<ListenerOwner['kind'], Parent>;
 
-  constructor(owners: readonly Owner[], problems: Problems) {
+  constructor(owners: readonly ListenerOwner[], problems: Problems) {
     const lostGateway = mayHaveLost(problems, 'gateways');
     this.ifMissing = {
       Gateway: lostGateway ? UNKNOWN : FOREIGN,
@@ -101,8 +106,8 @@ class Parents {
       if (owner.kind === 'ListenerSet' && !owner.parentRef) this.set(owner, UNKNOWN);
   }
 
-  set({ kind, source }: Owner, parent: Parent): void {
-    this.byKind[kind].set(source.namespace, source.name, parent);
+  set({ kind, object }: ListenerOwner, parent: Parent): void {
+    this.byKind[kind].set(object.namespace, object.name, parent);
   }
 
   find({ group, kind, namespace, name }: ParentRef, ownNamespace: string): Parent {
@@ -111,14 +116,18 @@ class Parents {
   }
 }
 
-function* attachAll(sources: readonly Source[], cluster: Cluster, parents: Parents): Iterable<RouteState> {
-  for (const source of sources) {
-    const hasSoundMetadata = source.faults === 0;
-    const route: RouteState = { spec: readRoute(source), parents: NO_ITEMS, listeners: NO_ITEMS };
+function* attachAll(
+  objects: readonly InputObject[],
+  cluster: Cluster,
+  parents: Parents,
+): Iterable<RouteState> {
+  for (const object of objects) {
+    const hasSoundMetadata = object.faults === 0;
+    const route: RouteState = { spec: readRoute(object), parents: NO_ITEMS, listeners: NO_ITEMS };
     if (!hasSoundMetadata) continue;
-    const namespace = cluster.namespaceOf(source.namespace);
+    const namespace = cluster.namespaceOf(object.namespace);
     for (const ref of route.spec.parentRefs) {
-      const parent = parents.find(ref, source.namespace);
+      const parent = parents.find(ref, object.namespace);
       if (parent === FOREIGN) continue;
       const refusal = parent.listeners && attachTo(parent.listeners, ref, route, namespace);
       route.parents = withItem(route.parents, { ref, refusal, known: parent.known });
@@ -127,8 +136,11 @@ function* attachAll(sources: readonly Source[], cluster: Cluster, parents: Paren
   }
 }
 
-const MALFORMED_HOSTNAMES: Fault = { reason: 'UnsupportedValue', message: 'spec.hostnames is malformed' };
-const NO_SHARED_HOST: Fault = {
+const MALFORMED_HOSTNAMES: ConditionFailure = {
+  reason: 'UnsupportedValue',
+  message: 'spec.hostnames is malformed',
+};
+const NO_SHARED_HOST: ConditionFailure = {
   reason: 'NoMatchingListenerHostname',
   message: 'no listener that admits the route has a hostname that intersects one of spec.hostnames',
 };
@@ -139,22 +151,22 @@ function attachTo(
   ref: ParentRef,
   route: RouteState,
   namespace: Namespace,
-): Fault | undefined {
-  const { hostnames, source } = route.spec;
+): ConditionFailure | undefined {
+  const { hostnames, object } = route.spec;
   if (hostnames === undefined) return MALFORMED_HOSTNAMES;
   const named = all.narrow(ref.sectionName, ref.port);
   if (named === undefined) return { reason: 'NoMatchingParent', message: explainNoMatch(all, ref) };
-  const applicant = { kind: source.kind, namespace, hostnames };
+  const applicant = { kind: object.kind, namespace, hostnames };
   const isAttached = named.forEachMatch(applicant, (listener) => {
-    if (listener.lastRoute === source) return;
-    listener.lastRoute = source;
+    if (listener.lastRoute === object) return;
+    listener.lastRoute = object;
     listener.attachedRoutes++;
     route.listeners = withItem(route.listeners, listener);
   });
   if (isAttached) return undefined;
   if (named.admitsAny(applicant)) return NO_SHARED_HOST;
   const hint = named.hasMeaninglessSelector() ? `; one ${MEANINGLESS_SELECTOR}` : '';
-  const message = `no matching listener admits kind ${source.kind} from namespace "${source.namespace}"${hint}`;
+  const message = `no matching listener admits kind ${object.kind} from namespace "${object.namespace}"${hint}`;
   return { reason: 'NotAllowedByListeners', message };
 }
 

@@ -12,7 +12,7 @@ export interface Applicant {
 }
 
 /** Listeners that admit the same routes, hostnames apart. */
-interface Door {
+interface AllowedRoutesGroup {
   readonly selector: Selector;
   readonly sample: ListenerState;
   readonly listeners: ListenerState[];
@@ -29,7 +29,7 @@ export class ListenerGroup {
   private byName: Map<string, ListenerGroup> | undefined = undefined;
   private byPort: Map<number, ListenerGroup> | undefined = undefined;
   private byHostname: HostnameIndex<ListenerState> | undefined = undefined;
-  private doors: SelectorIndex<Door> | undefined = undefined;
+  private doors: SelectorIndex<AllowedRoutesGroup> | undefined = undefined;
   private meaningless: boolean | undefined = undefined;
 
   constructor(private readonly listeners: readonly ListenerState[]) {}
@@ -79,7 +79,7 @@ export class ListenerGroup {
     return [...lists].flat();
   }
 
-  private openDoors(route: Applicant): Door[] {
+  private openDoors(route: Applicant): AllowedRoutesGroup[] {
     this.doors ??= fileDoors(this.listeners);
     return this.doors.matching(route.namespace.labels).filter(({ sample }) => admits(sample, route));
   }
@@ -97,20 +97,20 @@ function admits({ kinds, namespaces }: ListenerState, route: Applicant): boolean
   return kinds.includes(route.kind) && admitsNamespace(namespaces, route.namespace);
 }
 
-function fileDoors(listeners: readonly ListenerState[]): SelectorIndex<Door> {
-  const doors = new Map<string, Door>();
+function fileDoors(listeners: readonly ListenerState[]): SelectorIndex<AllowedRoutesGroup> {
+  const doors = new Map<string, AllowedRoutesGroup>();
   for (const listener of listeners) {
     const { from } = listener.namespaces;
     const selector = toSelector(listener.namespaces);
     if (selector === undefined) continue;
-    const door: Door = getOrCreate(doors, `${listener.kinds} ${from} ${selector.text}`, () => ({
+    const door: AllowedRoutesGroup = getOrCreate(doors, `${listener.kinds} ${from} ${selector.text}`, () => ({
       selector,
       sample: listener,
       listeners: [],
     }));
     door.listeners.push(listener);
   }
-  const index = new SelectorIndex<Door>();
+  const index = new SelectorIndex<AllowedRoutesGroup>();
   for (const door of doors.values()) index.add(door);
   return index;
 }

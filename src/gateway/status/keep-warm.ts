@@ -34,6 +34,6 @@ export const keepGatewayWarm: () => unknown = /* @__PURE__ */ lazy(() => {
     ]),
     writer,
     new HostnameIndex([]),
-    cluster.owners.map(({ source }) => startDraft(source, settings.now)),
+    cluster.owners.map(({ object }) => startDraft(object, settings.now)),
   ];
 });

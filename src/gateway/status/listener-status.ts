@@ -2,7 +2,7 @@ import { isFields, NO_FIELDS } from '../../internal/data/values.js';
 import type { ConditionUpdate } from '../../internal/kube/next-condition.js';
 import { authorityFaults, MEANINGLESS_SELECTOR } from '../listeners/explain.js';
 import type { ListenerState } from '../listeners/health.js';
-import { type Fault, joinFaults } from '../model/fault.js';
+import { type ConditionFailure, joinFailures } from '../model/fault.js';
 import { GATEWAY_GROUP } from '../model/protocols.js';
 import type { ListenerStatus } from '../model/status-types.js';
 import type { StatusSettings } from '../options/status-settings.js';
@@ -89,8 +89,8 @@ function writeListener(
 }
 
 /** Why a listener is `ResolvedRefs=False`. */
-export function unresolvedRefs({ verdict, faults }: ListenerState): Fault | undefined {
-  return joinFaults(authorityFaults(verdict, 'owner').concat(faults));
+export function unresolvedRefs({ verdict, faults }: ListenerState): ConditionFailure | undefined {
+  return joinFailures(authorityFaults(verdict, 'owner').concat(faults));
 }
 
 /** Whether stored `supportedKinds` are these, in any order, and with or without the default group. */

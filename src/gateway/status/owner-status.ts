@@ -1,7 +1,7 @@
 import type { Condition, ConditionUpdate } from '../../internal/kube/next-condition.js';
 import { MEANINGLESS_SELECTOR } from '../listeners/explain.js';
-import { type Judge, listOutages, type OwnerState } from '../listeners/health.js';
-import { type Fault, listSome } from '../model/fault.js';
+import { type HealthContext, listOutages, type OwnerState } from '../listeners/health.js';
+import { type ConditionFailure, listSome } from '../model/fault.js';
 import type { GatewayAddress, StatusResult } from '../model/status-types.js';
 import type { StatusSettings } from '../options/status-settings.js';
 import type { GatewayTls } from '../read/read-gateway-tls.js';
@@ -25,12 +25,12 @@ const INSECURE: ConditionUpdate = {
 /** The status of a Gateway or ListenerSet. */
 export function writeOwnerStatus(
   state: OwnerState,
-  judge: Judge,
+  judge: HealthContext,
   context: ListenerContext,
 ): StatusResult | undefined {
   const { owner } = state;
   const { settings } = context;
-  const draft = startDraft(owner.source, settings.now);
+  const draft = startDraft(owner.object, settings.now);
   if (draft === undefined) return undefined;
   const conditions = writeConditions(state, draft, judge, settings);
   const listeners = writeListeners(state.listeners, draft, context);
@@ -47,7 +47,7 @@ export function writeOwnerStatus(
 function writeConditions(
   state: OwnerState,
   draft: StatusDraft,
-  judge: Judge,
+  judge: HealthContext,
   settings: StatusSettings,
 ): Condition[] {
   const { owner, refusal } = state;
@@ -78,18 +78,18 @@ function acceptedCondition({ owner, listeners, refusal }: OwnerState): Condition
 
 function checkClientCertificate(
   { gateway }: OwnerState,
-  { references, certificates }: Judge,
-): Fault | undefined {
+  { references, certificates }: HealthContext,
+): ConditionFailure | undefined {
   const reference = gateway.tls.clientCertificate;
   const reason = 'InvalidClientCertificateRef';
   if (reference === 'malformed') return { reason, message: 'spec.tls.backend is malformed' };
   return (
     reference &&
-    references.check(gateway.source, reference, { ...certificates, wrongKind: reason, unusable: reason })
+    references.check(gateway.object, reference, { ...certificates, wrongKind: reason, unusable: reason })
   );
 }
 
-function checkListeners({ listeners }: OwnerState): Fault | undefined {
+function checkListeners({ listeners }: OwnerState): ConditionFailure | undefined {
   const names = listeners.filter(unresolvedRefs).map(({ verdict }) => verdict.spec.name);
   if (names.length === 0) return undefined;
   return {

@@ -1,6 +1,6 @@
 import type { Fields } from '../../internal/data/values.js';
 import type { ConditionUpdate } from '../../internal/kube/next-condition.js';
-import type { Fault } from '../model/fault.js';
+import type { ConditionFailure } from '../model/fault.js';
 import type { Entry } from '../read/stored-status.js';
 
 /** How our own `Programmed=False` begins. It is stored, so it must never change. */
@@ -17,7 +17,7 @@ const PENDING: ConditionUpdate = {
 };
 
 /** `Programmed` for what cannot serve, whatever the data plane does. */
-export function notProgrammed({ reason, message }: Fault): ConditionUpdate {
+export function notProgrammed({ reason, message }: ConditionFailure): ConditionUpdate {
   return {
     type: 'Programmed',
     status: 'False',

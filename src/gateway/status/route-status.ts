@@ -1,7 +1,7 @@
 import { type Fields, isFields, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
 import type { ConditionUpdate } from '../../internal/kube/next-condition.js';
-import type { Source } from '../../internal/read/source.js';
-import { type Fault, joinFaults } from '../model/fault.js';
+import type { InputObject } from '../../internal/read/source.js';
+import { type ConditionFailure, joinFailures } from '../model/fault.js';
 import { withItem } from '../model/short-list.js';
 import type { RouteParentStatus, StatusResult } from '../model/status-types.js';
 import type { KnownBackends, StatusSettings } from '../options/status-settings.js';
@@ -15,7 +15,10 @@ import { asStored, holdsUnless, type StatusDraft, startDraft } from './status-dr
 /** The API server refuses a longer list. */
 const MOST_PARENTS = 32;
 const OWNED = ['Accepted', 'ResolvedRefs'];
-const MALFORMED_BACKENDS: Fault = { reason: 'BackendNotFound', message: 'spec.rules is malformed' };
+const MALFORMED_BACKENDS: ConditionFailure = {
+  reason: 'BackendNotFound',
+  message: 'spec.rules is malformed',
+};
 
 /** Writes the status of routes of every kind. */
 export class RouteStatusWriter {
@@ -32,11 +35,11 @@ export class RouteStatusWriter {
 
   /** Gives `undefined` for a route that has no parent of ours and no entry of ours. */
   write(route: RouteState): StatusResult | undefined {
-    const { source } = route.spec;
-    if (!route.parents.some(isKnown) && !this.hasOurEntry(source.fields.status)) return undefined;
-    const draft = startDraft(source, this.settings.now);
+    const { object } = route.spec;
+    if (!route.parents.some(isKnown) && !this.hasOurEntry(object.fields.status)) return undefined;
+    const draft = startDraft(object, this.settings.now);
     if (draft === undefined) return undefined;
-    const resolvedRefs = holdsUnless('ResolvedRefs', this.checkBackends(source), 'all references resolve');
+    const resolvedRefs = holdsUnless('ResolvedRefs', this.checkBackends(object), 'all references resolve');
 
     let parents: readonly RouteParentStatus[] = NO_ITEMS;
     let pending = route.parents;
@@ -66,15 +69,15 @@ export class RouteStatusWriter {
     return parents.some((entry: unknown) => isFields(entry) && entry.controllerName === this.settings.name);
   }
 
-  private checkBackends(source: Source): Fault | undefined {
-    const backends = readBackends(source);
+  private checkBackends(object: InputObject): ConditionFailure | undefined {
+    const backends = readBackends(object);
     if (backends === undefined) return MALFORMED_BACKENDS;
-    const faults: Fault[] = [];
+    const faults: ConditionFailure[] = [];
     for (const backend of backends) {
-      const fault = this.references.check(source, backend, this.backends);
+      const fault = this.references.check(object, backend, this.backends);
       if (fault) faults.push(fault);
     }
-    return joinFaults(faults);
+    return joinFailures(faults);
   }
 
   private entry(

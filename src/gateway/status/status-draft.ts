@@ -6,10 +6,10 @@ import {
   nextCondition,
 } from '../../internal/kube/next-condition.js';
 import { copyPlainJson } from '../../internal/read/copy-plain-json.js';
-import { copySource } from '../../internal/read/distinct.js';
-import type { Place } from '../../internal/read/place.js';
-import type { Source } from '../../internal/read/source.js';
-import type { Fault } from '../model/fault.js';
+import { copyInputObject } from '../../internal/read/distinct.js';
+import type { FieldPath } from '../../internal/read/place.js';
+import type { InputObject } from '../../internal/read/source.js';
+import type { ConditionFailure } from '../model/fault.js';
 import type { GatewayStatus, ListenerSetStatus, RouteStatus, StatusResult } from '../model/status-types.js';
 import { readGeneration } from '../read/metadata.js';
 import type { Entry } from '../read/stored-status.js';
@@ -18,21 +18,25 @@ import type { Entry } from '../read/stored-status.js';
 const MOST_CONDITIONS = 8;
 
 /** A condition that is `True`, with its type as the reason, unless there is a fault. */
-export function holdsUnless(type: string, fault: Fault | undefined, message: string): ConditionUpdate {
+export function holdsUnless(
+  type: string,
+  fault: ConditionFailure | undefined,
+  message: string,
+): ConditionUpdate {
   return fault
     ? { type, status: 'False', reason: fault.reason, message: fault.message }
     : { type, status: 'True', reason: type, message };
 }
 
 /** Starts on one object's status. Gives `undefined`, with a problem, for an object that cannot be sent. */
-export function startDraft(source: Source, now: string): StatusDraft | undefined {
-  const faults = source.faults;
-  const generation = readGeneration(source);
-  const { fields } = source;
+export function startDraft(object: InputObject, now: string): StatusDraft | undefined {
+  const faults = object.faults;
+  const generation = readGeneration(object);
+  const { fields } = object;
   // No field of the Gateway API has another name in a client, so typed JSON needs only to be copied.
-  const isTyped = Boolean(fields.apiVersion) && fields.kind === source.kind;
-  const copy = (isTyped && copyPlainJson(fields)) || copySource(source);
-  return copy && source.faults === faults ? new StatusDraft(source, copy, generation, now) : undefined;
+  const isTyped = Boolean(fields.apiVersion) && fields.kind === object.kind;
+  const copy = (isTyped && copyPlainJson(fields)) || copyInputObject(object);
+  return copy && object.faults === faults ? new StatusDraft(object, copy, generation, now) : undefined;
 }
 
 /** One object's next status in the making. It notes each difference from the stored one as it goes. */
@@ -40,15 +44,15 @@ export class StatusDraft {
   changed = false;
   /** The stored status. It is part of our own copy, so that its parts can go into the result as they are. */
   readonly stored: Fields;
-  readonly at: Place;
+  readonly at: FieldPath;
 
   constructor(
-    private readonly source: Source,
+    private readonly object: InputObject,
     private readonly copy: OwnFields,
     readonly generation: number | undefined,
     private readonly now: string,
   ) {
-    this.at = source.at.in('status');
+    this.at = object.at.in('status');
     this.stored = this.at.fields(copy.status) ?? NO_FIELDS;
   }
 
@@ -105,7 +109,7 @@ export class StatusDraft {
       const value = this.stored[field];
       if (value !== null && !Object.hasOwn(status, field)) setOwn<unknown>(status, field, value);
     }
-    const { key, kind } = this.source;
+    const { key, kind } = this.object;
     this.copy.status = status;
     // The callers pair each kind with its own shape of status.
     return { key, kind, changed: this.changed, status: written, object: this.copy } as StatusResult;

@@ -3,11 +3,11 @@
 import { describe, type Step } from '../data/describe.js';
 import { type Fields, isAbsent, isFields, NO_FIELDS } from '../data/values.js';
 import { InvalidInputError } from './errors.js';
-import { Input, type Place } from './place.js';
+import { type FieldPath, Input } from './place.js';
 import { Problems } from './problems.js';
 
 /** Reads an argument, and throws every problem of it at once. A `name` starts each path. */
-export function readArgument<T>(value: unknown, name: Step | undefined, read: (at: Place) => T): T {
+export function readArgument<T>(value: unknown, name: Step | undefined, read: (at: FieldPath) => T): T {
   const problems = new Problems();
   const result = read(new Input(problems, value).at.in(name));
   problems.settle();
@@ -15,7 +15,7 @@ export function readArgument<T>(value: unknown, name: Step | undefined, read: (a
 }
 
 /** Reads the `options` argument, which may be absent. */
-export function readOptions<T>(options: unknown, read: (fields: Fields, at: Place) => T): T {
+export function readOptions<T>(options: unknown, read: (fields: Fields, at: FieldPath) => T): T {
   requireOptions(options);
   // The limits on one object's size are not for options: `previous` covers a cluster, and is read flat.
   return readArgument(undefined, 'options', (at) => read(isFields(options) ? options : NO_FIELDS, at));
@@ -30,7 +30,7 @@ export function readFlag(options: unknown, name: string): boolean {
 /** Reads the items of any iterable. It makes no place for each, since there may be millions. */
 export function readEach(
   items: Iterable<unknown>,
-  at: Place,
+  at: FieldPath,
   read: (item: unknown, index: number) => void,
 ): void {
   let index = 0;
@@ -41,7 +41,7 @@ export function readEach(
 }
 
 /** Reports each field that is not known: a misspelt one would quietly change what the call means. */
-export function refuseUnknownFields(fields: Fields, known: readonly string[], at: Place): void {
+export function refuseUnknownFields(fields: Fields, known: readonly string[], at: FieldPath): void {
   const unknown = Object.keys(fields).filter((name) => !isAbsent(fields[name]) && !known.includes(name));
   for (const name of unknown.sort()) {
     at.in(name).report('unknown-field', `is not a field; expected ${known.join(', ')}`);

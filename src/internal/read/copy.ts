@@ -2,24 +2,24 @@ import { describe, type Step } from '../data/describe.js';
 import { findExcess } from '../data/limits.js';
 import { formatDate, parseTime } from '../data/time.js';
 import { type Fields, getOwn, isFields, NO_FIELDS, type OwnFields, setOwn } from '../data/values.js';
-import type { Place } from './place.js';
+import type { FieldPath } from './place.js';
 
 /**
  * A fresh copy as wire JSON that shares nothing: models become plain objects, `Date`s become text, and
  * keys set to `undefined` go. Gives `undefined` for an object beyond the limits, and reports it.
  */
-export function copyFields(fields: Fields, at: Place): OwnFields | undefined {
+export function copyFields(fields: Fields, at: FieldPath): OwnFields | undefined {
   const excess = findExcess(fields);
   return excess ? at.report(excess.code, excess.message) : copyWithinLimits(fields, at);
 }
 
 /** A fresh copy of any JSON value. `at` is the place of what holds it. */
-export function copyJson(value: unknown, step: Step, at: Place): unknown {
+export function copyJson(value: unknown, step: Step, at: FieldPath): unknown {
   if (isScalar(value)) return value;
   return getOwn(copyFields({ [step]: value }, at) ?? NO_FIELDS, String(step));
 }
 
-function copyWithinLimits(fields: Fields, at: Place): OwnFields {
+function copyWithinLimits(fields: Fields, at: FieldPath): OwnFields {
   const copy: OwnFields = {};
   for (const key of Object.keys(fields)) {
     const value = fields[key];
@@ -28,7 +28,7 @@ function copyWithinLimits(fields: Fields, at: Place): OwnFields {
   return copy;
 }
 
-function copyValue(value: unknown, at: Place): unknown {
+function copyValue(value: unknown, at: FieldPath): unknown {
   if (Array.isArray(value)) {
     const copy: unknown[] = [];
     for (let index = 0; index < value.length; index++) {

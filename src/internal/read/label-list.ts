@@ -1,8 +1,8 @@
 import { describe, quote, type Step } from '../data/describe.js';
 import { NO_ITEMS } from '../data/values.js';
 import { LABEL_KEY, LABEL_VALUE } from '../kube/formats.js';
-import type { Place } from './place.js';
-import type { Source } from './source.js';
+import type { FieldPath } from './place.js';
+import type { InputObject } from './source.js';
 
 /**
  * An object's labels as `[key, value, key, value, …]`, in no promised order. A cluster has very many of
@@ -33,7 +33,7 @@ function withLabel(labels: Labels, key: string, value: string): Labels {
 }
 
 /** Reads a map of strings without judging them. A `null` value is `""`; one of another type is left out. */
-export function readStringPairs(value: unknown, step: Step | undefined, at: Place): Labels {
+export function readStringPairs(value: unknown, step: Step | undefined, at: FieldPath): Labels {
   const fields = at.fields(value, step);
   if (fields === undefined) return NO_ITEMS;
   const keys = Object.keys(fields);
@@ -59,7 +59,7 @@ export function explainBadLabel(key: string, value: string): string | undefined 
 }
 
 /** Reads the `labels` of the metadata at `at`. */
-export function readLabels(value: unknown, at: Place): Labels {
+export function readLabels(value: unknown, at: FieldPath): Labels {
   const labels = readStringPairs(value, 'labels', at);
   for (let index = 0; index < labels.length; index += 2) {
     const fault = explainBadLabel(labels[index] as string, labels[index + 1] as string);
@@ -69,9 +69,9 @@ export function readLabels(value: unknown, at: Place): Labels {
 }
 
 /** A Namespace's labels, with the one that the API server sets to its name. */
-export function readNamespaceLabels(source: Source): Labels {
-  const labels = readLabels(source.metadata.labels, source.at.in('metadata'));
-  return withLabel(labels, NAMESPACE_NAME_LABEL, source.name);
+export function readNamespaceLabels(object: InputObject): Labels {
+  const labels = readLabels(object.metadata.labels, object.at.in('metadata'));
+  return withLabel(labels, NAMESPACE_NAME_LABEL, object.name);
 }
 
 /** The labels of a namespace for which we have no object. */

@@ -35,8 +35,8 @@ export class Input {
   }
 
   /** The place of the whole. */
-  get at(): Place {
-    return new Place(this, undefined, undefined);
+  get at(): FieldPath {
+    return new FieldPath(this, undefined, undefined);
   }
 
   report(code: string, path: string, message: string): void {
@@ -48,7 +48,7 @@ export class Input {
   }
 
   /** Past the bound on problems, notes only repeat themselves. */
-  note(code: string, at: Place, message: string): void {
+  note(code: string, at: FieldPath, message: string): void {
     if (++this.notes <= MAX_PROBLEMS) this.problems.notes?.push(this.problem(code, at.path, message));
   }
 
@@ -78,16 +78,16 @@ export class Input {
  * `at.string(spec.nodeName, 'nodeName')`. With no step, the value is the one at this place. `null` is
  * absent. A bad value is reported, and then reads as absent.
  */
-export class Place {
+export class FieldPath {
   constructor(
     readonly input: Input,
-    private readonly parent: Place | undefined,
+    private readonly parent: FieldPath | undefined,
     private readonly step: Step | undefined,
   ) {}
 
   /** The place of a field or item of this one. */
-  in(step: Step | undefined): Place {
-    return step === undefined ? this : new Place(this.input, this, step);
+  in(step: Step | undefined): FieldPath {
+    return step === undefined ? this : new FieldPath(this.input, this, step);
   }
 
   get path(): string {
@@ -148,7 +148,11 @@ export class Place {
   }
 
   /** Reads each item of a list at its own place, and leaves out those that give `undefined`. */
-  items<T>(value: unknown, step: Step | undefined, read: (item: unknown, at: Place) => T | undefined): T[] {
+  items<T>(
+    value: unknown,
+    step: Step | undefined,
+    read: (item: unknown, at: FieldPath) => T | undefined,
+  ): T[] {
     const list = this.list(value, step);
     const results: T[] = [];
     if (list.length === 0) return results;

@@ -3,11 +3,18 @@ import { isAbsent, isFields } from '../data/values.js';
 import { KINDS, type ResourceField } from '../kube/kinds.js';
 import type { Resources } from '../kube/resources.js';
 import { badArgument } from './arguments.js';
-import { distinctSources } from './distinct.js';
+import { distinctObjects } from './distinct.js';
 import { InvalidInputError } from './errors.js';
-import { Input, type Place } from './place.js';
+import { type FieldPath, Input } from './place.js';
 import type { Problems } from './problems.js';
-import { keepReadersWarm, namedPlace, readKind, readObject, readSource, type Source } from './source.js';
+import {
+  type InputObject,
+  keepReadersWarm,
+  namedPlace,
+  readInputObject,
+  readKind,
+  readObject,
+} from './source.js';
 
 /** Throws unless the argument is `Resources`. A misspelt field would read as "no policies". */
 export function requireResources(resources: Resources, path = 'resources'): void {
@@ -32,22 +39,22 @@ function holdsObjects(name: string, value: unknown): boolean {
 }
 
 /** The objects in one field of `Resources`, one for each key, in no promised order. */
-export function readSources(
+export function readInputObjects(
   resources: Resources,
   field: ResourceField,
   problems: Problems,
-): readonly Source[] {
-  const sources: Source[] = [];
-  forEachSource(resources, field, problems, (source) => sources.push(source));
-  return distinctSources(sources);
+): readonly InputObject[] {
+  const objects: InputObject[] = [];
+  forEachInputObject(resources, field, problems, (object) => objects.push(object));
+  return distinctObjects(objects);
 }
 
 /** As `readSources`, with repeats left in, for a caller that finds them in an index of its own. */
-export function forEachSource(
+export function forEachInputObject(
   resources: Resources,
   field: ResourceField,
   problems: Problems,
-  visit: (source: Source) => void,
+  visit: (object: InputObject) => void,
 ): void {
   const list: unknown = resources[field];
   if (isAbsent(list)) return;
@@ -60,8 +67,8 @@ export function forEachSource(
   const kind = kinds.length === 1 ? kinds[0]?.kind : undefined;
   const at = new Input(problems, undefined).at.in(field);
   for (let index = 0; index < list.length; index++) {
-    const source = readItem(list[index], field, kind, at.in(index));
-    if (source) visit(source);
+    const object = readItem(list[index], field, kind, at.in(index));
+    if (object) visit(object);
   }
 }
 
@@ -69,12 +76,12 @@ function readItem(
   item: unknown,
   field: ResourceField,
   kind: string | undefined,
-  at: Place,
-): Source | undefined {
+  at: FieldPath,
+): InputObject | undefined {
   const fields = readObject(item, at);
   if (fields === undefined) return undefined;
   const info = readKind(fields, kind, at);
-  if (info?.field === field) return readSource(fields, info, at);
+  if (info?.field === field) return readInputObject(fields, info, at);
   if (info)
     namedPlace(fields, info, at).in('kind').report('wrong-kind', `belongs in ${info.field}, not in ${field}`);
   else if (

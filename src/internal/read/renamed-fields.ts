@@ -1,7 +1,7 @@
 import { type Fields, getOwn, isAbsent, isFields, type OwnFields } from '../data/values.js';
 import { groupOf } from '../kube/kinds.js';
 import { canonicalText, copyFields } from './copy.js';
-import type { Place } from './place.js';
+import type { FieldPath } from './place.js';
 
 /**
  * Where @kubernetes/client-node's models call a field by another name. Renaming goes by position, never
@@ -67,7 +67,7 @@ const POSITIONS: Readonly<Record<string, () => Position>> = {
 };
 
 /** The value of a renamed field under either name. Two names with different values are a problem. */
-export function readRenamed(fields: Fields, wireName: string, clientName: string, at: Place): unknown {
+export function readRenamed(fields: Fields, wireName: string, clientName: string, at: FieldPath): unknown {
   const wire = fields[wireName];
   const client = fields[clientName];
   if (isAbsent(client) || client === wire) return wire;
@@ -83,7 +83,7 @@ export function readRenamed(fields: Fields, wireName: string, clientName: string
 }
 
 /** A keyword of a CRD's schema, under either of its names. */
-export function readSchemaKeyword(schema: Fields, wireName: string, at: Place): unknown {
+export function readSchemaKeyword(schema: Fields, wireName: string, at: FieldPath): unknown {
   const clientName = SCHEMA.names?.[wireName];
   return clientName === undefined ? schema[wireName] : readRenamed(schema, wireName, clientName, at);
 }
@@ -99,7 +99,7 @@ export function hasRenamedFields(object: Fields): boolean {
 }
 
 /** Gives the fields of a copy of ours their wire names. The copy must have `apiVersion` and `kind`. */
-export function useWireNames(copy: OwnFields, at: Place): void {
+export function useWireNames(copy: OwnFields, at: FieldPath): void {
   visitRenamed(copy, positionOf(copy), at, (fields, wireName, clientName, place) => {
     if (!Object.hasOwn(fields, clientName)) return;
     const value = readRenamed(fields, wireName, clientName, place);
@@ -112,7 +112,7 @@ export function useWireNames(copy: OwnFields, at: Place): void {
  * Makes a copy of ours safe to send through client-node, which drops the wire names. Each alias is not
  * enumerable, so other clients never see it, and follows its field through later edits.
  */
-export function addClientAliases(copy: OwnFields, at: Place): void {
+export function addClientAliases(copy: OwnFields, at: FieldPath): void {
   visitRenamed(copy, positionOf(copy), at, (fields, wireName, clientName) => {
     if (!Object.hasOwn(fields, wireName) || Object.hasOwn(fields, clientName)) return;
     Object.defineProperty(fields, clientName, {
@@ -130,9 +130,9 @@ function positionOf({ apiVersion, kind }: Fields): Position | undefined {
   return POSITIONS[`${groupOf(apiVersion)}/${kind}`]?.();
 }
 
-type Visit = (fields: OwnFields, wireName: string, clientName: string, at: Place) => void;
+type Visit = (fields: OwnFields, wireName: string, clientName: string, at: FieldPath) => void;
 
-function visitRenamed(value: unknown, position: Position | undefined, at: Place, visit: Visit): void {
+function visitRenamed(value: unknown, position: Position | undefined, at: FieldPath, visit: Visit): void {
   if (position === undefined) return;
   if (Array.isArray(value)) {
     for (const [index, item] of value.entries()) visitRenamed(item, position, at.in(index), visit);

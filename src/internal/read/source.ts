@@ -3,12 +3,12 @@ import { lazy } from '../data/lazy.js';
 import { type Fields, isAbsent, isFields, NO_FIELDS } from '../data/values.js';
 import { DNS_LABEL, DNS_SUBDOMAIN, type Format } from '../kube/formats.js';
 import { groupOf, joinKey, KINDS, KINDS_BY_NAME, type KindInfo } from '../kube/kinds.js';
-import { Input, type Place } from './place.js';
+import { type FieldPath, Input } from './place.js';
 import { Problems } from './problems.js';
 import { explainWrapper } from './wrappers.js';
 
 /** An object of a kind that we know, whose identity has been read. Modules read the rest from `at`. */
-export class Source extends Input {
+export class InputObject extends Input {
   constructor(
     problems: Problems,
     readonly info: KindInfo,
@@ -43,7 +43,7 @@ export const keepReadersWarm: () => unknown = /* @__PURE__ */ lazy(() => {
   const problems = new Problems();
   return [
     new Input(problems, NO_FIELDS).at,
-    new Source(problems, KINDS[0] as KindInfo, '', '', NO_FIELDS, NO_FIELDS).at,
+    new InputObject(problems, KINDS[0] as KindInfo, '', '', NO_FIELDS, NO_FIELDS).at,
   ];
 });
 
@@ -54,7 +54,7 @@ export function printKey(kind: string, namespace: string, name: string): string 
 }
 
 /** An object's fields, unless it is a wrapper or no object at all. */
-export function readObject(value: unknown, at: Place): Fields | undefined {
+export function readObject(value: unknown, at: FieldPath): Fields | undefined {
   if (!isFields(value)) return at.wrongType('a Kubernetes object', value);
   const advice = explainWrapper(value);
   return advice === undefined ? value : at.report('wrapper', advice);
@@ -64,7 +64,7 @@ export function readObject(value: unknown, at: Place): Fields | undefined {
  * The kind of an object, if it is one of `Resources`; `kind` is for an object that names none. Other
  * kinds give `undefined`, and so does one of our names in another project's API group.
  */
-export function readKind(fields: Fields, kind: string | undefined, at: Place): KindInfo | undefined {
+export function readKind(fields: Fields, kind: string | undefined, at: FieldPath): KindInfo | undefined {
   const faults = at.input.faults;
   const name = at.string(fields.kind, 'kind') || kind;
   const apiVersion = at.string(fields.apiVersion, 'apiVersion');
@@ -95,7 +95,11 @@ function findMisspelt(name: string): KindInfo | undefined {
 }
 
 /** The object's own place if it has a name, since a key says more than a position in a list. */
-export function namedPlace(fields: Fields, info: Pick<KindInfo, 'kind' | 'namespaced'>, at: Place): Place {
+export function namedPlace(
+  fields: Fields,
+  info: Pick<KindInfo, 'kind' | 'namespaced'>,
+  at: FieldPath,
+): FieldPath {
   const key = printKeyOf(fields, info);
   return key === undefined ? at : new Input(at.input.problems, fields, key).at;
 }
@@ -112,7 +116,7 @@ export function printKeyOf(fields: Fields, info: Pick<KindInfo, 'kind' | 'namesp
  * Reads an object's identity. `at` is its place in the argument, for when it has no name to go by.
  * A name that the API server would refuse is reported and still used, so that a bad policy isolates.
  */
-export function readSource(fields: Fields, info: KindInfo, at: Place): Source | undefined {
+export function readInputObject(fields: Fields, info: KindInfo, at: FieldPath): InputObject | undefined {
   const metadata = fields.metadata;
   if (!isFields(metadata)) {
     at.fields(at.required(metadata, 'metadata'), 'metadata');
@@ -123,17 +127,17 @@ export function readSource(fields: Fields, info: KindInfo, at: Place): Source | 
   if (name === undefined) return undefined;
   const scope = info.namespaced ? (metadata.namespace ?? '') : '';
   const namespace = info.namespaced ? asText(scope) || 'default' : '';
-  const source = new Source(at.input.problems, info, namespace, name, fields, metadata);
+  const object = new InputObject(at.input.problems, info, namespace, name, fields, metadata);
   const format = nameFormat(info);
-  if (name === given && !format.accepts(name)) source.at.in('metadata').string(name, 'name', format);
+  if (name === given && !format.accepts(name)) object.at.in('metadata').string(name, 'name', format);
   if (scope !== '' && (scope !== namespace || !DNS_LABEL.accepts(namespace))) {
-    source.at.in('metadata').string(scope, 'namespace', DNS_LABEL);
+    object.at.in('metadata').string(scope, 'namespace', DNS_LABEL);
   }
-  return source;
+  return object;
 }
 
 /** The name to go by for an object whose `name` is absent or no string. */
-function readUnnamed(metadata: Fields, at: Place): string | undefined {
+function readUnnamed(metadata: Fields, at: FieldPath): string | undefined {
   if (!isAbsent(metadata.name) && metadata.name !== '') {
     at.in('name').wrongType('a string', metadata.name);
     return asText(metadata.name) || undefined;
@@ -159,6 +163,6 @@ function nameFormat({ field }: KindInfo): Format {
 }
 
 /** Whether the server is to make up the end of this object's name. */
-export function hasGeneratedName(source: Source): boolean {
-  return source.name === source.metadata.generateName && !source.metadata.name;
+export function hasGeneratedName(object: InputObject): boolean {
+  return object.name === object.metadata.generateName && !object.metadata.name;
 }

@@ -1,9 +1,9 @@
-import type { Source } from './source.js';
+import type { InputObject } from './source.js';
 
 /** What tells an object from an earlier one of its name. Manifests have none. */
-export function readUid(source: Source): string | undefined {
-  const { uid } = source.metadata;
-  return (typeof uid === 'string' ? uid : source.at.in('metadata').string(uid, 'uid')) || undefined;
+export function readUid(object: InputObject): string | undefined {
+  const { uid } = object.metadata;
+  return (typeof uid === 'string' ? uid : object.at.in('metadata').string(uid, 'uid')) || undefined;
 }
 
 /** Whether two uids, or other marks of identity, can be one object's. An absent one proves nothing. */

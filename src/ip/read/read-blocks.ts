@@ -1,7 +1,7 @@
 import { quote } from '../../internal/data/describe.js';
 import { isFields, NO_FIELDS } from '../../internal/data/values.js';
 import { readArgument, readEach } from '../../internal/read/arguments.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import { printAddress, printPrefix } from '../print/print.js';
 import { edgesOfBlock, isStrictlyInside } from '../ranges/block.js';
 import type { SetEdges } from '../ranges/edges.js';
@@ -25,7 +25,7 @@ function requireAnyBlocks(blocks: unknown): SetEdges {
 }
 
 /** The union of the good blocks. `refused` are spellings to report although they have a meaning. */
-export function readBlocks(blocks: unknown, at: Place, refused?: readonly Sloppiness[]): SetEdges {
+export function readBlocks(blocks: unknown, at: FieldPath, refused?: readonly Sloppiness[]): SetEdges {
   if (isFields(blocks)) return readBlock(blocks, at, refused) ?? newRangeLists();
   const lists = newRangeLists();
   if (!Array.isArray(blocks)) at.wrongType(BLOCKS, blocks);
@@ -40,7 +40,11 @@ export function readBlocks(blocks: unknown, at: Place, refused?: readonly Sloppi
 }
 
 /** One block's `cidr` less its own `except`; nothing if any part of it is refused. */
-export function readBlock(value: unknown, at: Place, refused?: readonly Sloppiness[]): SetEdges | undefined {
+export function readBlock(
+  value: unknown,
+  at: FieldPath,
+  refused?: readonly Sloppiness[],
+): SetEdges | undefined {
   const faults = at.input.faults;
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;
@@ -54,7 +58,7 @@ export function readBlock(value: unknown, at: Place, refused?: readonly Sloppine
 function reportBlock(
   value: unknown,
   excepts: readonly unknown[],
-  at: Place,
+  at: FieldPath,
   refused?: readonly Sloppiness[],
 ): void {
   const cidr = readPrefix(value, at.in('cidr'), refused);
@@ -70,7 +74,11 @@ function reportBlock(
 }
 
 /** The CIDR at `at`, which is required. One that is only sloppy is reported and still returned. */
-export function readPrefix(value: unknown, at: Place, refused?: readonly Sloppiness[]): Prefix | undefined {
+export function readPrefix(
+  value: unknown,
+  at: FieldPath,
+  refused?: readonly Sloppiness[],
+): Prefix | undefined {
   const text = at.string(at.required(value === '' ? undefined : value));
   if (text === undefined) return undefined;
   const prefix = parsePrefix(text);

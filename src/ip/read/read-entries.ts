@@ -1,5 +1,5 @@
 import { readArgument, readEach, requireIterable } from '../../internal/read/arguments.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import type { SetEdges } from '../ranges/edges.js';
 import { ofFamily, type PerFamily } from '../ranges/family.js';
 import { familyOf, parsePrefix, scanAddress, unmap } from '../ranges/parse.js';
@@ -19,7 +19,12 @@ export function requireEntries(entries: string | Iterable<unknown>): SetEdges {
   return uniteRangeLists(lists);
 }
 
-function readEntry(entry: unknown, at: Place, index: number | undefined, lists: PerFamily<RangeList>): void {
+function readEntry(
+  entry: unknown,
+  at: FieldPath,
+  index: number | undefined,
+  lists: PerFamily<RangeList>,
+): void {
   if (typeof entry !== 'string') {
     at.in(index).wrongType(ENTRY, entry);
     return;

@@ -1,7 +1,7 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import { AddressSet, FAMILIES, type IpFamily, uniteSets } from '../../ip/internal.js';
 import { selects } from '../../labels/internal.js';
-import type { End, LabelledNode, Member, Namespace, Profile } from '../model/ends.js';
+import type { LabelledNode, Namespace, PodOrWorkload, PodTemplate, ResolvedEndpoint } from '../model/ends.js';
 import type { AddressPeer, Direction, NodesPeer, Peer, Policy, Rule } from '../model/policy.js';
 import { SelectionIndex } from '../model/selection-index.js';
 import { comparePolicies, EMPTY_STACK, makeStack, type Stack } from '../model/stack.js';
@@ -12,9 +12,9 @@ export interface ClusterContent {
   /** Every namespace that has an object, a pod, a workload or a NetworkPolicy. */
   readonly namespaces: ReadonlyMap<string, Namespace>;
   readonly nodes: readonly LabelledNode[];
-  readonly pods: readonly Member[];
-  readonly workloads: readonly Member[];
-  readonly profiles: readonly Profile[];
+  readonly pods: readonly PodOrWorkload[];
+  readonly workloads: readonly PodOrWorkload[];
+  readonly profiles: readonly PodTemplate[];
   readonly policies: readonly Policy[];
 }
 
@@ -39,11 +39,11 @@ export class Cluster {
     this.membersByName = new Directory(members.length);
     this.podsByAddress = new Directory(content.pods.reduce((count, pod) => count + pod.addresses.length, 0));
     for (const member of members) {
-      const { name, profile, addresses } = member;
+      const { name, template, addresses } = member;
       // `join` gives one flat string. A template would give a tree of its parts, slower to compare.
-      const isNew = this.membersByName.add([profile.namespace.name, name].join('/'), member);
+      const isNew = this.membersByName.add([template.namespace.name, name].join('/'), member);
       if (!isNew && member.kind === 'Pod') this.hasRepeatedPods = true;
-      if (!profile.hostNetwork) for (const { text } of addresses) this.podsByAddress.add(text, member);
+      if (!template.hostNetwork) for (const { text } of addresses) this.podsByAddress.add(text, member);
     }
     this.matchAhead(members.length + content.policies.length);
   }
@@ -54,29 +54,29 @@ export class Cluster {
    */
   private matchAhead(objects: number): void {
     let budget = objects;
-    let neighbour: Profile | undefined;
-    for (const profile of this.content.profiles) {
+    let neighbour: PodTemplate | undefined;
+    for (const template of this.content.profiles) {
       if (budget < 0) return;
-      budget -= COST_OF_A_PROFILE + this.match(profile, neighbour);
-      neighbour = profile;
+      budget -= COST_OF_A_PROFILE + this.match(template, neighbour);
+      neighbour = template;
     }
   }
 
   /** The policies that select an end. For a host-network pod those are NetworkPolicies alone. */
-  stackOf({ profile }: Pick<End, 'profile'>, direction: Direction): Stack {
-    if (profile === undefined) return EMPTY_STACK;
-    const known = direction === 'ingress' ? profile.ingress : profile.egress;
+  stackOf({ template }: Pick<ResolvedEndpoint, 'template'>, direction: Direction): Stack {
+    if (template === undefined) return EMPTY_STACK;
+    const known = direction === 'ingress' ? template.ingress : template.egress;
     if (known) return known;
-    this.match(profile);
-    return profile[direction] ?? EMPTY_STACK;
+    this.match(template);
+    return template[direction] ?? EMPTY_STACK;
   }
 
   /** Gives a profile its stacks, and says how many policies select it. */
-  private match(profile: Profile, neighbour?: Profile): number {
-    const selecting = this.subjects.matching(profile).sort(comparePolicies);
-    const policies = profile.hostNetwork ? selecting.filter(({ tier }) => tier === 'namespace') : selecting;
-    profile.ingress = makeStack(policies, 'ingress', neighbour?.ingress ?? EMPTY_STACK);
-    profile.egress = makeStack(policies, 'egress', neighbour?.egress ?? EMPTY_STACK);
+  private match(template: PodTemplate, neighbour?: PodTemplate): number {
+    const selecting = this.subjects.matching(template).sort(comparePolicies);
+    const policies = template.hostNetwork ? selecting.filter(({ tier }) => tier === 'namespace') : selecting;
+    template.ingress = makeStack(policies, 'ingress', neighbour?.ingress ?? EMPTY_STACK);
+    template.egress = makeStack(policies, 'egress', neighbour?.egress ?? EMPTY_STACK);
     return selecting.length;
   }
 
@@ -98,12 +98,12 @@ export class Cluster {
   }
 
   /** The pods and workloads called `namespace/name`. Objects of several kinds may share a name. */
-  membersNamed(name: string): readonly Member[] {
+  membersNamed(name: string): readonly PodOrWorkload[] {
     return this.membersByName.get(name);
   }
 
   /** The pods that own an address, given in canonical form. A finished or host-network pod owns none. */
-  podsAt(address: string): readonly Member[] {
+  podsAt(address: string): readonly PodOrWorkload[] {
     return this.podsByAddress.get(address);
   }
 
@@ -117,7 +117,7 @@ export class Cluster {
   podFamilies(): readonly IpFamily[] {
     this.families ??= FAMILIES.filter((family) =>
       this.content.pods.some(
-        ({ profile, addresses }) => !profile.hostNetwork && addresses.some((one) => one.family === family),
+        ({ template, addresses }) => !template.hostNetwork && addresses.some((one) => one.family === family),
       ),
     );
     return this.families;

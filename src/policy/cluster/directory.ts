@@ -1,5 +1,5 @@
 import { NO_ITEMS } from '../../internal/data/values.js';
-import type { Member } from '../model/ends.js';
+import type { PodOrWorkload } from '../model/ends.js';
 import { hashText } from './hash.js';
 
 const SLOT = 3;
@@ -12,7 +12,7 @@ const SLOT = 3;
  * next.
  */
 export class Directory {
-  private readonly slots: (number | string | Member | Member[] | undefined)[];
+  private readonly slots: (number | string | PodOrWorkload | PodOrWorkload[] | undefined)[];
   private readonly mask: number;
 
   /** It never grows, so `capacity` is the most texts that it can hold. */
@@ -22,10 +22,10 @@ export class Directory {
   }
 
   /** Says whether the text is new. */
-  add(text: string, member: Member): boolean {
+  add(text: string, member: PodOrWorkload): boolean {
     const hash = hashText(0, text);
     const at = this.slotOf(hash, text);
-    const earlier = this.slots[at + 2] as Member | Member[] | undefined;
+    const earlier = this.slots[at + 2] as PodOrWorkload | PodOrWorkload[] | undefined;
     this.slots[at] = hash;
     this.slots[at + 1] = text;
     if (earlier === undefined || earlier === member) this.slots[at + 2] = member;
@@ -34,8 +34,11 @@ export class Directory {
     return earlier === undefined;
   }
 
-  get(text: string): readonly Member[] {
-    const found = this.slots[this.slotOf(hashText(0, text), text) + 2] as Member | Member[] | undefined;
+  get(text: string): readonly PodOrWorkload[] {
+    const found = this.slots[this.slotOf(hashText(0, text), text) + 2] as
+      | PodOrWorkload
+      | PodOrWorkload[]
+      | undefined;
     return found === undefined ? NO_ITEMS : Array.isArray(found) ? found : [found];
   }
 

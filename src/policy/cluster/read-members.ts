@@ -1,9 +1,15 @@
 import { type Fields, isAbsent, isFields, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
 import { groupOf, KINDS_BY_NAME } from '../../internal/kube/kinds.js';
 import { type Labels, labelValue } from '../../internal/read/label-list.js';
-import type { Place } from '../../internal/read/place.js';
-import { hasGeneratedName, type Source } from '../../internal/read/source.js';
-import { includesAddress, type Member, type Namespace, type Owner, type PodNode } from '../model/ends.js';
+import type { FieldPath } from '../../internal/read/place.js';
+import { hasGeneratedName, type InputObject } from '../../internal/read/source.js';
+import {
+  includesAddress,
+  type Namespace,
+  type OwnerReference,
+  type PodNode,
+  type PodOrWorkload,
+} from '../model/ends.js';
 import { readFinished, readNodeName } from './read-placement.js';
 import { readHostAddresses, readPodAddresses } from './read-pod.js';
 import { ProfileReader } from './read-profiles.js';
@@ -19,22 +25,22 @@ export class MemberReader {
 
   constructor(private readonly nodesByName: ReadonlyMap<string, PodNode>) {}
 
-  readPod(source: Source, namespace: Namespace): Member {
-    const { at, fields, metadata } = source;
+  readPod(object: InputObject, namespace: Namespace): PodOrWorkload {
+    const { at, fields, metadata } = object;
     const inMetadata = at.in('metadata');
     const inSpec = at.in('spec');
     const inStatus = at.in('status');
     const spec = inSpec.fields(fields.spec) ?? NO_FIELDS;
     const status = inStatus.fields(fields.status) ?? NO_FIELDS;
-    const profile = this.profiles.read(namespace, metadata, inMetadata, spec, inSpec);
+    const template = this.profiles.read(namespace, metadata, inMetadata, spec, inSpec);
     const node = this.readNode(spec, inSpec, status, inStatus);
     const finished = readFinished(status, inStatus);
     const own = readPodAddresses(status, inStatus);
-    const addresses = own.length === 0 && profile.hostNetwork && node ? node.addresses : own;
+    const addresses = own.length === 0 && template.hostNetwork && node ? node.addresses : own;
     return {
       kind: 'Pod',
-      name: source.name,
-      profile,
+      name: object.name,
+      template,
       addresses: finished ? NO_ITEMS : addresses,
       node: finished ? undefined : node,
       host: undefined,
@@ -44,29 +50,29 @@ export class MemberReader {
   }
 
   /** A workload stands for the pods of its template. Its own labels do not count. */
-  readWorkload(source: Source, namespace: Namespace): Member {
-    const { kind, name } = source;
-    let { fields: template, at } = source;
+  readWorkload(object: InputObject, namespace: Namespace): PodOrWorkload {
+    const { kind, name } = object;
+    let { fields, at } = object;
     for (const step of kind === 'CronJob' ? CRON_TEMPLATE_PATH : TEMPLATE_PATH) {
-      template = at.fields(template[step], step) ?? NO_FIELDS;
+      fields = at.fields(fields[step], step) ?? NO_FIELDS;
       at = at.in(step);
     }
-    const metadata = at.fields(template.metadata, 'metadata') ?? NO_FIELDS;
-    const spec = at.fields(template.spec, 'spec') ?? NO_FIELDS;
-    let profile = this.profiles.read(namespace, metadata, at.in('metadata'), spec, at.in('spec'));
+    const metadata = at.fields(fields.metadata, 'metadata') ?? NO_FIELDS;
+    const spec = at.fields(fields.spec, 'spec') ?? NO_FIELDS;
+    let template = this.profiles.read(namespace, metadata, at.in('metadata'), spec, at.in('spec'));
     if (kind === 'Job') {
-      profile = this.profiles.add(
+      template = this.profiles.add(
         namespace,
-        withJobName(profile.labels, source),
-        profile.ports,
-        profile.hostNetwork,
+        withJobName(template.labels, object),
+        template.ports,
+        template.hostNetwork,
       );
     }
-    const owner = readOwner(source.metadata, source.at.in('metadata'));
+    const owner = readOwner(object.metadata, object.at.in('metadata'));
     return {
       kind,
       name,
-      profile,
+      template,
       addresses: NO_ITEMS,
       node: undefined,
       host: undefined,
@@ -75,7 +81,12 @@ export class MemberReader {
     };
   }
 
-  private readNode(spec: Fields, inSpec: Place, status: Fields, inStatus: Place): PodNode | undefined {
+  private readNode(
+    spec: Fields,
+    inSpec: FieldPath,
+    status: Fields,
+    inStatus: FieldPath,
+  ): PodNode | undefined {
     const hostAddresses = readHostAddresses(status, inStatus);
     const known = typeof spec.nodeName === 'string' ? this.podNodesByName.get(spec.nodeName) : undefined;
     const name = known?.name ?? readNodeName(spec, inSpec);
@@ -90,16 +101,16 @@ export class MemberReader {
 }
 
 /** The API server labels a Job's template with the Job's name, unless the selector is the author's own. */
-function withJobName(labels: Labels, source: Source): Labels {
-  const inSpec = source.at.in('spec');
-  const spec = isFields(source.fields.spec) ? source.fields.spec : NO_FIELDS;
-  if (inSpec.boolean(spec.manualSelector, 'manualSelector') || hasGeneratedName(source)) return labels;
+function withJobName(labels: Labels, object: InputObject): Labels {
+  const inSpec = object.at.in('spec');
+  const spec = isFields(object.fields.spec) ? object.fields.spec : NO_FIELDS;
+  if (inSpec.boolean(spec.manualSelector, 'manualSelector') || hasGeneratedName(object)) return labels;
   const missing = JOB_NAME_LABELS.filter((key) => labelValue(labels, key) === undefined);
-  return labels.concat(missing.flatMap((key) => [key, source.name]));
+  return labels.concat(missing.flatMap((key) => [key, object.name]));
 }
 
 /** The workload that controls an object. A Node, or an operator's own kind, is none. */
-function readOwner(metadata: Fields, at: Place): Owner | undefined {
+function readOwner(metadata: Fields, at: FieldPath): OwnerReference | undefined {
   if (isAbsent(metadata.ownerReferences)) return undefined;
   return at.items(metadata.ownerReferences, 'ownerReferences', (item, place) => {
     const reference = place.fields(item) ?? NO_FIELDS;

@@ -1,19 +1,19 @@
 import type { Fields } from '../../internal/data/values.js';
 import { DNS_SUBDOMAIN } from '../../internal/kube/formats.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 
 /** The node to which the pod spec at `at` is bound, if any. */
-export function readNodeName(spec: Fields, at: Place): string | undefined {
+export function readNodeName(spec: Fields, at: FieldPath): string | undefined {
   return spec.nodeName === '' ? undefined : at.string(spec.nodeName, 'nodeName', DNS_SUBDOMAIN);
 }
 
 /** Whether the pod spec at `at` shares its node's network. A bad value reads as no, so policies apply. */
-export function readHostNetwork(spec: Fields, at: Place): boolean {
+export function readHostNetwork(spec: Fields, at: FieldPath): boolean {
   return at.boolean(spec.hostNetwork, 'hostNetwork') === true;
 }
 
 /** Whether the pod status at `at` is that of a pod that has ended. It keeps a `podIP` that others reuse. */
-export function readFinished(status: Fields, at: Place): boolean {
+export function readFinished(status: Fields, at: FieldPath): boolean {
   const phase = at.string(status.phase, 'phase');
   return phase === 'Succeeded' || phase === 'Failed';
 }

@@ -1,12 +1,12 @@
 import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import { type Address, readAddress } from '../../ip/internal.js';
 import { PORT_NAME, type PodPort } from '../model/pod-ports.js';
 import { PROTOCOLS } from '../model/port-set.js';
 
 /** The ports of the pod spec at `at`: its containers' in order, then its sidecars'. */
-export function readPodPorts(spec: Fields, at: Place): readonly PodPort[] {
+export function readPodPorts(spec: Fields, at: FieldPath): readonly PodPort[] {
   const ports = readContainers(spec.containers, 'containers', at);
   return isAbsent(spec.initContainers)
     ? ports
@@ -16,7 +16,7 @@ export function readPodPorts(spec: Fields, at: Place): readonly PodPort[] {
 function readContainers(
   value: unknown,
   field: 'containers' | 'initContainers',
-  at: Place,
+  at: FieldPath,
 ): readonly PodPort[] {
   const containers = at.list(value, field);
   const sidecar = field === 'initContainers';
@@ -34,11 +34,11 @@ function readContainers(
 }
 
 /** Reads the `ports` of the container at `at`. */
-export function readContainerPorts(value: unknown, at: Place): readonly PodPort[] {
+export function readContainerPorts(value: unknown, at: FieldPath): readonly PodPort[] {
   return at.items(value, 'ports', readContainerPort);
 }
 
-function readContainerPort(value: unknown, at: Place): PodPort | undefined {
+function readContainerPort(value: unknown, at: FieldPath): PodPort | undefined {
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;
   const name = fields.name === '' ? '' : (at.string(fields.name, 'name', PORT_NAME) ?? '');
@@ -49,12 +49,12 @@ function readContainerPort(value: unknown, at: Place): PodPort | undefined {
 }
 
 /** The addresses in the pod status at `at`: `podIPs`, else `podIP`. A finished pod no longer owns them. */
-export function readPodAddresses(status: Fields, at: Place): readonly Address[] {
+export function readPodAddresses(status: Fields, at: FieldPath): readonly Address[] {
   return readAddresses(status.podIP, 'podIP', status.podIPs, 'podIPs', at);
 }
 
 /** The addresses that the pod status at `at` gives for its node: `hostIPs`, else `hostIP`. */
-export function readHostAddresses(status: Fields, at: Place): readonly Address[] {
+export function readHostAddresses(status: Fields, at: FieldPath): readonly Address[] {
   return readAddresses(status.hostIP, 'hostIP', status.hostIPs, 'hostIPs', at);
 }
 
@@ -63,7 +63,7 @@ function readAddresses(
   singleField: string,
   list: unknown,
   listField: string,
-  at: Place,
+  at: FieldPath,
 ): readonly Address[] {
   const listed = isAbsent(list) ? NO_ITEMS : at.items(list, listField, readAddressEntry);
   const address = listed[0]?.text === single ? listed[0] : readAddress(single, at, singleField);
@@ -73,6 +73,6 @@ function readAddresses(
   return only ? [only] : NO_ITEMS;
 }
 
-function readAddressEntry(value: unknown, at: Place): Address | undefined {
+function readAddressEntry(value: unknown, at: FieldPath): Address | undefined {
   return readAddress(at.fields(value)?.ip, at, 'ip');
 }

@@ -1,7 +1,7 @@
 import { type Fields, isAbsent, isFields } from '../../internal/data/values.js';
 import { type Labels, readLabels } from '../../internal/read/label-list.js';
-import type { Place } from '../../internal/read/place.js';
-import { makeProfile, type Namespace, type Profile } from '../model/ends.js';
+import type { FieldPath } from '../../internal/read/place.js';
+import { makeProfile, type Namespace, type PodTemplate } from '../model/ends.js';
 import type { PodPort } from '../model/pod-ports.js';
 import { hashText } from './hash.js';
 import { readHostNetwork } from './read-placement.js';
@@ -12,10 +12,16 @@ import { readPodPorts } from './read-pod.js';
  * checked once. That is only a saving: no answer depends on which profiles are shared.
  */
 export class ProfileReader {
-  readonly all: Profile[] = [];
-  private readonly latestByHash = new Map<number, Profile>();
+  readonly all: PodTemplate[] = [];
+  private readonly latestByHash = new Map<number, PodTemplate>();
 
-  read(namespace: Namespace, metadata: Fields, inMetadata: Place, spec: Fields, inSpec: Place): Profile {
+  read(
+    namespace: Namespace,
+    metadata: Fields,
+    inMetadata: FieldPath,
+    spec: Fields,
+    inSpec: FieldPath,
+  ): PodTemplate {
     const faults = inMetadata.input.faults;
     const hash = hashLabels(metadata.labels, namespace.name);
     const known = this.latestByHash.get(hash);
@@ -25,16 +31,16 @@ export class ProfileReader {
     const hostNetwork = readHostNetwork(spec, inSpec);
     if (repeats && known.hostNetwork === hostNetwork && arePorts(ports, known.ports)) return known;
 
-    const profile = this.add(namespace, labels, ports, hostNetwork);
+    const template = this.add(namespace, labels, ports, hostNetwork);
     // Bad labels are shared with nothing: each object that has them must report them.
-    if (inMetadata.input.faults === faults) this.latestByHash.set(hash, profile);
-    return profile;
+    if (inMetadata.input.faults === faults) this.latestByHash.set(hash, template);
+    return template;
   }
 
-  add(namespace: Namespace, labels: Labels, ports: readonly PodPort[], hostNetwork: boolean): Profile {
-    const profile = makeProfile(namespace, labels, ports, hostNetwork);
-    this.all.push(profile);
-    return profile;
+  add(namespace: Namespace, labels: Labels, ports: readonly PodPort[], hostNetwork: boolean): PodTemplate {
+    const template = makeProfile(namespace, labels, ports, hostNetwork);
+    this.all.push(template);
+    return template;
   }
 }
 

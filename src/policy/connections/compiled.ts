@@ -1,33 +1,33 @@
 import { badArgument } from '../../internal/read/arguments.js';
 import type { Cluster } from '../cluster/cluster.js';
-import type { Reading, World } from '../evaluate/side.js';
+import type { EvaluationContext, PluginBehaviour } from '../evaluate/side.js';
 import { Graph } from './graph.js';
-import { Likeness } from './likeness.js';
-import { makeRoster, type Roster } from './roster.js';
+import { PodClasses } from './likeness.js';
+import { type ListedEndpoints, listEndpoints } from './roster.js';
 
 /** What stands behind a `PolicyModel`. What only lists of connections need is built on first use. */
-export class Compiled implements World {
-  private knownLikeness: Likeness | undefined = undefined;
-  private knownRoster: Roster | undefined = undefined;
+export class Compiled implements EvaluationContext {
+  private knownLikeness: PodClasses | undefined = undefined;
+  private knownRoster: ListedEndpoints | undefined = undefined;
   private knownGraph: Graph | undefined = undefined;
 
   constructor(
     readonly cluster: Cluster,
-    readonly reading: Reading,
+    readonly behaviour: PluginBehaviour,
   ) {}
 
-  get roster(): Roster {
-    this.knownRoster ??= makeRoster(this.cluster, this.likeness);
+  get endpoints(): ListedEndpoints {
+    this.knownRoster ??= listEndpoints(this.cluster, this.podClasses);
     return this.knownRoster;
   }
 
   get graph(): Graph {
-    this.knownGraph ??= new Graph(this, this.likeness, this.roster);
+    this.knownGraph ??= new Graph(this, this.podClasses, this.endpoints);
     return this.knownGraph;
   }
 
-  private get likeness(): Likeness {
-    this.knownLikeness ??= new Likeness(this.cluster);
+  private get podClasses(): PodClasses {
+    this.knownLikeness ??= new PodClasses(this.cluster);
     return this.knownLikeness;
   }
 }

@@ -1,5 +1,5 @@
 import { openPorts } from '../evaluate/evaluate.js';
-import { type End, type Member, type Namespace, nameOf } from '../model/ends.js';
+import { type Namespace, nameOf, type PodOrWorkload, type ResolvedEndpoint } from '../model/ends.js';
 import type { Direction } from '../model/policy.js';
 import { type PortSet, samePorts, toPortRanges } from '../model/port-set.js';
 import type { Connection } from '../model/types.js';
@@ -12,16 +12,17 @@ export function listConnections(compiled: Compiled, filter: Filter): Iterator<Co
 }
 
 function* allConnections(compiled: Compiled, { namespace, ports }: Filter): Generator<Connection> {
-  const { graph, roster } = compiled;
-  const isWanted = (end: Member): boolean => namespace === undefined || end.profile.namespace === namespace;
+  const { graph, endpoints } = compiled;
+  const isWanted = (end: PodOrWorkload): boolean =>
+    namespace === undefined || end.template.namespace === namespace;
   const wanted = namespace ? graph.scopeOf(isWanted) : graph.everyone;
-  for (const [from, end] of roster.listed) {
+  for (const [from, end] of endpoints.listed) {
     for (const reached of graph.reachedFrom(end, isWanted(end) ? graph.everyone : wanted, ports)) {
       yield { from, to: reached.key, ports: toPortRanges(reached.ports) };
     }
     if (isWanted(end)) yield* outsideConnections(compiled, end, 'egress', ports);
   }
-  for (const end of roster.listed.values()) {
+  for (const end of endpoints.listed.values()) {
     if (isWanted(end)) yield* outsideConnections(compiled, end, 'ingress', ports);
   }
 }
@@ -29,13 +30,18 @@ function* allConnections(compiled: Compiled, { namespace, ports }: Filter): Gene
 /**
  * One end against each listed one. It need not be listed itself: it may be an address, or a described pod.
  */
-function* connectionsOf(compiled: Compiled, given: End, { namespace, ports }: Filter): Generator<Connection> {
-  const { listed, standIns } = compiled.roster;
+function* connectionsOf(
+  compiled: Compiled,
+  given: ResolvedEndpoint,
+  { namespace, ports }: Filter,
+): Generator<Connection> {
+  const { listed, standIns } = compiled.endpoints;
   const end = standIns.get(nameOf(given)) ?? listed.get(nameOf(given)) ?? given;
-  const isWanted = ({ profile }: End): boolean => namespace === undefined || profile?.namespace === namespace;
+  const isWanted = ({ template }: ResolvedEndpoint): boolean =>
+    namespace === undefined || template?.namespace === namespace;
   const others = [...listed.values()].filter((other) => other !== end && (isWanted(end) || isWanted(other)));
-  const facesOutside = end.profile !== undefined && isWanted(end);
-  function* between(from: End, to: End): Generator<Connection> {
+  const facesOutside = end.template !== undefined && isWanted(end);
+  function* between(from: ResolvedEndpoint, to: ResolvedEndpoint): Generator<Connection> {
     const open = openPorts(compiled, from, to, ports);
     if (open.length > 0) yield { from: nameOf(from), to: nameOf(to), ports: toPortRanges(open) };
   }
@@ -50,12 +56,12 @@ function* connectionsOf(compiled: Compiled, given: End, { namespace, ports }: Fi
 
 function outsideConnections(
   compiled: Compiled,
-  end: End,
+  end: ResolvedEndpoint,
   direction: Direction,
   asked: PortSet,
 ): Connection[] {
   const isEgress = direction === 'egress';
-  const judge = (outside: End): PortSet =>
+  const judge = (outside: ResolvedEndpoint): PortSet =>
     openPorts(compiled, isEgress ? end : outside, isEgress ? outside : end, asked);
   const own = nameOf(end);
   return surveyOutside([{ cluster: compiled.cluster, end }], direction, judge, samePorts)
@@ -70,6 +76,6 @@ function outsideConnections(
 /** A `ConnectionFilter`, read. */
 export interface Filter {
   readonly namespace: Namespace | undefined;
-  readonly end: End | undefined;
+  readonly end: ResolvedEndpoint | undefined;
   readonly ports: PortSet;
 }

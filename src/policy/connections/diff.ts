@@ -1,6 +1,6 @@
 import { compareText } from '../../internal/data/collections.js';
 import { openPorts } from '../evaluate/evaluate.js';
-import type { End, Member } from '../model/ends.js';
+import type { PodOrWorkload, ResolvedEndpoint } from '../model/ends.js';
 import type { Direction } from '../model/policy.js';
 import {
   ALL_PORTS,
@@ -36,7 +36,7 @@ export function diffPolicies(before: PolicyModel, after: PolicyModel): Connectio
   if (changed.size === 0) return [];
   const reachedEarlier = reachIn(earlier, changed);
   const reachedLater = reachIn(later, changed);
-  const keys = [...new Set([...earlier.roster.listed.keys(), ...later.roster.listed.keys()])].sort();
+  const keys = [...new Set([...earlier.endpoints.listed.keys(), ...later.endpoints.listed.keys()])].sort();
 
   const changes: ConnectionChange[] = [];
   const add = (from: string, to: string, { opened, closed }: Difference): void => {
@@ -59,10 +59,10 @@ export function diffPolicies(before: PolicyModel, after: PolicyModel): Connectio
 }
 
 /** For a source's key, its open ports by destination: every one if it changed, else only those that did. */
-function reachIn({ graph, roster }: Compiled, changed: ReadonlySet<string>) {
+function reachIn({ graph, endpoints }: Compiled, changed: ReadonlySet<string>) {
   const changedEnds: Scope = graph.scopeOf((_, key) => changed.has(key));
   return (from: string): ReadonlyMap<string, PortSet> => {
-    const source = roster.listed.get(from);
+    const source = endpoints.listed.get(from);
     const reached = source
       ? graph.reachedFrom(source, changed.has(from) ? graph.everyone : changedEnds, ALL_PORTS)
       : [];
@@ -71,9 +71,13 @@ function reachIn({ graph, roster }: Compiled, changed: ReadonlySet<string>) {
 }
 
 function diffOutside(earlier: Compiled, later: Compiled, key: string, direction: Direction) {
-  const was = earlier.roster.listed.get(key);
-  const is = later.roster.listed.get(key);
-  const portsIn = (world: Compiled, end: Member | undefined, outside: End): PortSet | undefined =>
+  const was = earlier.endpoints.listed.get(key);
+  const is = later.endpoints.listed.get(key);
+  const portsIn = (
+    world: Compiled,
+    end: PodOrWorkload | undefined,
+    outside: ResolvedEndpoint,
+  ): PortSet | undefined =>
     end &&
     (direction === 'egress'
       ? openPorts(world, end, outside, ALL_PORTS)

@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import type { Address } from '../../ip/internal.js';
-import type { Member, Profile } from '../model/ends.js';
+import type { PodOrWorkload, PodTemplate } from '../model/ends.js';
 import { portsText } from '../model/pod-ports.js';
 import { DIRECTIONS, type Peer, type Policy, type Rule } from '../model/policy.js';
 import { selectionKey } from '../model/selection-index.js';
@@ -17,16 +17,16 @@ export function changedKeys(earlier: Compiled, later: Compiled): Set<string> {
   const printEarlier = fingerprinter(earlier, shorten);
   const printLater = fingerprinter(later, shorten);
   const changed = new Set<string>();
-  for (const [key, was] of earlier.roster.listed) {
-    const is = later.roster.listed.get(key);
+  for (const [key, was] of earlier.endpoints.listed) {
+    const is = later.endpoints.listed.get(key);
     if (is === undefined || printEarlier(was) !== printLater(is)) changed.add(key);
   }
-  for (const key of later.roster.listed.keys()) if (!earlier.roster.listed.has(key)) changed.add(key);
+  for (const key of later.endpoints.listed.keys()) if (!earlier.endpoints.listed.has(key)) changed.add(key);
   return changed;
 }
 
 /** Writes out all that the evaluation can see of an end. `shorten` numbers the parts that many ends share. */
-function fingerprinter({ cluster, reading }: Compiled, shorten: (text: string) => number) {
+function fingerprinter({ cluster, behaviour }: Compiled, shorten: (text: string) => number) {
   const peerText = (peer: Peer): string => {
     if (peer.type === 'any') return peer.type;
     if (peer.type === 'pods') return selectionKey(peer);
@@ -39,21 +39,21 @@ function fingerprinter({ cluster, reading }: Compiled, shorten: (text: string) =
     shorten(`${tier} ${ingress.map(ruleText)} / ${egress.map(ruleText)}`);
 
   const policyTexts = new Map<Policy, number>();
-  const profileText = (profile: Profile): number => {
+  const profileText = (template: PodTemplate): number => {
     const stacks = DIRECTIONS.map((direction) =>
-      policiesOf(cluster.stackOf({ profile }, direction)).map((policy) =>
+      policiesOf(cluster.stackOf({ template }, direction)).map((policy) =>
         getOrCreate(policyTexts, policy, policyText),
       ),
     );
-    const { namespace, labels, ports, hostNetwork } = profile;
+    const { namespace, labels, ports, hostNetwork } = template;
     return shorten(JSON.stringify([stacks, namespace.labels, labels, portsText(ports), hostNetwork]));
   };
 
-  const profileTexts = new Map<Profile, number>();
-  const world = shorten(`${reading.hostNetwork} ${reading.ipBlocks} ${cluster.podFamilies()}`);
-  return ({ profile, addresses, node }: Member): string => {
+  const profileTexts = new Map<PodTemplate, number>();
+  const world = shorten(`${behaviour.hostNetwork} ${behaviour.ipBlocks} ${cluster.podFamilies()}`);
+  return ({ template, addresses, node }: PodOrWorkload): string => {
     const where = `${addressesText(addresses)} ${node?.name} ${node && addressesText(node.addresses)}`;
-    return `${world} ${getOrCreate(profileTexts, profile, profileText)} ${where}`;
+    return `${world} ${getOrCreate(profileTexts, template, profileText)} ${where}`;
   };
 }
 

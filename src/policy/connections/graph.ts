@@ -2,18 +2,18 @@ import { append, compareText, getOrCreate } from '../../internal/data/collection
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { type AddressSet, FAMILIES, holdsAddress, holdsFamily } from '../../ip/internal.js';
 import { openPorts } from '../evaluate/evaluate.js';
-import { podOf, type World } from '../evaluate/side.js';
-import type { Member } from '../model/ends.js';
+import { type EvaluationContext, podOf } from '../evaluate/side.js';
+import type { PodOrWorkload } from '../model/ends.js';
 import type { Direction, Peer } from '../model/policy.js';
 import { intersectPorts, type PortSet } from '../model/port-set.js';
-import type { Likeness } from './likeness.js';
+import type { PodClasses } from './likeness.js';
 import { type Opening, openingsOf, WIDE_OPEN } from './openings.js';
-import type { Roster } from './roster.js';
+import type { ListedEndpoints } from './roster.js';
 
 /** Listed ends that no policy can tell apart. */
 interface Group {
   /** Any one of them. */
-  readonly sample: Member;
+  readonly sample: PodOrWorkload;
   /** The classes of peer that it is in. */
   readonly classes: PeerClass[];
 }
@@ -38,7 +38,7 @@ export type Scope = ReadonlyMap<Group, readonly Target[]>;
 
 interface Target {
   readonly key: string;
-  readonly end: Member;
+  readonly end: PodOrWorkload;
 }
 
 /** A listed end that a source can reach. */
@@ -57,7 +57,7 @@ export interface Reached extends Target {
  */
 export class Graph {
   readonly everyone: Scope;
-  private readonly groupsByEnd = new Map<Member, Group>();
+  private readonly groupsByEnd = new Map<PodOrWorkload, Group>();
   private readonly groupsInClass = new Map<PeerClass, Group[]>();
   /** By class, and then by the text of the ports. */
   private readonly admissions = new Map<PeerClass, Map<string, Admission>>();
@@ -68,15 +68,15 @@ export class Graph {
   private last: { group: Group; scope: Scope; asked: PortSet; reached: readonly Reached[] } | undefined;
 
   constructor(
-    private readonly world: World,
-    private readonly likeness: Likeness,
-    private readonly roster: Roster,
+    private readonly context: EvaluationContext,
+    private readonly podClasses: PodClasses,
+    private readonly endpoints: ListedEndpoints,
   ) {
-    const ends = [...roster.listed.values()];
-    const nodesMatter = ends.some(({ kind, profile }) => kind === 'Pod' && profile.hostNetwork);
+    const ends = [...endpoints.listed.values()];
+    const nodesMatter = ends.some(({ kind, template }) => kind === 'Pod' && template.hostNetwork);
     const groupsByText = new Map<string, Group>();
     for (const end of ends) {
-      const text = `${likeness.profileText(end.profile)} ${this.whereaboutsOf(end, nodesMatter)}`;
+      const text = `${podClasses.profileText(end.template)} ${this.whereaboutsOf(end, nodesMatter)}`;
       this.groupsByEnd.set(
         end,
         getOrCreate(groupsByText, text, () => this.addGroup(end)),
@@ -86,9 +86,9 @@ export class Graph {
     for (const group of groupsByText.values()) this.addAdmissions(group);
   }
 
-  scopeOf(includes: (end: Member, key: string) => boolean): Scope {
+  scopeOf(includes: (end: PodOrWorkload, key: string) => boolean): Scope {
     const scope = new Map<Group, Target[]>();
-    for (const [key, end] of this.roster.listed) {
+    for (const [key, end] of this.endpoints.listed) {
       if (includes(end, key)) append(scope, this.groupOf(end), { key, end });
     }
     return scope;
@@ -97,7 +97,7 @@ export class Graph {
   /**
    * The ends in a scope on which a listed end has one of the asked ports open, in the order of their keys.
    */
-  reachedFrom(source: Member, scope: Scope, asked: PortSet): readonly Reached[] {
+  reachedFrom(source: PodOrWorkload, scope: Scope, asked: PortSet): readonly Reached[] {
     const group = this.groupOf(source);
     if (this.last?.group !== group || this.last.scope !== scope || this.last.asked !== asked) {
       this.last = { group, scope, asked, reached: this.reachedFromGroup(group, scope, asked) };
@@ -111,14 +111,14 @@ export class Graph {
     for (const group of this.candidatesOf(source, scope, asked)) {
       const targets = scope.get(group);
       if (targets === undefined) continue;
-      const ports = openPorts(this.world, source.sample, group.sample, asked);
+      const ports = openPorts(this.context, source.sample, group.sample, asked);
       if (ports.length > 0) for (const { key, end } of targets) reached.push({ key, end, ports });
     }
     return reached.sort((a, b) => compareText(a.key, b.key));
   }
 
   private candidatesOf(source: Group, scope: Scope, asked: PortSet): Iterable<Group> {
-    if (source.sample.profile.hostNetwork || scope.size <= FEW_GROUPS) return scope.keys();
+    if (source.sample.template.hostNetwork || scope.size <= FEW_GROUPS) return scope.keys();
     const lists = new Set<readonly Group[]>([this.hostNetworkGroups]);
     for (const opening of this.openingsOf(source, 'egress')) {
       const ports = intersectPorts(opening.ports, asked);
@@ -156,15 +156,17 @@ export class Graph {
   }
 
   private openingsOf({ sample }: Group, direction: Direction): readonly Opening[] {
-    const { cluster, reading } = this.world;
-    return podOf(sample, reading) ? openingsOf(cluster.stackOf(sample, direction), direction) : WIDE_OPEN;
+    const { cluster, behaviour } = this.context;
+    return podOf(sample, behaviour) ? openingsOf(cluster.stackOf(sample, direction), direction) : WIDE_OPEN;
   }
 
   private classOf(peer: Peer): PeerClass {
     if (peer.type === 'any') return ANYONE;
-    if (peer.type === 'pods') return this.likeness.numberOf(peer);
+    if (peer.type === 'pods') return this.podClasses.numberOf(peer);
     // No group is in the class of domain names.
-    return peer.type === 'domainNames' ? peer.type : this.classOfBlock(this.world.cluster.addressesOf(peer));
+    return peer.type === 'domainNames'
+      ? peer.type
+      : this.classOfBlock(this.context.cluster.addressesOf(peer));
   }
 
   private classOfBlock(block: AddressSet): PeerClass {
@@ -182,27 +184,27 @@ export class Graph {
     });
   }
 
-  private addGroup(end: Member): Group {
+  private addGroup(end: PodOrWorkload): Group {
     // With no name, the sample is not the same pod as itself, and so stands for two of the group.
     const sample = { ...end, name: '' };
-    const group = { sample, classes: [ANYONE].concat(this.likeness.selectionsOf(end.profile)) };
+    const group = { sample, classes: [ANYONE].concat(this.podClasses.selectionsOf(end.template)) };
     for (const peers of group.classes) append(this.groupsInClass, peers, group);
-    if (end.profile.hostNetwork) this.hostNetworkGroups.push(group);
+    if (end.template.hostNetwork) this.hostNetworkGroups.push(group);
     return group;
   }
 
   /** What counts of where an end is. Its node does only if a host-network pod could share it. */
-  private whereaboutsOf(end: Member, nodesMatter: boolean): string {
-    const { kind, profile, addresses, node } = end;
-    const blocks = this.likeness.addressesMatter
-      ? `${addresses.length > 0} ${this.likeness.addressText(end)}`
+  private whereaboutsOf(end: PodOrWorkload, nodesMatter: boolean): string {
+    const { kind, template, addresses, node } = end;
+    const blocks = this.podClasses.addressesMatter
+      ? `${addresses.length > 0} ${this.podClasses.addressText(end)}`
       : '';
     if (!nodesMatter || kind !== 'Pod') return blocks;
-    const own = profile.hostNetwork ? addresses : [];
+    const own = template.hostNetwork ? addresses : [];
     return `${blocks} ${node?.name} ${node?.addresses.map(({ text }) => text)} ${own.map(({ text }) => text)}`;
   }
 
-  private groupOf(end: Member): Group {
+  private groupOf(end: PodOrWorkload): Group {
     return this.groupsByEnd.get(end) as Group;
   }
 }

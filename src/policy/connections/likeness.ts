@@ -1,7 +1,7 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import { type AddressSet, FAMILIES, holdsAddress, holdsFamily } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
-import type { End, Profile } from '../model/ends.js';
+import type { PodTemplate, ResolvedEndpoint } from '../model/ends.js';
 import { portsText } from '../model/pod-ports.js';
 import type { Peer, PodSelection } from '../model/policy.js';
 import { SelectionIndex, selectionKey } from '../model/selection-index.js';
@@ -10,7 +10,7 @@ import { SelectionIndex, selectionKey } from '../model/selection-index.js';
  * Tells which pods no policy can tell apart. Pods are alike if the same selectors select them, the port
  * names that rules use resolve alike on them, and the same blocks hold their addresses.
  */
-export class Likeness {
+export class PodClasses {
   /** Whether any rule has an `ipBlock`, `networks` or `nodes` peer. */
   readonly addressesMatter: boolean;
   private readonly numbersByKey = new Map<string, number>();
@@ -18,7 +18,7 @@ export class Likeness {
   private readonly selections = new SelectionIndex<number>();
   private readonly portNames = new Set<string>();
   private readonly blocks: readonly AddressSet[];
-  private readonly seen = new Map<Profile, { selections: readonly number[]; text: string }>();
+  private readonly seen = new Map<PodTemplate, { selections: readonly number[]; text: string }>();
 
   constructor(private readonly cluster: Cluster) {
     const blocksByText = new Map<string, AddressSet>();
@@ -53,17 +53,17 @@ export class Likeness {
   }
 
   /** The numbers of the subjects and peers that select a profile. */
-  selectionsOf(profile: Profile): readonly number[] {
-    return this.look(profile).selections;
+  selectionsOf(template: PodTemplate): readonly number[] {
+    return this.look(template).selections;
   }
 
   /** Equal for profiles that are alike. */
-  profileText(profile: Profile): string {
-    return this.look(profile).text;
+  profileText(template: PodTemplate): string {
+    return this.look(template).text;
   }
 
   /** Equal for ends that have the same families, and are in the same blocks. */
-  addressText({ addresses }: End): string {
+  addressText({ addresses }: ResolvedEndpoint): string {
     if (!this.addressesMatter) return '';
     const assumed = this.cluster.podFamilies();
     const texts = FAMILIES.map((family) => {
@@ -80,9 +80,9 @@ export class Likeness {
     return texts.join(' ');
   }
 
-  private look(profile: Profile): { selections: readonly number[]; text: string } {
-    return getOrCreate(this.seen, profile, ({ hostNetwork, ports }) => {
-      const selections = this.selections.matching(profile).sort((a, b) => a - b);
+  private look(template: PodTemplate): { selections: readonly number[]; text: string } {
+    return getOrCreate(this.seen, template, ({ hostNetwork, ports }) => {
+      const selections = this.selections.matching(template).sort((a, b) => a - b);
       const named = portsText(ports.filter(({ name }) => this.portNames.has(name)));
       return { selections, text: `${selections} ${hostNetwork} ${named}` };
     });

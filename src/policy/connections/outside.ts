@@ -10,14 +10,14 @@ import {
   widthOf,
 } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { type End, makeEnd } from '../model/ends.js';
+import { makeEnd, type ResolvedEndpoint } from '../model/ends.js';
 import type { Direction, Peer } from '../model/policy.js';
 import { rulesOf } from '../model/stack.js';
 
 /** An end, and the cluster whose policies govern it. */
 export interface Viewpoint {
   readonly cluster: Cluster;
-  readonly end: End;
+  readonly end: ResolvedEndpoint;
 }
 
 /** What holds for some outside addresses, or for a domain name. */
@@ -34,7 +34,7 @@ export interface Stretch<T> {
 export function surveyOutside<T>(
   viewpoints: readonly Viewpoint[],
   direction: Direction,
-  judge: (outside: End) => T,
+  judge: (outside: ResolvedEndpoint) => T,
   areSame: (a: T, b: T) => boolean,
 ): Stretch<T>[] {
   if (viewpoints.every((viewpoint) => isBlindToAddresses(viewpoint, direction))) {

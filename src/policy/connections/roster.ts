@@ -3,18 +3,18 @@ import { NO_ITEMS } from '../../internal/data/values.js';
 import { joinKey } from '../../internal/kube/kinds.js';
 import { labelValue } from '../../internal/read/label-list.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { type Member, nameOf, type Owner } from '../model/ends.js';
-import type { Likeness } from './likeness.js';
+import { nameOf, type OwnerReference, type PodOrWorkload } from '../model/ends.js';
+import type { PodClasses } from './likeness.js';
 
 /** Who appears in connections, and as whom. */
-export interface Roster {
+export interface ListedEndpoints {
   /** The ends that stand for themselves, by key, in the order of their keys. */
-  readonly listed: ReadonlyMap<string, Member>;
+  readonly listed: ReadonlyMap<string, PodOrWorkload>;
   /**
    * By the key of each replica, or of a workload that another one controls: the workload that stands for
    * it.
    */
-  readonly standIns: ReadonlyMap<string, Member>;
+  readonly standIns: ReadonlyMap<string, PodOrWorkload>;
 }
 
 /**
@@ -22,10 +22,10 @@ export interface Roster {
  * policies treat otherwise than its workload stands for itself, so that a listed pair is always exactly
  * right.
  */
-export function makeRoster(cluster: Cluster, likeness: Likeness): Roster {
-  const listed: [string, Member][] = [];
-  const standIns = new Map<string, Member>();
-  const replicasByKey = new Map<string, Member[]>();
+export function listEndpoints(cluster: Cluster, podClasses: PodClasses): ListedEndpoints {
+  const listed: [string, PodOrWorkload][] = [];
+  const standIns = new Map<string, PodOrWorkload>();
+  const replicasByKey = new Map<string, PodOrWorkload[]>();
   for (const pod of cluster.content.pods) {
     if (pod.finished) continue;
     const key = topOwnerKey(cluster, pod);
@@ -33,8 +33,8 @@ export function makeRoster(cluster: Cluster, likeness: Likeness): Roster {
     else append(replicasByKey, key, pod);
   }
 
-  const workloadsByKey = new Map<string, Member>();
-  const controlled = new Map<Member, string>();
+  const workloadsByKey = new Map<string, PodOrWorkload>();
+  const controlled = new Map<PodOrWorkload, string>();
   for (const workload of cluster.content.workloads) {
     const key = topOwnerKey(cluster, workload);
     if (key === undefined) workloadsByKey.set(nameOf(workload), workload);
@@ -45,11 +45,11 @@ export function makeRoster(cluster: Cluster, likeness: Likeness): Roster {
     const workload = withReplicas(
       workloadsByKey.get(key) ?? impliedWorkload(key, replicas),
       replicas,
-      likeness,
+      podClasses,
     );
     workloadsByKey.set(key, workload);
     for (const pod of replicas) {
-      if (isAlike(pod, workload, likeness)) standIns.set(nameOf(pod), workload);
+      if (isAlike(pod, workload, podClasses)) standIns.set(nameOf(pod), workload);
       else listed.push([nameOf(pod), pod]);
     }
   }
@@ -65,46 +65,50 @@ export function makeRoster(cluster: Cluster, likeness: Likeness): Roster {
 /** The kinds that control other workloads. A fixed list also keeps a loop of owners from being followed. */
 const CONTROLLER_OF: Readonly<Record<string, string>> = { ReplicaSet: 'Deployment', Job: 'CronJob' };
 
-function topOwnerKey(cluster: Cluster, member: Member): string | undefined {
+function topOwnerKey(cluster: Cluster, member: PodOrWorkload): string | undefined {
   const top = member.kind === 'Pod' ? topOwnerOfPod(cluster, member) : controllerOf(member);
-  return top && joinKey(top.kind, member.profile.namespace.name, top.name);
+  return top && joinKey(top.kind, member.template.namespace.name, top.name);
 }
 
-function controllerOf({ kind, owner }: Member): Owner | undefined {
+function controllerOf({ kind, owner }: PodOrWorkload): OwnerReference | undefined {
   return owner && owner.kind === CONTROLLER_OF[kind] ? owner : undefined;
 }
 
-function topOwnerOfPod(cluster: Cluster, { owner, profile }: Member): Owner | undefined {
+function topOwnerOfPod(cluster: Cluster, { owner, template }: PodOrWorkload): OwnerReference | undefined {
   if (owner === undefined) return undefined;
   const given = cluster
-    .membersNamed(`${profile.namespace.name}/${owner.name}`)
+    .membersNamed(`${template.namespace.name}/${owner.name}`)
     .find(({ kind }) => kind === owner.kind);
   if (given) return controllerOf(given) ?? owner;
   // A Deployment names each of its ReplicaSets after itself and the hash that it puts on the pods.
-  const hash = labelValue(profile.labels, 'pod-template-hash');
+  const hash = labelValue(template.labels, 'pod-template-hash');
   const isDeployed = owner.kind === 'ReplicaSet' && hash && owner.name.endsWith(`-${hash}`);
   return isDeployed ? { kind: 'Deployment', name: owner.name.slice(0, -hash.length - 1) } : owner;
 }
 
 /** A workload of which we have only the pods. The first stands in for its template. */
-function impliedWorkload(key: string, replicas: readonly Member[]): Member {
+function impliedWorkload(key: string, replicas: readonly PodOrWorkload[]): PodOrWorkload {
   const kind = key.slice(0, key.indexOf('/'));
-  const first = replicas[0] as Member;
-  const name = key.slice(kind.length + first.profile.namespace.name.length + 2);
+  const first = replicas[0] as PodOrWorkload;
+  const name = key.slice(kind.length + first.template.namespace.name.length + 2);
   return { ...first, kind, name, addresses: NO_ITEMS, node: undefined, owner: undefined };
 }
 
 /** If the same blocks hold all its replicas, any one's address decides them for the workload. */
-function withReplicas(workload: Member, replicas: readonly Member[], likeness: Likeness): Member {
+function withReplicas(
+  workload: PodOrWorkload,
+  replicas: readonly PodOrWorkload[],
+  podClasses: PodClasses,
+): PodOrWorkload {
   const [first, ...others] = replicas.filter(({ addresses }) => addresses.length > 0);
-  if (first === undefined || !likeness.addressesMatter) return workload;
-  const text = likeness.addressText(first);
-  const agree = others.every((pod) => likeness.addressText(pod) === text);
+  if (first === undefined || !podClasses.addressesMatter) return workload;
+  const text = podClasses.addressText(first);
+  const agree = others.every((pod) => podClasses.addressText(pod) === text);
   return agree ? { ...workload, addresses: first.addresses } : workload;
 }
 
 /** A replica that has no address yet is taken to get one like the others'. */
-function isAlike(pod: Member, workload: Member, likeness: Likeness): boolean {
-  if (likeness.profileText(pod.profile) !== likeness.profileText(workload.profile)) return false;
-  return pod.addresses.length === 0 || likeness.addressText(pod) === likeness.addressText(workload);
+function isAlike(pod: PodOrWorkload, workload: PodOrWorkload, podClasses: PodClasses): boolean {
+  if (podClasses.profileText(pod.template) !== podClasses.profileText(workload.template)) return false;
+  return pod.addresses.length === 0 || podClasses.addressText(pod) === podClasses.addressText(workload);
 }

@@ -3,20 +3,20 @@ import type { PortSet } from '../model/port-set.js';
 import { EMPTY_STACK, type Stack } from '../model/stack.js';
 import type { PolicyCaveat } from '../model/types.js';
 import { allowedBySide, familiesOf, type Match } from './evaluate.js';
-import { matchRule, type Reading, type Side } from './side.js';
+import { matchRule, type PluginBehaviour, type Side } from './side.js';
 
 /** A caveat that holds if one of its readings changes a side's answer. */
-interface Doubt {
+interface CaveatRule {
   readonly caveat: PolicyCaveat;
   /** A quick test that rules it out for most sides. */
   readonly arises: (side: Side, stack: Stack) => boolean;
-  readonly readings: readonly Partial<Reading>[];
+  readonly readings: readonly Partial<PluginBehaviour>[];
 }
 
-const DOUBTS: readonly Doubt[] = [
+const DOUBTS: readonly CaveatRule[] = [
   {
     caveat: 'domain-name',
-    arises: ({ peer }, stack) => stack.usesAddresses && peer.profile === undefined,
+    arises: ({ peer }, stack) => stack.usesAddresses && peer.template === undefined,
     readings: [{ domainNames: 'nothing' }, { domainNames: 'any-outside' }],
   },
   {
@@ -27,7 +27,7 @@ const DOUBTS: readonly Doubt[] = [
   {
     caveat: 'host-network',
     arises: ({ subject, peer }) =>
-      subject.profile?.hostNetwork === true || peer.profile?.hostNetwork === true,
+      subject.template?.hostNetwork === true || peer.template?.hostNetwork === true,
     readings: [
       { hostNetwork: 'node' },
       { hostNetwork: 'pod' },
@@ -36,7 +36,7 @@ const DOUBTS: readonly Doubt[] = [
   },
   {
     caveat: 'ip-block-on-pod',
-    arises: ({ peer }, stack) => stack.usesAddresses && peer.profile !== undefined,
+    arises: ({ peer }, stack) => stack.usesAddresses && peer.template !== undefined,
     readings: [{ ipBlocks: 'any-address' }, { ipBlocks: 'outside-only' }],
   },
   {
@@ -78,7 +78,7 @@ export function caveatsOf(
   }
   for (const { caveat, arises, readings } of DOUBTS) {
     if (!arises(side, stack)) continue;
-    if (readings.some((other) => differs({ ...side, reading: { ...side.reading, ...other } })))
+    if (readings.some((other) => differs({ ...side, behaviour: { ...side.behaviour, ...other } })))
       caveats.push(caveat);
   }
   if (matches.some(({ rule }) => rule.failedClosed)) caveats.push('failed-closed');

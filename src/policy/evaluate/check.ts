@@ -1,24 +1,24 @@
-import type { End } from '../model/ends.js';
+import type { ResolvedEndpoint } from '../model/ends.js';
 import type { PortSet } from '../model/port-set.js';
 import type { PolicyDecision } from '../model/types.js';
 import { caveatsOf } from './caveats.js';
 import { allowedBySide, familiesOf, openInFamily, type Trace } from './evaluate.js';
-import { podOf, type Side, sideOf, type World } from './side.js';
+import { type EvaluationContext, podOf, type Side, sideOf } from './side.js';
 
 /** The two sides of a connection on one port, in the first address family that passes both, if one does. */
 export function chooseSides(
-  world: World,
-  from: End,
-  to: End,
+  context: EvaluationContext,
+  from: ResolvedEndpoint,
+  to: ResolvedEndpoint,
   port: PortSet,
 ): { egress: Side; ingress: Side } {
-  const families = familiesOf(world, from, to);
+  const families = familiesOf(context, from, to);
   const passing =
-    families.length > 1 && families.find((one) => openInFamily(world, from, to, one, port).length > 0);
+    families.length > 1 && families.find((one) => openInFamily(context, from, to, one, port).length > 0);
   const family = passing || (families[0] ?? 'ipv4');
   return {
-    egress: sideOf(world, 'egress', from, to, family),
-    ingress: sideOf(world, 'ingress', from, to, family),
+    egress: sideOf(context, 'egress', from, to, family),
+    ingress: sideOf(context, 'ingress', from, to, family),
   };
 }
 
@@ -27,7 +27,7 @@ export function decide(side: Side, port: PortSet): PolicyDecision {
   const trace: Trace = { tier: 'default', matches: [], exemption: undefined };
   const allowed = allowedBySide(side, port, trace).length > 0;
   const { tier, matches, exemption } = trace;
-  const isolatedBy = podOf(side.subject, side.reading)
+  const isolatedBy = podOf(side.subject, side.behaviour)
     ? side.cluster.stackOf(side.subject, side.direction).isolatedBy.slice()
     : [];
   const caveats = caveatsOf(side, port, allowed, matches);

@@ -2,7 +2,7 @@
 // all.
 
 import { FAMILIES, type IpFamily } from '../../ip/internal.js';
-import { type End, includesAddress, isSamePod } from '../model/ends.js';
+import { includesAddress, isSamePod, type ResolvedEndpoint } from '../model/ends.js';
 import type { Policy, Rule, Tier } from '../model/policy.js';
 import {
   NO_PORTS,
@@ -12,7 +12,7 @@ import {
   uniteAllPorts,
   unitePorts,
 } from '../model/port-set.js';
-import { matchRule, podOf, type Side, sideOf, type World } from './side.js';
+import { type EvaluationContext, matchRule, podOf, type Side, sideOf } from './side.js';
 
 /** A rule that matched. */
 export interface Match {
@@ -31,21 +31,36 @@ export interface Trace {
 const IPV4_ONLY: readonly IpFamily[] = ['ipv4'];
 
 /** Those of the asked ports on which one address family passes both sides. */
-export function openPorts(world: World, from: End, to: End, asked: PortSet): PortSet {
+export function openPorts(
+  context: EvaluationContext,
+  from: ResolvedEndpoint,
+  to: ResolvedEndpoint,
+  asked: PortSet,
+): PortSet {
   let open = NO_PORTS;
-  for (const family of familiesOf(world, from, to)) {
-    open = unitePorts(open, openInFamily(world, from, to, family, asked));
+  for (const family of familiesOf(context, from, to)) {
+    open = unitePorts(open, openInFamily(context, from, to, family, asked));
   }
   return open;
 }
 
-export function openInFamily(world: World, from: End, to: End, family: IpFamily, asked: PortSet): PortSet {
-  const sent = allowedBySide(sideOf(world, 'egress', from, to, family), asked);
-  return sent.length === 0 ? sent : allowedBySide(sideOf(world, 'ingress', from, to, family), sent);
+export function openInFamily(
+  context: EvaluationContext,
+  from: ResolvedEndpoint,
+  to: ResolvedEndpoint,
+  family: IpFamily,
+  asked: PortSet,
+): PortSet {
+  const sent = allowedBySide(sideOf(context, 'egress', from, to, family), asked);
+  return sent.length === 0 ? sent : allowedBySide(sideOf(context, 'ingress', from, to, family), sent);
 }
 
 /** The families in which two ends can meet: never none, and only one where it makes no difference. */
-export function familiesOf({ cluster }: World, from: End, to: End): readonly IpFamily[] {
+export function familiesOf(
+  { cluster }: EvaluationContext,
+  from: ResolvedEndpoint,
+  to: ResolvedEndpoint,
+): readonly IpFamily[] {
   if (!cluster.stackOf(from, 'egress').usesAddresses && !cluster.stackOf(to, 'ingress').usesAddresses) {
     return IPV4_ONLY;
   }
@@ -61,12 +76,12 @@ export function familiesOf({ cluster }: World, from: End, to: End): readonly IpF
 
 /** Those of the asked ports that one side allows. A trace makes sense only if one port is asked. */
 export function allowedBySide(side: Side, asked: PortSet, trace?: Trace): PortSet {
-  const { cluster, reading, direction, subject, peer } = side;
+  const { cluster, behaviour, direction, subject, peer } = side;
   if (isSamePod(subject, peer)) {
     if (trace) trace.exemption = 'self';
     return asked;
   }
-  if (podOf(subject, reading) === undefined) return asked;
+  if (podOf(subject, behaviour) === undefined) return asked;
   const stack = cluster.stackOf(subject, direction);
   const admin = tryAdminTier(stack.admin, side, asked, trace);
   if (admin.undecided.length === 0) return admin.allowed;
@@ -81,7 +96,8 @@ export function allowedBySide(side: Side, asked: PortSet, trace?: Trace): PortSe
     return unitePorts(admin.allowed, admin.undecided);
   }
   if (trace) trace.tier = 'namespace';
-  if (stack.staysInNamespace && peer.profile?.namespace !== subject.profile?.namespace) return admin.allowed;
+  if (stack.staysInNamespace && peer.template?.namespace !== subject.template?.namespace)
+    return admin.allowed;
   return unitePorts(admin.allowed, tryNetworkPolicies(stack.namespace, side, admin.undecided, trace));
 }
 
@@ -134,10 +150,10 @@ function tryNetworkPolicies(
 }
 
 /** Whether the peer is the subject's own node: an address of it, or a host-network pod on it. */
-function isOwnNode({ direction, subject: { node }, peer, reading }: Side): boolean {
-  if (node === undefined || (direction === 'egress' && !reading.ownNodeEgress)) return false;
+function isOwnNode({ direction, subject: { node }, peer, behaviour }: Side): boolean {
+  if (node === undefined || (direction === 'egress' && !behaviour.ownNodeEgress)) return false;
   // A host-network workload is on no node in particular.
-  if (podOf(peer, reading) || (peer.kind !== '' && peer.kind !== 'Pod')) return false;
+  if (podOf(peer, behaviour) || (peer.kind !== '' && peer.kind !== 'Pod')) return false;
   if (node.name !== '' && peer.node?.name === node.name) return true;
   return peer.addresses.some((address) => includesAddress(node.addresses, address));
 }

@@ -1,7 +1,7 @@
 import { coversHost } from '../../internal/kube/network.js';
 import { type Address, holdsAddress, holdsFamily, type IpFamily } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
-import type { End, Profile } from '../model/ends.js';
+import type { PodTemplate, ResolvedEndpoint } from '../model/ends.js';
 import type {
   Action,
   AddressPeer,
@@ -15,7 +15,7 @@ import { intersectPorts, NO_PORTS, type PortSet, portRange, uniteAllPorts } from
 import { selectsProfile } from '../model/selection-index.js';
 
 /** How the points that Kubernetes leaves open are read. Caveats come from trying the other readings. */
-export interface Reading {
+export interface PluginBehaviour {
   readonly hostNetwork: 'node' | 'pod';
   readonly ipBlocks: 'any-address' | 'outside-only';
   /** Whether a pod may always reach its own node, as the node may always reach the pod. */
@@ -28,7 +28,7 @@ export interface Reading {
   readonly unknownAddressIn: readonly Action[];
 }
 
-export const DEFAULT_READING: Reading = {
+export const DEFAULT_BEHAVIOUR: PluginBehaviour = {
   hostNetwork: 'node',
   ipBlocks: 'any-address',
   ownNodeEgress: false,
@@ -38,33 +38,33 @@ export const DEFAULT_READING: Reading = {
 };
 
 /** A cluster, read in one way. */
-export interface World {
+export interface EvaluationContext {
   readonly cluster: Cluster;
-  readonly reading: Reading;
+  readonly behaviour: PluginBehaviour;
 }
 
 /** One side of a connection: the end whose policies are asked, and the other end. */
-export interface Side extends World {
+export interface Side extends EvaluationContext {
   readonly direction: Direction;
-  readonly subject: End;
-  readonly peer: End;
+  readonly subject: ResolvedEndpoint;
+  readonly peer: ResolvedEndpoint;
   readonly family: IpFamily;
 }
 
 export function sideOf(
-  { cluster, reading }: World,
+  { cluster, behaviour }: EvaluationContext,
   direction: Direction,
-  from: End,
-  to: End,
+  from: ResolvedEndpoint,
+  to: ResolvedEndpoint,
   family: IpFamily,
 ): Side {
   const isEgress = direction === 'egress';
-  return { cluster, reading, direction, subject: isEgress ? from : to, peer: isEgress ? to : from, family };
+  return { cluster, behaviour, direction, subject: isEgress ? from : to, peer: isEgress ? to : from, family };
 }
 
 /** What a NetworkPolicy sees of an end: nothing, unless it counts as a pod. */
-export function podOf({ profile }: End, reading: Reading): Profile | undefined {
-  return profile?.hostNetwork && reading.hostNetwork === 'node' ? undefined : profile;
+export function podOf({ template }: ResolvedEndpoint, behaviour: PluginBehaviour): PodTemplate | undefined {
+  return template?.hostNetwork && behaviour.hostNetwork === 'node' ? undefined : template;
 }
 
 /** Those of the asked ports on which a rule matches. `isAdmin` is for a rule of either admin tier. */
@@ -76,16 +76,16 @@ export function matchRule(rule: Rule, isAdmin: boolean, side: Side, asked: PortS
 /** A rule's ports, with its names resolved on the destination pod. */
 export function portsOf({ ports, portNames }: Rule, side: Side): PortSet {
   if (portNames.length === 0) return ports;
-  const { reading } = side;
-  const declared = podOf(side.direction === 'ingress' ? side.subject : side.peer, reading)?.ports;
+  const { behaviour } = side;
+  const declared = podOf(side.direction === 'ingress' ? side.subject : side.peer, behaviour)?.ports;
   if (declared === undefined) return ports;
   const sets = [ports];
   for (const { name, protocol } of portNames) {
     for (const port of declared) {
       if (port.name !== name || (protocol !== undefined && protocol !== port.protocol)) continue;
-      if (port.sidecar && reading.portNames === 'no-sidecars') continue;
+      if (port.sidecar && behaviour.portNames === 'no-sidecars') continue;
       sets.push(portRange(port.protocol, port.port, port.port));
-      if (reading.portNames !== 'every') break;
+      if (behaviour.portNames !== 'every') break;
     }
   }
   return uniteAllPorts(sets);
@@ -108,7 +108,7 @@ function matchesPeer(peer: Peer, action: Action, isAdmin: boolean, side: Side): 
     case 'any':
       return true;
     case 'pods': {
-      const pod = podOf(side.peer, side.reading);
+      const pod = podOf(side.peer, side.behaviour);
       return pod !== undefined && !(isAdmin && pod.hostNetwork) && selectsProfile(peer, pod);
     }
     case 'domainNames':
@@ -118,17 +118,17 @@ function matchesPeer(peer: Peer, action: Action, isAdmin: boolean, side: Side): 
   }
 }
 
-function matchesDomainNames({ names }: DomainNamesPeer, { peer, reading }: Side): boolean {
+function matchesDomainNames({ names }: DomainNamesPeer, { peer, behaviour }: Side): boolean {
   const { host } = peer;
-  if (host === undefined) return reading.domainNames === 'any-outside' && peer.profile === undefined;
-  return reading.domainNames !== 'nothing' && names.some((pattern) => coversHost(pattern, host));
+  if (host === undefined) return behaviour.domainNames === 'any-outside' && peer.template === undefined;
+  return behaviour.domainNames !== 'nothing' && names.some((pattern) => coversHost(pattern, host));
 }
 
 function matchesAddresses(peer: AddressPeer | NodesPeer, action: Action, side: Side): boolean {
-  const { cluster, reading, peer: end, family } = side;
-  if (peer.type === 'ipBlock' && reading.ipBlocks === 'outside-only' && podOf(end, reading)) return false;
-  if (peer.type === 'nodes' && end.profile) {
-    if (!end.profile.hostNetwork) return false;
+  const { cluster, behaviour, peer: end, family } = side;
+  if (peer.type === 'ipBlock' && behaviour.ipBlocks === 'outside-only' && podOf(end, behaviour)) return false;
+  if (peer.type === 'nodes' && end.template) {
+    if (!end.template.hostNetwork) return false;
     if (peer.selector.requirements.length === 0) return true;
   }
   const addresses = cluster.addressesOf(peer);
@@ -137,12 +137,13 @@ function matchesAddresses(peer: AddressPeer | NodesPeer, action: Action, side: S
   if (holdsFamily(addresses, family)) return true;
   // A block that is the whole of the other family has been decided: the address is not in it.
   return (
-    reading.unknownAddressIn.includes(action) && !holdsFamily(addresses, family === 'ipv4' ? 'ipv6' : 'ipv4')
+    behaviour.unknownAddressIn.includes(action) &&
+    !holdsFamily(addresses, family === 'ipv4' ? 'ipv6' : 'ipv4')
   );
 }
 
 /** Ends that share no family are each judged by the address that they have. */
-function addressIn({ addresses }: End, family: IpFamily): Address | undefined {
+function addressIn({ addresses }: ResolvedEndpoint, family: IpFamily): Address | undefined {
   for (const address of addresses) if (address.family === family) return address;
   return addresses[0];
 }

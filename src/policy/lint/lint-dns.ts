@@ -5,21 +5,21 @@ import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
 import { AddressSet } from '../../ip/internal.js';
 import { makeRequirement, makeSelector } from '../../labels/internal.js';
 import { allowedBySide, type Trace } from '../evaluate/evaluate.js';
-import { DEFAULT_READING, type Reading, sideOf } from '../evaluate/side.js';
+import { DEFAULT_BEHAVIOUR, type PluginBehaviour, sideOf } from '../evaluate/side.js';
 import {
-  type End,
   makeEnd,
   makeNamespace,
   makeProfile,
   type Namespace,
   nameOf,
-  type Profile,
+  type PodTemplate,
+  type ResolvedEndpoint,
 } from '../model/ends.js';
 import type { Policy, Rule } from '../model/policy.js';
 import { intersectPorts, portRange, subtractPorts } from '../model/port-set.js';
 import { rulesOf } from '../model/stack.js';
 import { printSome } from '../print/print-peer.js';
-import type { Survey } from './survey.js';
+import type { LintContext } from './survey.js';
 
 /** Where clusters run their DNS, and the port on its pods. */
 const RESOLVERS = [
@@ -30,7 +30,7 @@ const RESOLVERS = [
 ] as const;
 
 interface Resolver {
-  readonly end: End;
+  readonly end: ResolvedEndpoint;
   readonly port: number;
 }
 
@@ -38,30 +38,30 @@ interface Resolver {
  * Pods whose egress is closed to the cluster's DNS. One that may send nothing at all needs no names, so it
  * counts only if DNS was forgotten for every isolated pod of its namespace.
  */
-export function lintDns(survey: Survey): InputProblem[] {
-  const { cluster } = survey;
-  if (!survey.policies.some((policy) => hasEgressRule(policy) || policy.isolates.includes('egress'))) {
+export function lintDns(context: LintContext): InputProblem[] {
+  const { cluster } = context;
+  if (!context.policies.some((policy) => hasEgressRule(policy) || policy.isolates.includes('egress'))) {
     return [];
   }
-  const resolvers = findResolvers(survey);
-  const blockersByProfile = new Map<Profile, Policy>();
+  const resolvers = findResolvers(context);
+  const blockersByProfile = new Map<PodTemplate, Policy>();
   const resolving = new Set<Namespace>();
-  for (const profile of cluster.content.profiles) {
-    if (profile.hostNetwork) continue;
-    const blocker = findBlocker(survey, profile, resolvers);
-    if (blocker) blockersByProfile.set(profile, blocker);
-    else if (cluster.stackOf({ profile }, 'egress').namespace.length > 0) resolving.add(profile.namespace);
+  for (const template of cluster.content.profiles) {
+    if (template.hostNetwork) continue;
+    const blocker = findBlocker(context, template, resolvers);
+    if (blocker) blockersByProfile.set(template, blocker);
+    else if (cluster.stackOf({ template }, 'egress').namespace.length > 0) resolving.add(template.namespace);
   }
 
   const victimsByPolicy = new Map<Policy, string[]>();
-  const isResolver = new Set(resolvers.map(({ end }) => end.profile));
+  const isResolver = new Set(resolvers.map(({ end }) => end.template));
   for (const member of cluster.content.workloads.concat(cluster.content.pods)) {
-    const { profile, finished } = member;
-    const blocker = blockersByProfile.get(profile);
-    if (blocker === undefined || finished || isResolver.has(profile)) continue;
+    const { template, finished } = member;
+    const blocker = blockersByProfile.get(template);
+    if (blocker === undefined || finished || isResolver.has(template)) continue;
     const sendsNothing =
       blocker.tier === 'namespace' && !cluster.stackOf(member, 'egress').namespace.some(hasEgressRule);
-    if (!sendsNothing || !resolving.has(profile.namespace)) append(victimsByPolicy, blocker, nameOf(member));
+    if (!sendsNothing || !resolving.has(template.namespace)) append(victimsByPolicy, blocker, nameOf(member));
   }
   return [...victimsByPolicy].map(([{ key }, victims]) => ({
     code: 'dns-blocked',
@@ -76,14 +76,14 @@ function hasEgressRule({ egress }: Policy): boolean {
 }
 
 /** The DNS pods among the resources or, if there are none, those that a cluster may be expected to have. */
-function findResolvers(survey: Survey): Resolver[] {
-  const { namespaces } = survey.cluster.content;
+function findResolvers(context: LintContext): Resolver[] {
+  const { namespaces } = context.cluster.content;
   const given = RESOLVERS.flatMap(({ namespace, label: [key, value], port }) => {
     const pods = makeSelector([makeRequirement(key, 'In', [value])]);
-    const profiles = namespaces.has(namespace) ? survey.profilesOf({ namespaces: namespace, pods }) : [];
-    return profiles.map((profile) => {
-      const declared = profile.ports.find(({ name, protocol }) => name === 'dns' && protocol === 'UDP');
-      return { end: makeEnd('', profile, undefined), port: declared?.port ?? port };
+    const profiles = namespaces.has(namespace) ? context.profilesOf({ namespaces: namespace, pods }) : [];
+    return profiles.map((template) => {
+      const declared = template.ports.find(({ name, protocol }) => name === 'dns' && protocol === 'UDP');
+      return { end: makeEnd('', template, undefined), port: declared?.port ?? port };
     });
   });
   if (given.length > 0) return given;
@@ -100,17 +100,17 @@ function findResolvers(survey: Survey): Resolver[] {
 
 /** The policy to mend, if a pod can reach none of the resolvers. */
 function findBlocker(
-  { cluster }: Survey,
-  profile: Profile,
+  { cluster }: LintContext,
+  template: PodTemplate,
   resolvers: readonly Resolver[],
 ): Policy | undefined {
-  const source = makeEnd('', profile, undefined);
+  const source = makeEnd('', template, undefined);
   const stack = cluster.stackOf(source, 'egress');
   const inBlocks = stack.usesAddresses && rulesOf(stack, 'egress').some(mayHoldResolver);
-  const reading: Reading = { ...DEFAULT_READING, unknownAddressIn: inBlocks ? ['allow'] : [] };
+  const behaviour: PluginBehaviour = { ...DEFAULT_BEHAVIOUR, unknownAddressIn: inBlocks ? ['allow'] : [] };
   let blocker: Policy | undefined;
   for (const { end, port } of resolvers) {
-    const side = sideOf({ cluster, reading }, 'egress', source, end, 'ipv4');
+    const side = sideOf({ cluster, behaviour }, 'egress', source, end, 'ipv4');
     const trace: Trace = { tier: 'default', matches: [], exemption: undefined };
     if (allowedBySide(side, portRange('UDP', port, port), trace).length > 0) return undefined;
     blocker ??=

@@ -5,13 +5,13 @@ import type { Peer, Policy, PortName, Rule } from '../model/policy.js';
 import { ALL_PORTS, intersectPorts, portRange, subtractPorts } from '../model/port-set.js';
 import { areDisjoint, coversSelection, coversSelector } from '../model/selector-logic.js';
 import { printSome } from '../print/print-peer.js';
-import type { PlacedRule, Survey } from './survey.js';
+import type { LintContext, PlacedRule } from './survey.js';
 
 /** Rules are compared in pairs. This many comparisons are far beyond any real input, and still quick. */
 const MOST_COMPARISONS = 2_000_000;
 
 /** Admin policies of one tier and priority that could select the same pod. */
-export function lintPriorities({ policies }: Survey): InputProblem[] {
+export function lintPriorities({ policies }: LintContext): InputProblem[] {
   const byRank = new Map<string, Policy[]>();
   for (const policy of policies) {
     if (policy.tier !== 'namespace' && policy.priority >= 0)
@@ -31,9 +31,9 @@ export function lintPriorities({ policies }: Survey): InputProblem[] {
  * Rules that can never decide anything. An admin rule is hidden by those before it in its tier; a
  * NetworkPolicy rule by those before it in its own policy, since separate policies overlap on purpose.
  */
-export function lintHiddenRules(survey: Survey): InputProblem[] {
+export function lintHiddenRules(context: LintContext): InputProblem[] {
   const sequences = new Map<string, PlacedRule[]>();
-  for (const placed of survey.rules) {
+  for (const placed of context.rules) {
     const { tier, key } = placed.policy;
     append(sequences, `${placed.direction} ${tier === 'namespace' ? key : tier}`, placed);
   }

@@ -1,20 +1,20 @@
 import { quote } from '../../internal/data/describe.js';
 import type { InputProblem } from '../../internal/read/errors.js';
 import { EVERYTHING } from '../../labels/internal.js';
-import type { Profile } from '../model/ends.js';
+import type { PodTemplate } from '../model/ends.js';
 import type { PodSelection, Policy, PortName, Rule } from '../model/policy.js';
 import { intersectPorts, portRange, toPortRanges } from '../model/port-set.js';
 import { rulesOf } from '../model/stack.js';
-import type { PlacedRule, Survey } from './survey.js';
+import type { LintContext, PlacedRule } from './survey.js';
 
 const ALL_PODS: PodSelection = { namespaces: EVERYTHING, pods: EVERYTHING };
 
 /** Port names that resolve nowhere, and UDP ports that are allowed only as TCP. */
-export function lintPorts(survey: Survey): InputProblem[] {
-  return survey.rules.flatMap((placed) =>
+export function lintPorts(context: LintContext): InputProblem[] {
+  return context.rules.flatMap((placed) =>
     placed.rule.portNames
-      .flatMap((name) => lintPortName(survey, placed, name) ?? [])
-      .concat(lintUdpNumbers(survey, placed)),
+      .flatMap((name) => lintPortName(context, placed, name) ?? [])
+      .concat(lintUdpNumbers(context, placed)),
   );
 }
 
@@ -31,7 +31,7 @@ function portsPath({ key }: Policy, { path }: Rule): string {
 }
 
 function lintPortName(
-  survey: Survey,
+  context: LintContext,
   placed: PlacedRule,
   { name, protocol, index }: PortName,
 ): InputProblem | undefined {
@@ -47,7 +47,7 @@ function lintPortName(
     );
   }
   const protocols = new Set(
-    destinations.flatMap((one) => survey.portsOf(one).protocolsByName.get(name) ?? []),
+    destinations.flatMap((one) => context.portsOf(one).protocolsByName.get(name) ?? []),
   );
   if (protocol === undefined ? protocols.size > 0 : protocols.has(protocol)) return undefined;
   // Listing a name under several protocols is a common way to cover whichever it has.
@@ -59,7 +59,7 @@ function lintPortName(
       `${quote(name)} is a UDP port, and the rule is for TCP; add protocol: UDP`,
     );
   }
-  const isSure = destinations.every((one) => survey.knowsAllOf(one) && survey.portsOf(one).areKnown);
+  const isSure = destinations.every((one) => context.knowsAllOf(one) && context.portsOf(one).areKnown);
   if (!isSure) return undefined;
   const other = protocols.size > 0 ? `, only for ${[...protocols].sort().join(' and ')}` : '';
   const wanted = protocol ? `${protocol} port` : 'port';
@@ -70,7 +70,7 @@ function lintPortName(
 }
 
 /** A rule names a TCP port that its destination declares as UDP, and nothing beside it allows that. */
-function lintUdpNumbers(survey: Survey, placed: PlacedRule): InputProblem[] {
+function lintUdpNumbers(context: LintContext, placed: PlacedRule): InputProblem[] {
   const { policy, direction, rule } = placed;
   // An admin rule does not isolate, so what it leaves out may well be open.
   if (policy.tier !== 'namespace') return [];
@@ -80,13 +80,13 @@ function lintUdpNumbers(survey: Survey, placed: PlacedRule): InputProblem[] {
     last - first < 8 ? Array.from({ length: last - first + 1 }, (_, step) => first + step) : [],
   );
   return numbers.flatMap((port) => {
-    const declared = destinations.flatMap((one) => survey.portsOf(one).udpByNumber.get(port) ?? []);
-    const isShut = ({ profile, name }: { profile: Profile; name: string }): boolean => {
+    const declared = destinations.flatMap((one) => context.portsOf(one).udpByNumber.get(port) ?? []);
+    const isShut = ({ template, name }: { template: PodTemplate; name: string }): boolean => {
       const allows = (rules: readonly Rule[]): boolean => rules.some((other) => allowsUdp(other, port, name));
       if (allows(policy[direction])) return false;
-      const governed = direction === 'ingress' ? [profile] : survey.profilesOf(policy.subject);
+      const governed = direction === 'ingress' ? [template] : context.profilesOf(policy.subject);
       return governed.some(
-        (one) => !allows(rulesOf(survey.cluster.stackOf({ profile: one }, direction), direction)),
+        (one) => !allows(rulesOf(context.cluster.stackOf({ template: one }, direction), direction)),
       );
     };
     if (!declared.some(isShut)) return [];

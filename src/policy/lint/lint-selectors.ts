@@ -9,23 +9,23 @@ import { selectionKey, soleNamespaceOf } from '../model/selection-index.js';
 import { contradictsItself } from '../model/selector-logic.js';
 import { isSlip } from '../print/near-matches.js';
 import { printPeer, printSelection } from '../print/print-peer.js';
-import type { Survey } from './survey.js';
+import type { LintContext } from './survey.js';
 
 type Finding = Pick<InputProblem, 'code' | 'message'>;
 
 /** Subjects and peers that select nothing, or only host-network pods. */
-export function lintSelectors(survey: Survey): InputProblem[] {
+export function lintSelectors(context: LintContext): InputProblem[] {
   const findings: InputProblem[] = [];
   const judged = new Map<string, Finding | null>();
   const check = (object: string, path: string, selection: PodSelection): void => {
-    const finding = getOrCreate(judged, selectionKey(selection), () => judge(survey, selection) ?? null);
+    const finding = getOrCreate(judged, selectionKey(selection), () => judge(context, selection) ?? null);
     if (finding) findings.push({ code: finding.code, object, path, message: finding.message });
   };
-  for (const { key, tier, subject } of survey.policies) {
+  for (const { key, tier, subject } of context.policies) {
     check(key, tier === 'namespace' ? 'spec.podSelector' : 'spec.subject', subject);
   }
-  const { nodes } = survey.cluster.content;
-  for (const { policy, direction, rule } of survey.rules) {
+  const { nodes } = context.cluster.content;
+  for (const { policy, direction, rule } of context.rules) {
     for (const peer of rule.peers) {
       if (peer.type !== 'pods' && peer.type !== 'nodes') continue;
       const path = `${rule.path}.${peersField(direction)}[${peer.index}]`;
@@ -43,21 +43,21 @@ export function lintSelectors(survey: Survey): InputProblem[] {
   return findings;
 }
 
-function judge(survey: Survey, selection: PodSelection): Finding | undefined {
+function judge(context: LintContext, selection: PodSelection): Finding | undefined {
   const { namespaces, pods } = selection;
   const nothing = (message: string): Finding => ({ code: 'selects-nothing', message });
   if (contradictsItself(pods) || (typeof namespaces !== 'string' && contradictsItself(namespaces))) {
     return nothing(`there can be no ${printSelection(selection)}: the requirements contradict each other`);
   }
-  if (typeof namespaces !== 'string' && survey.namespacesOf(selection).length === 0) {
-    const message = explainNoNamespace(survey, selection, namespaces);
+  if (typeof namespaces !== 'string' && context.namespacesOf(selection).length === 0) {
+    const message = explainNoNamespace(context, selection, namespaces);
     return message === undefined ? undefined : nothing(message);
   }
   // `{}` is aimed at no pod in particular. It is right even while there is none.
   if (!pods.requirements.some(({ operator }) => isPositive(operator))) return undefined;
-  const profiles = survey.profilesOf(selection);
+  const profiles = context.profilesOf(selection);
   if (profiles.length === 0) {
-    return survey.knowsAllOf(selection) ? nothing(`there are no ${printSelection(selection)}`) : undefined;
+    return context.knowsAllOf(selection) ? nothing(`there are no ${printSelection(selection)}`) : undefined;
   }
   if (!profiles.every(({ hostNetwork }) => hostNetwork)) return undefined;
   const message = `the ${printSelection(selection)} are on the host network, where most plugins see only the node; go by the nodes' addresses`;
@@ -68,9 +68,13 @@ function judge(survey: Survey, selection: PodSelection): Finding | undefined {
  * Why a selector that matches no known namespace is a mistake, unless it may mean one that we were not
  * given.
  */
-function explainNoNamespace(survey: Survey, selection: PodSelection, selector: Selector): string | undefined {
+function explainNoNamespace(
+  context: LintContext,
+  selection: PodSelection,
+  selector: Selector,
+): string | undefined {
   if (selector.requirements.length === 0) return undefined;
-  const { namespaces } = survey.cluster.content;
+  const { namespaces } = context.cluster.content;
   const message = `there are no namespaces with ${shorten(selector.text, 240)}`;
   const named = selector.requirements.find(({ key, operator }) => key === 'name' && operator === 'In')
     ?.values[0];
@@ -86,7 +90,7 @@ function explainNoNamespace(survey: Survey, selection: PodSelection, selector: S
     const near = [...namespaces.keys()].filter((name) => isSlip(name, sole)).sort()[0];
     if (near !== undefined) return `${message}; did you mean ${quote(near)}?`;
   }
-  if (survey.isWholeCluster) return message;
+  if (context.isWholeCluster) return message;
   if (sole !== undefined) return namespaces.get(sole)?.declared ? message : undefined;
   return missesKnownLabel(selector, [...namespaces.values()]) ? message : undefined;
 }

@@ -7,7 +7,7 @@ import { lintDns } from './lint-dns.js';
 import { lintHiddenRules, lintPriorities } from './lint-order.js';
 import { lintPorts } from './lint-ports.js';
 import { lintSelectors } from './lint-selectors.js';
-import { readServiceProfiles, Survey } from './survey.js';
+import { LintContext, readServiceProfiles } from './survey.js';
 
 const LINTS = [lintSelectors, lintPorts, lintDns, lintPriorities, lintHiddenRules];
 
@@ -24,9 +24,9 @@ export function lintPolicies(resources: Resources): InputProblem[] {
   requireResources(resources);
   const problems = new Problems({ keepNotes: true });
   const cluster = readCluster(resources, problems);
-  const survey = new Survey(cluster, readServiceProfiles(resources, cluster, problems));
+  const context = new LintContext(cluster, readServiceProfiles(resources, cluster, problems));
   // A policy that was refused has failed closed, so its rules are not the ones that its author wrote.
   const refused = new Set(problems.found.map(({ object }) => object));
-  const findings = LINTS.flatMap((lint) => lint(survey)).filter(({ object }) => !refused.has(object));
+  const findings = LINTS.flatMap((lint) => lint(context)).filter(({ object }) => !refused.has(object));
   return sortProblems(problems.found.concat(problems.notes ?? [], findings));
 }

@@ -3,10 +3,10 @@ import { NO_ITEMS } from '../../internal/data/values.js';
 import type { Resources } from '../../internal/kube/resources.js';
 import { type Labels, readStringPairs } from '../../internal/read/label-list.js';
 import type { Problems } from '../../internal/read/problems.js';
-import { readSources } from '../../internal/read/read-resources.js';
+import { readInputObjects } from '../../internal/read/read-resources.js';
 import { ItemIndex, makeRequirement, makeSelector, type Selector } from '../../labels/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { makeProfile, type Namespace, type Profile } from '../model/ends.js';
+import { makeProfile, type Namespace, type PodTemplate } from '../model/ends.js';
 import { DIRECTIONS, type Direction, type PodSelection, type Policy, type Rule } from '../model/policy.js';
 import { selectionKey, soleNamespaceOf } from '../model/selection-index.js';
 import { comparePolicies } from '../model/stack.js';
@@ -22,13 +22,16 @@ export interface PlacedRule {
 /** The ports that the pods of a selection declare. */
 interface DeclaredPorts {
   readonly protocolsByName: ReadonlyMap<string, readonly Protocol[]>;
-  readonly udpByNumber: ReadonlyMap<number, readonly { readonly profile: Profile; readonly name: string }[]>;
+  readonly udpByNumber: ReadonlyMap<
+    number,
+    readonly { readonly template: PodTemplate; readonly name: string }[]
+  >;
   /** Whether there are such pods, and we have the manifest of each. */
   readonly areKnown: boolean;
 }
 
 /** What the lints ask of the resources: which pods a selection has, and whether there could be others. */
-export class Survey {
+export class LintContext {
   /** Those whose subject has a meaning, in order. */
   readonly policies: readonly Policy[];
   /** Their rules, less those that failed closed. */
@@ -36,28 +39,28 @@ export class Survey {
   /** Whether this looks like a dump of a cluster, and not one application's manifests. */
   readonly isWholeCluster: boolean;
   private readonly namespaces = new ItemIndex<Namespace>();
-  private readonly profilesByNamespace = new Map<Namespace, ItemIndex<Profile>>();
-  private readonly allProfiles = new ItemIndex<Profile>();
+  private readonly profilesByNamespace = new Map<Namespace, ItemIndex<PodTemplate>>();
+  private readonly allProfiles = new ItemIndex<PodTemplate>();
   /** The namespaces for which we have a pod or a workload. */
   private readonly populated: ReadonlySet<Namespace>;
-  private readonly selected = new Map<string, readonly Profile[]>();
+  private readonly selected = new Map<string, readonly PodTemplate[]>();
   private readonly declared = new Map<string, DeclaredPorts>();
   /** Pods that a Service selects though no manifest has them. We know only some of their labels. */
-  private readonly implied: ReadonlySet<Profile>;
+  private readonly implied: ReadonlySet<PodTemplate>;
 
   constructor(
     readonly cluster: Cluster,
-    serviceProfiles: readonly Profile[],
+    serviceProfiles: readonly PodTemplate[],
   ) {
     const { namespaces, profiles, policies } = cluster.content;
     for (const namespace of namespaces.values()) this.namespaces.add(namespace);
-    for (const profile of profiles) this.add(profile);
+    for (const template of profiles) this.add(template);
     this.populated = new Set(this.profilesByNamespace.keys());
-    const isUnmatched = ({ namespace, labels }: Profile): boolean =>
+    const isUnmatched = ({ namespace, labels }: PodTemplate): boolean =>
       this.profilesOf({ namespaces: namespace.name, pods: selectorOfLabels(labels) }).length === 0;
     this.implied = new Set(serviceProfiles.filter(isUnmatched));
     this.selected.clear();
-    for (const profile of this.implied) this.add(profile);
+    for (const template of this.implied) this.add(template);
 
     const system = namespaces.get('kube-system');
     this.isWholeCluster = system?.declared === true && this.populated.has(system);
@@ -79,12 +82,12 @@ export class Survey {
   }
 
   /** The pods of a selection, host-network ones too. */
-  profilesOf(selection: PodSelection): readonly Profile[] {
+  profilesOf(selection: PodSelection): readonly PodTemplate[] {
     return getOrCreate(this.selected, selectionKey(selection), () => {
       const { namespaces, pods } = selection;
       if (typeof namespaces !== 'string' && namespaces.requirements.length === 0)
         return this.allProfiles.select(pods);
-      const found: Profile[] = [];
+      const found: PodTemplate[] = [];
       for (const namespace of this.namespacesOf(selection))
         this.profilesByNamespace.get(namespace)?.select(pods, found);
       return found;
@@ -95,14 +98,14 @@ export class Survey {
     return getOrCreate(this.declared, selectionKey(selection), () => {
       const profiles = this.profilesOf(selection);
       const protocolsByName = new Map<string, Protocol[]>();
-      const udpByNumber = new Map<number, { profile: Profile; name: string }[]>();
-      for (const profile of profiles) {
-        for (const { name, protocol, port } of profile.ports) {
+      const udpByNumber = new Map<number, { template: PodTemplate; name: string }[]>();
+      for (const template of profiles) {
+        for (const { name, protocol, port } of template.ports) {
           if (!protocolsByName.get(name)?.includes(protocol)) append(protocolsByName, name, protocol);
-          if (protocol === 'UDP') append(udpByNumber, port, { profile, name });
+          if (protocol === 'UDP') append(udpByNumber, port, { template, name });
         }
       }
-      const areKnown = profiles.length > 0 && !profiles.some((profile) => this.implied.has(profile));
+      const areKnown = profiles.length > 0 && !profiles.some((template) => this.implied.has(template));
       return { protocolsByName, udpByNumber, areKnown };
     });
   }
@@ -116,21 +119,27 @@ export class Survey {
     return namespace !== undefined && this.populated.has(namespace) && name !== 'kube-system';
   }
 
-  private add(profile: Profile): void {
-    this.allProfiles.add(profile);
-    getOrCreate(this.profilesByNamespace, profile.namespace, () => new ItemIndex<Profile>()).add(profile);
+  private add(template: PodTemplate): void {
+    this.allProfiles.add(template);
+    getOrCreate(this.profilesByNamespace, template.namespace, () => new ItemIndex<PodTemplate>()).add(
+      template,
+    );
   }
 }
 
 /**
  * For each Service, a pod with just the labels of its selector. Operators make pods that have no manifest.
  */
-export function readServiceProfiles(resources: Resources, cluster: Cluster, problems: Problems): Profile[] {
-  const profiles: Profile[] = [];
-  for (const source of readSources(resources, 'services', problems)) {
-    const { at, fields } = source;
+export function readServiceProfiles(
+  resources: Resources,
+  cluster: Cluster,
+  problems: Problems,
+): PodTemplate[] {
+  const profiles: PodTemplate[] = [];
+  for (const object of readInputObjects(resources, 'services', problems)) {
+    const { at, fields } = object;
     const labels = readStringPairs(at.fields(fields.spec, 'spec')?.selector, 'selector', at.in('spec'));
-    const namespace = cluster.content.namespaces.get(source.namespace);
+    const namespace = cluster.content.namespaces.get(object.namespace);
     if (namespace && labels.length > 0) profiles.push(makeProfile(namespace, labels, NO_ITEMS, false));
   }
   return profiles;

@@ -13,7 +13,7 @@ export interface Namespace {
 }
 
 /** What selectors and port names see of a pod. Replicas share one, and with it the work of matching. */
-export interface Profile {
+export interface PodTemplate {
   readonly namespace: Namespace;
   readonly labels: Labels;
   readonly ports: readonly PodPort[];
@@ -24,13 +24,13 @@ export interface Profile {
 }
 
 /** One end of a connection. */
-export interface End {
+export interface ResolvedEndpoint {
   /** The kind of a pod or workload, and `""` for any other end. */
   readonly kind: string;
   /** The name of a pod or workload; for any other end, what to call it. */
   readonly name: string;
   /** An end that is no pod has none, and so no policies. */
-  readonly profile: Profile | undefined;
+  readonly template: PodTemplate | undefined;
   /** Empty where they are not known. */
   readonly addresses: readonly Address[];
   /** Where a live pod runs. */
@@ -38,16 +38,16 @@ export interface End {
   /** The name by which an outside host is reached. */
   readonly host: string | undefined;
   /** The workload that controls it. */
-  readonly owner: Owner | undefined;
+  readonly owner: OwnerReference | undefined;
   readonly finished: boolean;
 }
 
 /** A pod or workload. */
-export interface Member extends End {
-  readonly profile: Profile;
+export interface PodOrWorkload extends ResolvedEndpoint {
+  readonly template: PodTemplate;
 }
 
-export interface Owner {
+export interface OwnerReference {
   readonly kind: string;
   readonly name: string;
 }
@@ -74,30 +74,30 @@ export function makeProfile(
   labels: Labels,
   ports: readonly PodPort[],
   hostNetwork: boolean,
-): Profile {
+): PodTemplate {
   return { namespace, labels, ports, hostNetwork, ingress: undefined, egress: undefined };
 }
 
 /** An end that no object stands for: an address, a host, or a pod that was only described. */
-export function makeEnd<P extends Profile | undefined>(
+export function makeEnd<P extends PodTemplate | undefined>(
   name: string,
-  profile: P,
+  template: P,
   address: Address | undefined,
   host?: string,
-): End & { readonly profile: P } {
+): ResolvedEndpoint & { readonly template: P } {
   const addresses = address ? [address] : NO_ITEMS;
-  return { kind: '', name, profile, addresses, node: undefined, host, owner: undefined, finished: false };
+  return { kind: '', name, template, addresses, node: undefined, host, owner: undefined, finished: false };
 }
 
 /** The key of a pod or workload, or what any other end is called. */
-export function nameOf({ kind, name, profile }: End): string {
-  return kind === '' || profile === undefined ? name : joinKey(kind, profile.namespace.name, name);
+export function nameOf({ kind, name, template }: ResolvedEndpoint): string {
+  return kind === '' || template === undefined ? name : joinKey(kind, template.namespace.name, name);
 }
 
 /** Two replicas of a workload are two pods, and so are two of a group, whose sample has no name. */
-export function isSamePod(a: End, b: End): boolean {
+export function isSamePod(a: ResolvedEndpoint, b: ResolvedEndpoint): boolean {
   return (
-    a.profile === b.profile && a.kind === 'Pod' && b.kind === 'Pod' && a.name === b.name && a.name !== ''
+    a.template === b.template && a.kind === 'Pod' && b.kind === 'Pod' && a.name === b.name && a.name !== ''
   );
 }
 

@@ -1,7 +1,7 @@
 import type { Fields } from '../../internal/data/values.js';
 import type { Format } from '../../internal/kube/formats.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import type { Protocol } from './types.js';
 
 /** A port that a container declares. */
@@ -29,6 +29,6 @@ export const PORT_NAME: Format = {
 };
 
 /** Reads a port number that must be there. */
-export function readPortNumber(fields: Fields, field: string, at: Place): number | undefined {
+export function readPortNumber(fields: Fields, field: string, at: FieldPath): number | undefined {
   return at.integer(at.required(fields[field], field), field, 1, LAST_PORT);
 }

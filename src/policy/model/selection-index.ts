@@ -1,7 +1,7 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
 import { type Selector, SelectorIndex, selects } from '../../labels/internal.js';
-import type { Namespace, Profile } from './ends.js';
+import type { Namespace, PodTemplate } from './ends.js';
 import type { PodSelection } from './policy.js';
 
 interface Entry<T> {
@@ -12,8 +12,8 @@ interface Entry<T> {
 }
 
 /** Whether a selection has the pods of a profile. */
-export function selectsProfile({ namespaces, pods }: PodSelection, profile: Profile): boolean {
-  return selectsNamespace(namespaces, profile.namespace) && selects(pods, profile.labels);
+export function selectsProfile({ namespaces, pods }: PodSelection, template: PodTemplate): boolean {
+  return selectsNamespace(namespaces, template.namespace) && selects(pods, template.labels);
 }
 
 export function selectsNamespace(namespaces: string | Selector, namespace: Namespace): boolean {
@@ -44,13 +44,13 @@ export class SelectionIndex<T> {
     } else this.byPodLabels.add({ selector: pods, selection, value });
   }
 
-  matching(profile: Profile): T[] {
-    const { namespace, labels } = profile;
+  matching(template: PodTemplate): T[] {
+    const { namespace, labels } = template;
     const entries = this.byNamespaceLabels.matching(namespace.labels);
     this.byPodLabels.matching(labels, entries);
     this.byNamespaceName.get(namespace.name)?.matching(labels, entries);
     const values: T[] = [];
-    for (const { selection, value } of entries) if (selectsProfile(selection, profile)) values.push(value);
+    for (const { selection, value } of entries) if (selectsProfile(selection, template)) values.push(value);
     return values;
   }
 }

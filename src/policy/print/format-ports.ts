@@ -1,6 +1,6 @@
 import { LAST_PORT } from '../../internal/kube/network.js';
 import { readArgument } from '../../internal/read/arguments.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import {
   ALL_PORTS,
   NO_PORTS,
@@ -47,7 +47,7 @@ function printByProtocol(ports: PortSet): string {
 }
 
 /** Reads `PortRanges` that a user hands back to us. */
-export function readPortRanges(value: unknown, at: Place): PortSet {
+export function readPortRanges(value: unknown, at: FieldPath): PortSet {
   const fields = at.fields(at.required(value));
   if (fields === undefined) return NO_PORTS;
   const ranges = PROTOCOLS.flatMap((protocol) =>

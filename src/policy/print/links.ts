@@ -2,7 +2,7 @@ import { getOrCreate } from '../../internal/data/collections.js';
 import { shorten } from '../../internal/data/describe.js';
 import { type KeyParts, KINDS_BY_NAME } from '../../internal/kube/kinds.js';
 import { requireIterable } from '../../internal/read/arguments.js';
-import { Input, type Place } from '../../internal/read/place.js';
+import { type FieldPath, Input } from '../../internal/read/place.js';
 import { Problems } from '../../internal/read/problems.js';
 import { AddressSet, compare, parseAddress, parsePrefix } from '../../ip/internal.js';
 import type { PortSet } from '../model/port-set.js';
@@ -58,7 +58,7 @@ interface Draft {
   readonly addresses: string[];
 }
 
-function readText(value: unknown, field: string, at: Place): string {
+function readText(value: unknown, field: string, at: FieldPath): string {
   return shorten(at.string(at.required(value, field), field) ?? '', LONGEST_END);
 }
 

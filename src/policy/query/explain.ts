@@ -1,6 +1,6 @@
 import { quote } from '../../internal/data/describe.js';
 import { chooseSides, decide } from '../evaluate/check.js';
-import { podOf, type Side, type World } from '../evaluate/side.js';
+import { type EvaluationContext, podOf, type Side } from '../evaluate/side.js';
 import { nameOf } from '../model/ends.js';
 import type { PortSet } from '../model/port-set.js';
 import { policiesOf } from '../model/stack.js';
@@ -24,8 +24,8 @@ const CAVEAT_TEXTS: Readonly<Record<PolicyCaveat, string>> = {
 };
 
 /** The verdict, a line for each side, and a line for each caveat. */
-export function explainQuery(world: World, { from, to, port }: Query): string {
-  const sides = chooseSides(world, from, to, port);
+export function explainQuery(context: EvaluationContext, { from, to, port }: Query): string {
+  const sides = chooseSides(context, from, to, port);
   const egress = decide(sides.egress, port);
   const ingress = decide(sides.ingress, port);
   const caveats = [...new Set(egress.caveats.concat(ingress.caveats))].sort();
@@ -49,12 +49,12 @@ function explainSide(side: Side, decision: PolicyDecision, port: PortSet): strin
 }
 
 function explainNoRule(side: Side, { allowed, exemption, isolatedBy }: PolicyDecision): string {
-  const { cluster, reading, direction, subject } = side;
+  const { cluster, behaviour, direction, subject } = side;
   const end = direction === 'egress' ? 'the source' : 'the destination';
   if (exemption === 'self') return 'a pod can always reach itself';
   if (exemption === 'own-node') return 'a node can always reach its own pods';
-  if (subject.profile === undefined) return `${end} is not a pod, so it has no policies`;
-  if (podOf(subject, reading) === undefined)
+  if (subject.template === undefined) return `${end} is not a pod, so it has no policies`;
+  if (podOf(subject, behaviour) === undefined)
     return `${end} is on the host network, where policies do not apply`;
   if (allowed) return `no policy isolates ${end}`;
   const hasRules = cluster

@@ -53,12 +53,12 @@ export function nearestMiss(side: Side, port: PortSet, tier: PolicyDecision['tie
 }
 
 /** The first rule with a peer that is half right, as for the right labels in the wrong namespace. */
-function nearestByPeer(matches: readonly Match[], { peer: { profile } }: Side): Match | undefined {
+function nearestByPeer(matches: readonly Match[], { peer: { template } }: Side): Match | undefined {
   const closeness = (peer: Peer): number => {
-    if (peer.type !== 'pods') return profile ? 0 : 3;
-    if (profile === undefined) return 0;
-    if (peer.pods.requirements.length > 0 && selects(peer.pods, profile.labels)) return 3;
-    return selectsNamespace(peer.namespaces, profile.namespace) ? 2 : 1;
+    if (peer.type !== 'pods') return template ? 0 : 3;
+    if (template === undefined) return 0;
+    if (peer.pods.requirements.length > 0 && selects(peer.pods, template.labels)) return 3;
+    return selectsNamespace(peer.namespaces, template.namespace) ? 2 : 1;
   };
   for (const least of [3, 2, 1]) {
     const found = matches.find(({ rule }) => rule.peers.some((peer) => closeness(peer) >= least));

@@ -3,39 +3,43 @@ import { type Fields, isAbsent } from '../../internal/data/values.js';
 import { DNS_LABEL } from '../../internal/kube/formats.js';
 import { refuseUnknownFields } from '../../internal/read/arguments.js';
 import { readLabels } from '../../internal/read/label-list.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import { readAddress } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { readContainerPorts } from '../cluster/read-pod.js';
 import { HOST_NAME, normalizeHost } from '../model/domain-names.js';
-import { type End, makeEnd, makeNamespace, makeProfile, type Namespace } from '../model/ends.js';
+import { makeEnd, makeNamespace, makeProfile, type Namespace, type ResolvedEndpoint } from '../model/ends.js';
 import type { Rule } from '../model/policy.js';
 import { soleNamespaceOf } from '../model/selection-index.js';
 import { isSlip } from '../print/near-matches.js';
 
 /** The end for a `PodDescription` or a `HostDescription`. */
-export function readDescription(cluster: Cluster, fields: Fields, at: Place): End {
+export function readDescription(cluster: Cluster, fields: Fields, at: FieldPath): ResolvedEndpoint {
   const isHost = !isAbsent(fields.host);
   refuseUnknownFields(fields, isHost ? ['host', 'ip'] : ['namespace', 'labels', 'ports', 'ip'], at);
   return isHost ? readHost(fields, at) : readDescribedPod(cluster, fields, at);
 }
 
-function readHost(fields: Fields, at: Place): End {
+function readHost(fields: Fields, at: FieldPath): ResolvedEndpoint {
   const host = normalizeHost(at.string(fields.host, 'host', HOST_NAME) ?? '');
   return makeEnd(host, undefined, readAddress(fields.ip, at, 'ip'), host);
 }
 
-function readDescribedPod(cluster: Cluster, fields: Fields, at: Place): End {
+function readDescribedPod(cluster: Cluster, fields: Fields, at: FieldPath): ResolvedEndpoint {
   const name = at.string(at.required(fields.namespace, 'namespace'), 'namespace', DNS_LABEL) ?? '';
   const namespace = cluster.content.namespaces.get(name) ?? otherNamespace(cluster, name, at.in('namespace'));
   const labels = readLabels(fields.labels, at);
-  const profile = makeProfile(namespace, labels, readContainerPorts(fields.ports, at), false);
+  const template = makeProfile(namespace, labels, readContainerPorts(fields.ports, at), false);
   const pairs = labels.flatMap((key, index) => (index % 2 === 0 ? [`${key}=${labels[index + 1]}`] : []));
-  return makeEnd(`${name}/{${pairs.sort()}}`, profile, readAddress(fields.ip, at, 'ip'));
+  return makeEnd(`${name}/{${pairs.sort()}}`, template, readAddress(fields.ip, at, 'ip'));
 }
 
 /** A pod may be in a namespace that no object is in, unless its name looks like a slip for a known one. */
-function otherNamespace({ content: { namespaces, policies } }: Cluster, name: string, at: Place): Namespace {
+function otherNamespace(
+  { content: { namespaces, policies } }: Cluster,
+  name: string,
+  at: FieldPath,
+): Namespace {
   const [near] = [...namespaces.keys()].filter((known) => isSlip(known, name)).sort();
   const namesIt = ({ peers }: Rule): boolean =>
     peers.some((peer) => peer.type === 'pods' && soleNamespaceOf(peer) === name);

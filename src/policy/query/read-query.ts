@@ -3,11 +3,11 @@ import { type Fields, isAbsent, isFields, NO_FIELDS } from '../../internal/data/
 import { LAST_PORT } from '../../internal/kube/network.js';
 import { badArgument, readArgument, refuseUnknownFields } from '../../internal/read/arguments.js';
 import { InvalidInputError } from '../../internal/read/errors.js';
-import { Input, type Place } from '../../internal/read/place.js';
+import { type FieldPath, Input } from '../../internal/read/place.js';
 import { Problems } from '../../internal/read/problems.js';
 import type { Compiled } from '../connections/compiled.js';
 import type { Filter } from '../connections/connections.js';
-import type { End } from '../model/ends.js';
+import type { ResolvedEndpoint } from '../model/ends.js';
 import { readPortNumber } from '../model/pod-ports.js';
 import { ALL_PORTS, type PortSet, PROTOCOLS, portRange, uniteAllPorts } from '../model/port-set.js';
 import { editDistance, nearMatches, suggest } from '../print/near-matches.js';
@@ -15,8 +15,8 @@ import { resolveEndpoint } from './resolve.js';
 
 /** A `PolicyQuery`, read. */
 export interface Query {
-  readonly from: End;
-  readonly to: End;
+  readonly from: ResolvedEndpoint;
+  readonly to: ResolvedEndpoint;
   readonly port: PortSet;
 }
 
@@ -38,11 +38,15 @@ export function readQuery(compiled: Compiled, query: unknown): Query {
 }
 
 /** Throws unless both endpoints are known. */
-export function readEnds(compiled: Compiled, from: unknown, to: unknown): { from: End; to: End } {
+export function readEnds(
+  compiled: Compiled,
+  from: unknown,
+  to: unknown,
+): { from: ResolvedEndpoint; to: ResolvedEndpoint } {
   return resolveEnds(compiled, from, to, new Input(new Problems(), [from, to]).at);
 }
 
-function resolveEnds(compiled: Compiled, source: unknown, destination: unknown, at: Place) {
+function resolveEnds(compiled: Compiled, source: unknown, destination: unknown, at: FieldPath) {
   const from = resolveEndpoint(compiled, source, 'from', at);
   const to = resolveEndpoint(compiled, destination, 'to', at);
   if (from && to && at.input.faults === 0) return { from, to };
@@ -56,7 +60,7 @@ export function readFilter(compiled: Compiled, filter: unknown): Filter {
   return readArgument(fields, undefined, (at) => readFilterFields(compiled, fields, at));
 }
 
-function readFilterFields(compiled: Compiled, fields: Fields, at: Place): Filter {
+function readFilterFields(compiled: Compiled, fields: Fields, at: FieldPath): Filter {
   refuseUnknownFields(fields, ['namespace', 'endpoint', 'port', 'protocol'], at);
   const port = at.integer(fields.port, 'port', 1, LAST_PORT);
   const protocol = at.oneOf(fields.protocol, 'protocol', PROTOCOLS);

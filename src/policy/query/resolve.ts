@@ -1,10 +1,10 @@
 import { describe, quote } from '../../internal/data/describe.js';
 import { isFields, NO_ITEMS } from '../../internal/data/values.js';
 import { KINDS } from '../../internal/kube/kinds.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import { parseAddress, parsePrefix } from '../../ip/internal.js';
 import type { Compiled } from '../connections/compiled.js';
-import { type End, type Member, makeEnd, nameOf } from '../model/ends.js';
+import { makeEnd, nameOf, type PodOrWorkload, type ResolvedEndpoint } from '../model/ends.js';
 import { nearMatches, suggest } from '../print/near-matches.js';
 import { readDescription } from './read-description.js';
 
@@ -18,8 +18,8 @@ export function resolveEndpoint(
   compiled: Compiled,
   endpoint: unknown,
   field: string,
-  at: Place,
-): End | undefined {
+  at: FieldPath,
+): ResolvedEndpoint | undefined {
   if (isFields(endpoint)) return readDescription(compiled.cluster, endpoint, at.in(field));
   if (typeof endpoint !== 'string')
     return at.in(field).report('wrong-type', `expected ${ENDPOINT}; got ${describe(endpoint)}`);
@@ -32,7 +32,7 @@ export function resolveEndpoint(
     .report('ambiguous-endpoint', `${quote(endpoint)} could be ${keys.join(' or ')}; give the whole key`);
 }
 
-function findByName(compiled: Compiled, text: string): readonly Member[] {
+function findByName(compiled: Compiled, text: string): readonly PodOrWorkload[] {
   const { cluster } = compiled;
   const slash = text.indexOf('/');
   const kind = text.includes('/', slash + 1) ? text.slice(0, slash) : undefined;
@@ -42,13 +42,13 @@ function findByName(compiled: Compiled, text: string): readonly Member[] {
   if (given.length > 1 || given[0]?.kind === 'Pod' || !cluster.hasReplicas()) return given;
 
   // The roster knows a workload's replicas, and the workloads of which we have only the pods.
-  const { listed } = compiled.roster;
+  const { listed } = compiled.endpoints;
   if (given[0]) return [listed.get(nameOf(given[0])) ?? given[0]];
   const kinds = kind === undefined ? KINDS.map((info) => info.kind) : [kind];
   return kinds.flatMap((one) => listed.get(`${one}/${name}`) ?? []);
 }
 
-function findByAddress({ cluster }: Compiled, text: string): readonly End[] {
+function findByAddress({ cluster }: Compiled, text: string): readonly ResolvedEndpoint[] {
   const address = parseAddress(text);
   if (address === undefined) return NO_ITEMS;
   const pods = cluster.podsAt(address.text);
@@ -60,7 +60,7 @@ function findByAddress({ cluster }: Compiled, text: string): readonly End[] {
 function explainUnknown(compiled: Compiled, text: string): string {
   if (parsePrefix(text)) return `${quote(text)} is a CIDR; ask about one address in it`;
   const { pods, workloads } = compiled.cluster.content;
-  const listed = compiled.cluster.hasReplicas() ? [...compiled.roster.listed.values()] : [];
+  const listed = compiled.cluster.hasReplicas() ? [...compiled.endpoints.listed.values()] : [];
   const members = listed.concat(workloads, pods);
   // Slips are sought in as many parts as the text has. The name may also be right, and its place wrong.
   const parts = text.split('/', 4);

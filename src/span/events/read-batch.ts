@@ -6,10 +6,14 @@ import type { Resources } from '../../internal/kube/resources.js';
 import { requireIterable } from '../../internal/read/arguments.js';
 import type { ReadOptions } from '../../internal/read/errors.js';
 import { readNamespaceLabels } from '../../internal/read/label-list.js';
-import { Input, type Place } from '../../internal/read/place.js';
+import { type FieldPath, Input } from '../../internal/read/place.js';
 import { Problems } from '../../internal/read/problems.js';
-import { forEachSource, readSources, requireResources } from '../../internal/read/read-resources.js';
-import { readKind, readObject, readSource, type Source } from '../../internal/read/source.js';
+import {
+  forEachInputObject,
+  readInputObjects,
+  requireResources,
+} from '../../internal/read/read-resources.js';
+import { type InputObject, readInputObject, readKind, readObject } from '../../internal/read/source.js';
 import { readUid } from '../../internal/read/uid.js';
 import { POLICY_FIELDS } from '../../policy/internal.js';
 import { Batch, type Edit, type Identity, Removal } from './batch.js';
@@ -26,11 +30,11 @@ export interface WatchEvent {
 
 /** Copies what one consumer needs from each kind of object. A pod that it has no use for is `undefined`. */
 export interface Readers<Pod, Policy> {
-  readonly pod: (source: Source, uid: string | undefined) => Pod | undefined;
+  readonly pod: (object: InputObject, uid: string | undefined) => Pod | undefined;
   /** Without it, policies are ignored. */
-  readonly policy?: (source: Source, uid: string | undefined) => Policy;
+  readonly policy?: (object: InputObject, uid: string | undefined) => Policy;
   /** Without it, Nodes are ignored. */
-  readonly node?: (source: Source, uid: string | undefined) => Pod | undefined;
+  readonly node?: (object: InputObject, uid: string | undefined) => Pod | undefined;
 }
 
 /** What a consumer holds now, so that a relist can tell what has gone. */
@@ -64,7 +68,7 @@ export function readEvents<Pod, Policy>(
 
 function readEvent<Pod, Policy>(
   value: unknown,
-  at: Place,
+  at: FieldPath,
   readers: Readers<Pod, Policy>,
   batch: Batch<Pod, Policy>,
 ): void {
@@ -84,10 +88,10 @@ function readEvent<Pod, Policy>(
   const fields = readObject(event.object, place);
   const info = fields && readKind(fields, at.string(event.kind, 'kind'), place);
   const section = info && sectionOf(info.field, readers);
-  const source = fields && info && section && readSource(fields, info, place);
-  if (!source || !section) return;
-  if (type === 'DELETED') batch[section].push(removalOf(source, section, readUid(source)));
-  else addObject(source, section, readers, batch);
+  const object = fields && info && section && readInputObject(fields, info, place);
+  if (!object || !section) return;
+  if (type === 'DELETED') batch[section].push(removalOf(object, section, readUid(object)));
+  else addObject(object, section, readers, batch);
 }
 
 /**
@@ -104,7 +108,7 @@ export function readSoundCluster<Pod, Policy>(
   for (const field of FIELDS) {
     const section = sectionOf(field, readers);
     if (section)
-      forEachSource(resources, field, problems, (source) => addObject(source, section, readers, batch));
+      forEachInputObject(resources, field, problems, (object) => addObject(object, section, readers, batch));
   }
   return problems.found.length === 0 ? batch : undefined;
 }
@@ -122,7 +126,8 @@ export function readRelist<Pod extends Identity, Policy extends Identity>(
   for (const field of FIELDS) {
     const section = sectionOf(field, readers);
     if (section === undefined) continue;
-    for (const source of readSources(resources, field, problems)) addObject(source, section, readers, batch);
+    for (const object of readInputObjects(resources, field, problems))
+      addObject(object, section, readers, batch);
   }
   problems.settle(options);
 
@@ -154,24 +159,24 @@ function sectionOf(field: ResourceField, readers: Readers<unknown, unknown>): Se
 }
 
 function addObject<Pod, Policy>(
-  source: Source,
+  object: InputObject,
   section: Section,
   readers: Readers<Pod, Policy>,
   batch: Batch<Pod, Policy>,
 ): void {
-  const uid = readUid(source);
+  const uid = readUid(object);
   if (section === 'policies') {
-    if (readers.policy) batch.policies.push(readers.policy(source, uid));
+    if (readers.policy) batch.policies.push(readers.policy(object, uid));
   } else if (section === 'namespaces') {
-    batch.namespaces.push({ namespace: '', name: source.name, uid, labels: readNamespaceLabels(source) });
+    batch.namespaces.push({ namespace: '', name: object.name, uid, labels: readNamespaceLabels(object) });
   } else {
-    const record = section === 'pods' ? readers.pod(source, uid) : readers.node?.(source, uid);
-    batch[section].push(record ?? removalOf(source, section, undefined));
+    const record = section === 'pods' ? readers.pod(object, uid) : readers.node?.(object, uid);
+    batch[section].push(record ?? removalOf(object, section, undefined));
   }
 }
 
-function removalOf(source: Source, section: Section, uid: string | undefined): Removal {
+function removalOf(object: InputObject, section: Section, uid: string | undefined): Removal {
   return section === 'policies'
-    ? new Removal('', source.key, uid)
-    : new Removal(source.namespace, source.name, uid);
+    ? new Removal('', object.key, uid)
+    : new Removal(object.namespace, object.name, uid);
 }

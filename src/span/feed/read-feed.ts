@@ -1,6 +1,6 @@
 import { NO_FIELDS } from '../../internal/data/values.js';
 import { readLabels } from '../../internal/read/label-list.js';
-import type { Source } from '../../internal/read/source.js';
+import type { InputObject } from '../../internal/read/source.js';
 import { type Address, uniteSets } from '../../ip/internal.js';
 import {
   type Direction,
@@ -48,37 +48,37 @@ export const FEED_READERS: Readers<Candidate, GroupedPolicy> = {
   policy: readGroupedPolicy,
 };
 
-function readPod(source: Source, uid: string | undefined): Candidate | undefined {
-  const { at, fields } = source;
+function readPod(object: InputObject, uid: string | undefined): Candidate | undefined {
+  const { at, fields } = object;
   const spec = at.fields(fields.spec, 'spec') ?? NO_FIELDS;
   const status = at.fields(fields.status, 'status') ?? NO_FIELDS;
   const [inSpec, inStatus] = [at.in('spec'), at.in('status')];
   const named = readPodPorts(spec, inSpec).filter(({ name }) => name !== '');
   const ports = named.map(({ name, protocol, port }) => ({ name, protocol, port }));
-  const pod = candidateOf(source, uid, readNodeName(spec, inSpec), readPodAddresses(status, inStatus), ports);
+  const pod = candidateOf(object, uid, readNodeName(spec, inSpec), readPodAddresses(status, inStatus), ports);
   const hostNetwork = readHostNetwork(spec, inSpec);
   return readFinished(status, inStatus) || hostNetwork ? undefined : pod;
 }
 
-function readNode(source: Source, uid: string | undefined): Candidate {
-  return candidateOf(source, uid, undefined, readNodeAddresses(source), []);
+function readNode(object: InputObject, uid: string | undefined): Candidate {
+  return candidateOf(object, uid, undefined, readNodeAddresses(object), []);
 }
 
 function candidateOf(
-  source: Source,
+  object: InputObject,
   uid: string | undefined,
   nodeName: string | undefined,
   addresses: readonly Address[],
   ports: GroupMember['ports'],
 ): Candidate {
-  const { namespace, name, key } = source;
-  const labels = readLabels(source.metadata.labels, source.at.in('metadata'));
+  const { namespace, name, key } = object;
+  const labels = readLabels(object.metadata.labels, object.at.in('metadata'));
   const member = freeze({ key, addresses: distinctSorted(addresses.map(({ text }) => text)), ports });
   return { namespace, name, uid, labels, deleted: false, nodeName, member };
 }
 
-function readGroupedPolicy(source: Source, uid: string | undefined): GroupedPolicy {
-  const policy = readPolicy(source);
+function readGroupedPolicy(object: InputObject, uid: string | undefined): GroupedPolicy {
+  const policy = readPolicy(object);
   const { key, tier, priority } = policy;
   const appliedTo = appliedToGroupOf(policy);
   const body = freeze({

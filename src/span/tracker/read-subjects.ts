@@ -1,6 +1,6 @@
 import { NO_FIELDS } from '../../internal/data/values.js';
 import { isSameLabelList, type Labels, readLabels } from '../../internal/read/label-list.js';
-import type { Source } from '../../internal/read/source.js';
+import type { InputObject } from '../../internal/read/source.js';
 import {
   type PodSelection,
   readFinished,
@@ -44,9 +44,9 @@ export function shareLabels(pod: CountedPod, neighbour: Labels): void {
   }
 }
 
-function readCountedPod(source: Source, uid: string | undefined): CountedPod | undefined {
-  const { at, fields, namespace, name } = source;
-  const labels = readLabels(source.metadata.labels, at.in('metadata'));
+function readCountedPod(object: InputObject, uid: string | undefined): CountedPod | undefined {
+  const { at, fields, namespace, name } = object;
+  const labels = readLabels(object.metadata.labels, at.in('metadata'));
   const spec = at.fields(fields.spec, 'spec') ?? NO_FIELDS;
   const inSpec = at.in('spec');
   const nodeName = readNodeName(spec, inSpec);
@@ -56,8 +56,8 @@ function readCountedPod(source: Source, uid: string | undefined): CountedPod | u
   return { namespace, name, uid, labels, nodeName, node: -1, slot: -1, deleted: false };
 }
 
-function readPolicySubject(source: Source, uid: string | undefined): PolicySubject {
-  const { at } = source;
-  const subject = readSubject(source, at.fields(source.fields.spec, 'spec'), at.in('spec'));
-  return { namespace: '', name: source.key, uid, subject };
+function readPolicySubject(object: InputObject, uid: string | undefined): PolicySubject {
+  const { at } = object;
+  const subject = readSubject(object, at.fields(object.fields.spec, 'spec'), at.in('spec'));
+  return { namespace: '', name: object.key, uid, subject };
 }

@@ -7,7 +7,7 @@ import { requireIterable, requireOptions, requireString } from '../../internal/r
 import { InvalidInputError, type ReadOptions } from '../../internal/read/errors.js';
 import { Input } from '../../internal/read/place.js';
 import { Problems } from '../../internal/read/problems.js';
-import { readKind, readObject, readSource, type Source } from '../../internal/read/source.js';
+import { type InputObject, readInputObject, readKind, readObject } from '../../internal/read/source.js';
 import { type NormalSelector, readSelector, toNormalSelector } from '../../labels/internal.js';
 import { POLICY_FIELDS, type PodSelection, readPolicy } from '../../policy/internal.js';
 import { Removal } from '../events/batch.js';
@@ -55,14 +55,17 @@ export function groupsOfPolicy(
   const at = new Input(problems, policy).at;
   const fields = readObject(policy, at);
   const info = fields && readKind(fields, at.in('options').string(options?.kind, 'kind'), at);
-  const source =
-    fields && info && POLICY_FIELDS.some((field) => field === info.field) && readSource(fields, info, at);
-  if (!source) {
+  const object =
+    fields &&
+    info &&
+    POLICY_FIELDS.some((field) => field === info.field) &&
+    readInputObject(fields, info, at);
+  if (!object) {
     if (problems.found.length === 0)
       at.in('kind').report('wrong-kind', 'expected a network policy of Kubernetes itself');
     throw new InvalidInputError(problems.found);
   }
-  const read = readPolicy(source);
+  const read = readPolicy(object);
   problems.settle(options);
   return {
     policy: read.key,
@@ -147,8 +150,8 @@ export function computeGroupSpans(
   return new Map(sortBy([...spans], ([name]) => name));
 }
 
-function readPolicyWithGroups(source: Source, uid: string | undefined) {
-  const policy = readPolicy(source);
+function readPolicyWithGroups(object: InputObject, uid: string | undefined) {
+  const policy = readPolicy(object);
   return {
     namespace: '',
     name: policy.key,

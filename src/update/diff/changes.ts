@@ -1,13 +1,13 @@
 import { compareText } from '../../internal/data/collections.js';
 import { isAbsent } from '../../internal/data/values.js';
 import { copyJson } from '../../internal/read/copy.js';
-import type { Position } from '../fields/position.js';
+import type { FieldPair } from '../fields/position.js';
 import type { Pair } from '../read/pair.js';
 import type { FieldChange } from '../read/plan-types.js';
 import { HIDDEN, holdsSecret } from '../rules/secrets.js';
 
 /** Differences as users see them: sorted, so that the order of keys does not show, and sharing nothing. */
-export function listChanges(differences: readonly Position[], { type, at }: Pair): FieldChange[] {
+export function listChanges(differences: readonly FieldPair[], { type, at }: Pair): FieldChange[] {
   const changes = differences.map((position): FieldChange => {
     const isHidden = holdsSecret(position, type);
     const show = (value: unknown): unknown => {
@@ -22,7 +22,7 @@ export function listChanges(differences: readonly Position[], { type, at }: Pair
 }
 
 /** A whole list or object can have several owners. The one that put it there comes first. */
-function managerOf({ claims }: Position): string | undefined {
+function managerOf({ claims }: FieldPair): string | undefined {
   const creators = claims.filter((claim) => claim.isCreator);
   return (creators.length > 0 ? creators : claims).map((claim) => claim.manager.name).sort()[0];
 }

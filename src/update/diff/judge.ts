@@ -2,16 +2,16 @@ import { Shape } from '../../defaults/internal.js';
 import { objectsAt, valueAt } from '../../internal/data/reach.js';
 import { isAbsent, isFields } from '../../internal/data/values.js';
 import { clientNameOf } from '../../internal/read/renamed-fields.js';
-import type { Claim } from '../fields/managed-fields.js';
-import { Position } from '../fields/position.js';
+import type { FieldSet } from '../fields/managed-fields.js';
+import { FieldPair } from '../fields/position.js';
 import type { LiveObject, Pair } from '../read/pair.js';
 import type { Settings } from '../read/settings.js';
-import { othersRules, type Situation } from '../rules/others.js';
+import { othersRules, type RuleContext } from '../rules/others.js';
 import { Kept } from './kept.js';
 import { LastWrite } from './last-write.js';
 
 /** `by-parts`: each field or item inside gets a verdict of its own. */
-export type Verdict = 'keep' | 'remove' | 'by-parts';
+export type FieldAction = 'keep' | 'remove' | 'by-parts';
 
 /** Fields that a server may drop from inside an atomic value, where managedFields cannot show it. */
 const GATED_IN_ATOMIC_VALUES: readonly unknown[] = [
@@ -24,8 +24,8 @@ const GATED_IN_ATOMIC_VALUES: readonly unknown[] = [
 ];
 
 /** Decides, for each difference, whose it is. `docs/update.md` has these rules as a table. */
-export class Judge implements Situation {
-  readonly root: Position;
+export class FieldOwnership implements RuleContext {
+  readonly root: FieldPair;
   readonly kept: Kept;
   private readonly lastWrite: LastWrite;
 
@@ -36,13 +36,13 @@ export class Judge implements Situation {
   ) {
     const { type, desired } = pair;
     const layout = type.shape ?? type.definition?.schema;
-    this.root = new Position(undefined, '', layout, desired, live.content, live.claims);
+    this.root = new FieldPair(undefined, '', layout, desired, live.content, live.claims);
     this.kept = new Kept(othersRules(type), settings, this);
     this.lastWrite = new LastWrite(pair, live);
   }
 
   /** What becomes of a value that only the live object has. */
-  onLiveOnly(position: Position): Verdict {
+  onLiveOnly(position: FieldPair): FieldAction {
     const ruling = this.kept.ruling(position);
     if (ruling !== undefined) return ruling ? 'keep' : 'remove';
     if (position.isMetadata && position.depth <= 3) return this.onMetadata(position);
@@ -60,7 +60,7 @@ export class Judge implements Situation {
   }
 
   /** Whether the live side wins where the desired object has a value too: as a rule, only a default yields. */
-  yields(position: Position): boolean {
+  yields(position: FieldPair): boolean {
     if (this.kept.overrules(position) || this.isLateFinalizer(position)) return true;
     const isOthers =
       this.kept.ruling(position) ||
@@ -70,14 +70,14 @@ export class Judge implements Situation {
   }
 
   /** Whether the server dropped a field that we sent, as it does behind a closed feature gate. */
-  wasDropped(position: Position): boolean {
+  wasDropped(position: FieldPair): boolean {
     // A null is listed too, though nothing was dropped.
     if (position.live !== undefined) return false;
     return (this.isUnknownField(position) || this.isStillListed(position)) && this.lastWrite.isCurrent;
   }
 
   /** Whether a difference in an immutable field may be a default, or a field that the server drops. */
-  mayBeServers(position: Position): boolean {
+  mayBeServers(position: FieldPair): boolean {
     if (position.live !== undefined) return isAbsent(position.desired) && this.isUnknownField(position);
     // Nobody can have taken it away since our write.
     const wasSent = this.lastWrite.isKnown && this.lastWrite.isCurrent;
@@ -85,20 +85,20 @@ export class Judge implements Situation {
   }
 
   /** A field that its Go struct lacks: one of a newer server, or a misspelt one. */
-  private isUnknownField({ layout, parent }: Position): boolean {
+  private isUnknownField({ layout, parent }: FieldPair): boolean {
     return layout === undefined && parent?.layout instanceof Shape;
   }
 
-  wasOurs(position: Position): boolean {
+  wasOurs(position: FieldPair): boolean {
     return position.claims.some((claim) => this.lastWrite.made(claim)) && !this.lastWrite.isCurrent;
   }
 
-  isNobodys(position: Position): boolean {
+  isNobodys(position: FieldPair): boolean {
     return this.live.claims.length > 0 && position.claims.length === 0;
   }
 
   /** Admission's, a kept manager's, or a default that the server gave to the very object that we still want. */
-  private hasRightfulOwner(position: Position): boolean {
+  private hasRightfulOwner(position: FieldPair): boolean {
     const { lastWrite } = this;
     const creators = position.claims.filter((claim) => claim.isCreator);
     if (creators.length === 0) return lastWrite.isKnown && !changesType(position.parent);
@@ -108,11 +108,11 @@ export class Judge implements Situation {
   }
 
   /** Labels, annotations, finalizers and owners stay, unless our last write set them. */
-  private onMetadata(position: Position): Verdict {
+  private onMetadata(position: FieldPair): FieldAction {
     if (position.depth < 3) return typeof position.live === 'object' ? 'by-parts' : 'keep';
     if (position.parent?.step === 'ownerReferences' && this.hasNewUid(position.live)) return 'remove';
     if (!this.lastWrite.setEntry(position)) return 'keep';
-    const wantsIt = (claim: Claim): boolean =>
+    const wantsIt = (claim: FieldSet): boolean =>
       this.kept.hasManager(claim) || (claim.manager.applies && !this.lastWrite.made(claim));
     return position.claims.some(wantsIt) ? 'keep' : 'remove';
   }
@@ -126,26 +126,26 @@ export class Judge implements Situation {
   }
 
   /** The server refuses a new finalizer on an object that is being deleted. */
-  private isLateFinalizer({ parent }: Position): boolean {
+  private isLateFinalizer({ parent }: FieldPair): boolean {
     const isFinalizer = parent?.depth === 2 && parent.step === 'finalizers' && parent.isMetadata;
     return isFinalizer && Boolean(valueAt(this.live.given, 'metadata', 'deletionTimestamp'));
   }
 
   /** Whoever removes a field takes it off every manager's list, and the server does not. */
-  private isStillListed(position: Position): boolean {
+  private isStillListed(position: FieldPair): boolean {
     if (!this.lastWrite.isKnown) return false;
     const isGated = this.pair.type.shape !== undefined && GATED_IN_ATOMIC_VALUES.includes(position.step);
     return position.claims.some((claim) => !claim.isInherited || (isGated && this.lastWrite.made(claim)));
   }
 
   /** Where others chose a union's `type`, the defaults that go with ours do not belong. */
-  private followsType({ parent, live, step }: Position): boolean {
+  private followsType({ parent, live, step }: FieldPair): boolean {
     if (parent === undefined || step === 'type' || !isAbsent(live) || !changesType(parent)) return false;
     return this.yields(parent.field('type', valueAt(parent.desired, 'type'), valueAt(parent.live, 'type')));
   }
 
   /** Whether the user set a value, so that it is no default. */
-  private isSet(position: Position): boolean {
+  private isSet(position: FieldPair): boolean {
     // Its key may have come from `stringData`.
     if (this.pair.type.id === 'Secret' && position.parent?.layout?.isMap) return true;
     let value: unknown = this.pair.given;
@@ -159,14 +159,14 @@ export class Judge implements Situation {
 }
 
 /** A map or a keyed list, whose parts have owners of their own. */
-function isCollection({ layout, live, isItem, claims }: Position): boolean {
+function isCollection({ layout, live, isItem, claims }: FieldPair): boolean {
   if (isItem || typeof live !== 'object' || Object.keys(live ?? {}).length === 0) return false;
   if (!Array.isArray(live)) return layout?.isMap === true && !layout.isAtomic;
   return layout?.listKeys !== undefined || claims.some((claim) => claim.listKeys);
 }
 
 /** Whether a union's `type` is to change, which leaves no use for what the server added for the old one. */
-function changesType(union: Position | undefined): boolean {
+function changesType(union: FieldPair | undefined): boolean {
   const [desired, live] = [valueAt(union?.desired, 'type'), valueAt(union?.live, 'type')];
   return union?.layout?.isMap === false && union.depth > 0 && desired !== undefined && desired !== live;
 }

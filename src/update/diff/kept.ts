@@ -1,19 +1,19 @@
-import type { Claim } from '../fields/managed-fields.js';
+import type { FieldSet } from '../fields/managed-fields.js';
 import { overlaps } from '../fields/path-pattern.js';
-import type { Position } from '../fields/position.js';
+import type { FieldPair } from '../fields/position.js';
 import type { Settings } from '../read/settings.js';
-import type { OthersRule, Situation } from '../rules/others.js';
+import type { OthersRule, RuleContext } from '../rules/others.js';
 
 /** What is known to be others': by our table of kinds, and by the caller's `keep`. */
 export class Kept {
   constructor(
     private readonly rules: readonly OthersRule[],
     private readonly settings: Settings,
-    private readonly situation: Situation,
+    private readonly situation: RuleContext,
   ) {}
 
   /** `true` to keep a value that we leave unset, `false` to remove it, `undefined` where no rule speaks. */
-  ruling(position: Position): boolean | undefined {
+  ruling(position: FieldPair): boolean | undefined {
     if (this.overrules(position)) return true;
     const isAbove = this.settings.keptPaths.some(
       (pattern) => pattern.length <= position.depth && overlaps(pattern, position),
@@ -22,7 +22,7 @@ export class Kept {
   }
 
   /** Whether the live side wins even against a value that we set. */
-  overrules(position: Position): boolean {
+  overrules(position: FieldPair): boolean {
     return this.rules.some(
       (rule) =>
         rule.evenIfSet &&
@@ -33,7 +33,7 @@ export class Kept {
   }
 
   /** Whether a rule names an item of a list with no keys. Such a list is otherwise ours as a whole. */
-  hasItem(item: Position): boolean {
+  hasItem(item: FieldPair): boolean {
     const isNamed = this.settings.keptPaths.some(
       (pattern) => pattern.length === item.depth && overlaps(pattern, item),
     );
@@ -41,16 +41,16 @@ export class Kept {
   }
 
   /** Whether one of the caller's paths leads to or through a position. */
-  hasPathThrough(position: Position): boolean {
+  hasPathThrough(position: FieldPair): boolean {
     return this.settings.keptPaths.some((pattern) => overlaps(pattern, position));
   }
 
   /** Whoever uses the scale subresource is an autoscaler, or acts as one. */
-  hasManager({ manager }: Claim): boolean {
+  hasManager({ manager }: FieldSet): boolean {
     return manager.subresource === 'scale' || this.settings.keptManagers.includes(manager.name);
   }
 
-  private tableRuling(position: Position): boolean | undefined {
+  private tableRuling(position: FieldPair): boolean | undefined {
     for (const rule of this.rules) {
       if (rule.pattern.length !== position.depth || !overlaps(rule.pattern, position)) continue;
       const ruling = rule.keeps ? rule.keeps(position, this.situation) : true;

@@ -1,5 +1,5 @@
-import type { Claim } from '../fields/managed-fields.js';
-import type { Position } from '../fields/position.js';
+import type { FieldSet } from '../fields/managed-fields.js';
+import type { FieldPair } from '../fields/position.js';
 import type { LiveObject, Pair } from '../read/pair.js';
 import {
   contentDigest,
@@ -23,7 +23,7 @@ export class LastWrite {
     private readonly live: LiveObject,
   ) {
     this.stamp = live.stamp === undefined ? undefined : readStamp(live.stamp);
-    const ownsStamp = (claim: Claim): unknown =>
+    const ownsStamp = (claim: FieldSet): unknown =>
       claim.onField('metadata')?.onField('annotations')?.onField(STAMP_ANNOTATION);
     this.managers = this.stamp ? live.claims.filter(ownsStamp).map((claim) => claim.manager.name) : [];
   }
@@ -40,12 +40,12 @@ export class LastWrite {
     return this.hasSameContent;
   }
 
-  made(claim: Claim): boolean {
+  made(claim: FieldSet): boolean {
     return this.managers.includes(claim.manager.name);
   }
 
   /** Whether it set the live label, annotation, finalizer or owner at a position. */
-  setEntry({ parent, step, live, claims }: Position): boolean {
+  setEntry({ parent, step, live, claims }: FieldPair): boolean {
     if (this.stamp?.content === undefined) return false;
     const { entries } = this.stamp;
     if (entries?.length === 0) return false;

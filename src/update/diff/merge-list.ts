@@ -4,14 +4,14 @@ import { valueAt } from '../../internal/data/reach.js';
 import { isSame } from '../../internal/data/same.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { itemKey } from '../fields/item-key.js';
-import type { Position } from '../fields/position.js';
+import type { FieldPair } from '../fields/position.js';
 import type { Merge } from './merge.js';
 
 /** For each desired item, the index of the live item that it is compared with. */
 type Partners = readonly (number | undefined)[];
 
 /** What the body has for a list: the desired items in their order, and the kept ones where they were. */
-export function mergeList(position: Position, merge: Merge): unknown {
+export function mergeList(position: FieldPair, merge: Merge): unknown {
   if (isSame(position.desired, position.live)) return position.desired;
   const desired: readonly unknown[] = Array.isArray(position.desired) ? position.desired : NO_ITEMS;
   const live: readonly unknown[] = Array.isArray(position.live) ? position.live : NO_ITEMS;
@@ -38,7 +38,10 @@ export function mergeList(position: Position, merge: Merge): unknown {
 }
 
 /** Without a schema, the server's own record tells a list's keys. One that is a default is of no use. */
-function keysInManagedFields(position: Position, desired: readonly unknown[]): readonly string[] | undefined {
+function keysInManagedFields(
+  position: FieldPair,
+  desired: readonly unknown[],
+): readonly string[] | undefined {
   const keys = position.claims.find((claim) => claim.listKeys)?.listKeys;
   if (keys === undefined || keys.length === 0) return keys;
   const given = keys.filter((key) => desired.every((item) => valueAt(item, key) !== undefined));
@@ -55,7 +58,7 @@ function pairByKey(desired: readonly unknown[], live: readonly unknown[], keys: 
 
 /** Items with no keys pair off in order, once those that others added are set aside, if the counts agree. */
 function pairByOrder(
-  position: Position,
+  position: FieldPair,
   desired: readonly unknown[],
   live: readonly unknown[],
   merge: Merge,
@@ -67,7 +70,7 @@ function pairByOrder(
 }
 
 function addedByOthers(
-  position: Position,
+  position: FieldPair,
   desired: readonly unknown[],
   live: readonly unknown[],
   merge: Merge,
@@ -80,7 +83,7 @@ function addedByOthers(
 }
 
 function replaceWhole(
-  position: Position,
+  position: FieldPair,
   desired: readonly unknown[],
   live: readonly unknown[],
   merge: Merge,
@@ -97,10 +100,10 @@ function isAscending(partners: Partners): boolean {
 
 /** The live-only items that stay, by the index of the paired live item before them. */
 function keepUnpaired(
-  position: Position,
+  position: FieldPair,
   live: readonly unknown[],
   partners: Partners,
-  settle: (item: Position) => unknown,
+  settle: (item: FieldPair) => unknown,
 ): Map<number | undefined, unknown[]> {
   const paired = new Set(partners);
   const keptAfter = new Map<number | undefined, unknown[]>();

@@ -8,8 +8,8 @@ import {
   type OwnFields,
   setOwn,
 } from '../../internal/data/values.js';
-import type { Position } from '../fields/position.js';
-import type { Judge } from './judge.js';
+import type { FieldPair } from '../fields/position.js';
+import type { FieldOwnership } from './judge.js';
 import { mergeList } from './merge-list.js';
 
 /**
@@ -17,19 +17,19 @@ import { mergeList } from './merge-list.js';
  * with all that is kept from the live one. It changes neither: the result shares their parts.
  */
 export class Merge {
-  readonly differences: Position[] = [];
+  readonly differences: FieldPair[] = [];
   readonly result: Fields;
 
   constructor(
-    readonly judge: Judge,
+    readonly judge: FieldOwnership,
     /** Whether a difference that the judge would write is to stay as it is. */
-    private readonly isAccepted: (position: Position) => boolean,
+    private readonly isAccepted: (position: FieldPair) => boolean,
   ) {
     this.result = this.mergeObject(judge.root) ?? NO_FIELDS;
   }
 
   /** What the body has at a position. */
-  valueAt(position: Position): unknown {
+  valueAt(position: FieldPair): unknown {
     const { desired, live } = position;
     if (isAbsent(live)) {
       // A definition may require a null, so it stays whichever side has it.
@@ -49,38 +49,38 @@ export class Merge {
   }
 
   /** Settles a position where the two objects have different values. */
-  replace(position: Position): unknown {
+  replace(position: FieldPair): unknown {
     return this.judge.yields(position) ? position.live : this.write(position);
   }
 
   /** Records a difference, unless it is accepted. */
-  write(position: Position): unknown {
+  write(position: FieldPair): unknown {
     if (this.isAccepted(position)) return position.live;
     this.differences.push(position);
     return position.desired;
   }
 
-  private add(position: Position): unknown {
+  private add(position: FieldPair): unknown {
     if (!this.judge.wasDropped(position)) return this.replace(position);
     // It is worth no write, but goes along with one: the server's reason to drop it may have passed.
     return this.isAccepted(position) ? position.live : position.desired;
   }
 
   /** What is left of a live-only value. Nulls alone are no reason for it to stay. */
-  private keepParts(position: Position): unknown {
+  private keepParts(position: FieldPair): unknown {
     const before = this.differences.length;
     const rest = this.mergeParts(position);
     if (this.differences.length === before) return position.live;
     return isFields(rest) && Object.values(rest).every(isAbsent) ? position.desired : rest;
   }
 
-  private mergeParts(position: Position): unknown {
+  private mergeParts(position: FieldPair): unknown {
     return Array.isArray(position.desired ?? position.live)
       ? mergeList(position, this)
       : this.mergeObject(position);
   }
 
-  private mergeObject(position: Position): Fields | undefined {
+  private mergeObject(position: FieldPair): Fields | undefined {
     const desired = isFields(position.desired) ? position.desired : NO_FIELDS;
     const live = isFields(position.live) ? position.live : NO_FIELDS;
     let copy: OwnFields | undefined;
@@ -108,7 +108,7 @@ export class Merge {
 }
 
 /** Whether each key or item of a value that only the desired object has is a change of its own. */
-function addsByParts({ layout, desired, isMetadata, depth }: Position): boolean {
+function addsByParts({ layout, desired, isMetadata, depth }: FieldPair): boolean {
   if (isMetadata) return depth === 2 && typeof desired === 'object';
   return layout?.isMap === true && !layout.isAtomic && isFields(desired) && Object.keys(desired).length > 0;
 }

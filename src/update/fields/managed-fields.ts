@@ -1,6 +1,6 @@
 import { findExcess } from '../../internal/data/limits.js';
 import { type Fields, getOwn, isFields } from '../../internal/data/values.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import { itemKey } from './item-key.js';
 
 /** One entry of `metadata.managedFields`. */
@@ -12,7 +12,7 @@ export interface Manager {
 }
 
 /** What one manager owns at and below a position. */
-export class Claim {
+export class FieldSet {
   private isEmpty: boolean | undefined = undefined;
   private items: ItemSets | undefined = undefined;
 
@@ -40,31 +40,31 @@ export class Claim {
     return this.items.keys;
   }
 
-  inherit(): Claim {
-    return this.isInherited ? this : new Claim(this.manager, this.set, true);
+  inherit(): FieldSet {
+    return this.isInherited ? this : new FieldSet(this.manager, this.set, true);
   }
 
-  onField(name: string): Claim | undefined {
+  onField(name: string): FieldSet | undefined {
     return this.on(getOwn(this.set, `f:${name}`));
   }
 
-  onItem(item: unknown): Claim | undefined {
+  onItem(item: unknown): FieldSet | undefined {
     const keys = this.listKeys;
     return keys && this.on(this.items?.byKey.get(itemKey(item, keys)));
   }
 
-  private on(set: unknown): Claim | undefined {
-    return isFields(set) ? new Claim(this.manager, set) : undefined;
+  private on(set: unknown): FieldSet | undefined {
+    return isFields(set) ? new FieldSet(this.manager, set) : undefined;
   }
 }
 
 /** The claims on a whole object. An entry that a cache has emptied of `fieldsV1` says nothing. */
-export function readClaims(managedFields: unknown, metadata: Place): Claim[] {
+export function readClaims(managedFields: unknown, metadata: FieldPath): FieldSet[] {
   return metadata.items(managedFields, 'managedFields', (item, at) => {
     const entry = at.fields(item);
     const set = at.fields(entry?.fieldsV1, 'fieldsV1');
     if (entry === undefined || set === undefined) return undefined;
-    const claim = new Claim(
+    const claim = new FieldSet(
       {
         name: at.string(entry.manager, 'manager') ?? '',
         applies: at.string(entry.operation, 'operation') === 'Apply',

@@ -1,6 +1,6 @@
 import { lazy } from '../../internal/data/lazy.js';
 import { valueAt } from '../../internal/data/reach.js';
-import type { Position } from './position.js';
+import type { FieldPair } from './position.js';
 
 /** One step of a pattern: a field, an index, any of either, or the items in which a field has a value. */
 export type PatternStep = string | number | typeof ANY | { readonly field: string; readonly value: string };
@@ -38,7 +38,7 @@ function stepOf([, name, index, star, quoted, field, value = '']: RegExpExecArra
 }
 
 /** Whether a pattern and a position agree as far as the shorter of them goes. */
-export function overlaps(pattern: PathPattern, position: Position): boolean {
+export function overlaps(pattern: PathPattern, position: FieldPair): boolean {
   for (let at = position; at.parent !== undefined; at = at.parent) {
     const step = pattern[at.depth - 1];
     if (step !== undefined && !admits(step, at)) return false;
@@ -46,7 +46,7 @@ export function overlaps(pattern: PathPattern, position: Position): boolean {
   return true;
 }
 
-function admits(step: PatternStep, position: Position): boolean {
+function admits(step: PatternStep, position: FieldPair): boolean {
   if (step === ANY) return true;
   if (typeof step !== 'object') return step === position.step;
   const value = valueAt(position.live ?? position.desired, step.field);

@@ -1,43 +1,43 @@
 import { type Layout, metadataShape } from '../../defaults/internal.js';
 import { joinPath, type Step } from '../../internal/data/describe.js';
-import type { Claim } from './managed-fields.js';
+import type { FieldSet } from './managed-fields.js';
 
 /** One place in both objects. Its path and owners are worked out only where the objects differ. */
-export class Position {
+export class FieldPair {
   readonly depth: number;
   /** A desired list item's own index, since `step` is the live one's. */
   desiredStep: Step | undefined;
   private knownPath: string | undefined = undefined;
 
   constructor(
-    readonly parent: Position | undefined,
+    readonly parent: FieldPair | undefined,
     readonly step: Step,
     readonly layout: Layout | undefined,
     readonly desired: unknown,
     readonly live: unknown,
-    private knownClaims: readonly Claim[] | undefined = undefined,
+    private knownClaims: readonly FieldSet[] | undefined = undefined,
   ) {
     this.depth = parent === undefined ? 0 : parent.depth + 1;
     this.desiredStep = step;
   }
 
-  field(name: string, desired: unknown, live: unknown): Position {
+  field(name: string, desired: unknown, live: unknown): FieldPair {
     const layout = this.depth === 0 && name === 'metadata' ? metadataShape() : this.layout?.below(name);
-    return new Position(this, name, layout, desired, live);
+    return new FieldPair(this, name, layout, desired, live);
   }
 
   /** An item of the list here, by its index in each object that has it. */
-  item(desiredIndex: number | undefined, liveIndex: number | undefined): Position {
+  item(desiredIndex: number | undefined, liveIndex: number | undefined): FieldPair {
     const itemOf = (list: unknown, index: number | undefined): unknown =>
       index !== undefined && Array.isArray(list) ? list[index] : undefined;
     const [desired, live] = [itemOf(this.desired, desiredIndex), itemOf(this.live, liveIndex)];
-    const item = new Position(this, liveIndex ?? desiredIndex ?? 0, this.layout?.below(0), desired, live);
+    const item = new FieldPair(this, liveIndex ?? desiredIndex ?? 0, this.layout?.below(0), desired, live);
     item.desiredStep = desiredIndex;
     return item;
   }
 
   /** A desired item with no live one. It has no owners, whoever owns another item that has its key. */
-  repeatedItem(index: number): Position {
+  repeatedItem(index: number): FieldPair {
     const item = this.item(index, undefined);
     item.knownClaims = [];
     return item;
@@ -53,9 +53,9 @@ export class Position {
   }
 
   /** From below the root down to here. */
-  get chain(): Position[] {
-    const chain: Position[] = [];
-    for (let at: Position = this; at.parent !== undefined; at = at.parent) chain.push(at);
+  get chain(): FieldPair[] {
+    const chain: FieldPair[] = [];
+    for (let at: FieldPair = this; at.parent !== undefined; at = at.parent) chain.push(at);
     return chain.reverse();
   }
 
@@ -78,9 +78,9 @@ export class Position {
   }
 
   /** Of each manager that owns anything at or below this position. */
-  get claims(): readonly Claim[] {
+  get claims(): readonly FieldSet[] {
     if (this.knownClaims === undefined) {
-      const claims: Claim[] = [];
+      const claims: FieldSet[] = [];
       for (const outer of this.parent?.claims ?? []) {
         const claim = this.narrow(outer);
         if (claim) claims.push(claim);
@@ -90,7 +90,7 @@ export class Position {
     return this.knownClaims;
   }
 
-  private narrow(outer: Claim): Claim | undefined {
+  private narrow(outer: FieldSet): FieldSet | undefined {
     if (outer.isInherited || (outer.isLeaf && this.parent?.mayBeAtomic)) return outer.inherit();
     return typeof this.step === 'string' ? outer.onField(this.step) : outer.onItem(this.live ?? this.desired);
   }

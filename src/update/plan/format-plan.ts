@@ -2,7 +2,7 @@ import { quote, shorten } from '../../internal/data/describe.js';
 import { isAbsent, NO_FIELDS } from '../../internal/data/values.js';
 import { readArgument } from '../../internal/read/arguments.js';
 import { copyJson } from '../../internal/read/copy.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import type { UpdatePlan } from '../read/plan-types.js';
 
 const ACTIONS = ['none', 'create', 'update', 'recreate'];
@@ -19,7 +19,7 @@ export function formatPlan(plan: UpdatePlan<unknown>): string {
   return readArgument(plan, 'plan', (at) => printPlan(plan, at));
 }
 
-function printPlan(plan: unknown, at: Place): string {
+function printPlan(plan: unknown, at: FieldPath): string {
   const fields = at.fields(at.required(plan));
   const { action, immutable, losesData, changes } = fields ?? NO_FIELDS;
   let title = fields && at.oneOf(at.required(action, 'action'), 'action', ACTIONS);
@@ -33,7 +33,7 @@ function printPlan(plan: unknown, at: Place): string {
   return [title].concat(lines).join('\n  ');
 }
 
-function formatChange(change: unknown, at: Place): string {
+function formatChange(change: unknown, at: FieldPath): string {
   const { path, live, desired, manager } = at.fields(change) ?? NO_FIELDS;
   const print = (value: unknown, step: string): string => {
     const json = copyJson(value, step, at);

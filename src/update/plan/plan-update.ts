@@ -2,9 +2,9 @@ import type { Fields } from '../../internal/data/values.js';
 import type { KubeObject } from '../../internal/kube/object-types.js';
 import { listChanges } from '../diff/changes.js';
 import { findImmutable, losesData } from '../diff/immutable.js';
-import { Judge } from '../diff/judge.js';
+import { FieldOwnership } from '../diff/judge.js';
 import { Merge } from '../diff/merge.js';
-import type { Position } from '../fields/position.js';
+import type { FieldPair } from '../fields/position.js';
 import { type LiveObject, type Pair, readPair } from '../read/pair.js';
 import type { UpdateOptions, UpdatePlan } from '../read/plan-types.js';
 import { readSettings, type Settings } from '../read/settings.js';
@@ -38,9 +38,9 @@ export function planUpdate<T extends KubeObject>(
 }
 
 function planAgainst(pair: Pair, live: LiveObject, settings: Settings): UpdatePlan<Fields> {
-  const judge = new Judge(pair, live, settings);
+  const judge = new FieldOwnership(pair, live, settings);
   const { token } = settings;
-  const isInToken = (position: Position): boolean =>
+  const isInToken = (position: FieldPair): boolean =>
     token?.has(digestOfDifference(position, pair.type)) === true;
   let merge = new Merge(judge, isInToken);
   let immutable = findImmutable(pair.type, live, merge);
@@ -48,7 +48,7 @@ function planAgainst(pair: Pair, live: LiveObject, settings: Settings): UpdatePl
   // What may be the server's own doing is worth a PUT to find out, but never a DELETE.
   if (immutable.length > 0) {
     const fixed = new Set(immutable);
-    const isDoubtful = (position: Position): boolean =>
+    const isDoubtful = (position: FieldPair): boolean =>
       judge.wasDropped(position) || (judge.mayBeServers(position) && position.isWithin(fixed));
     merge = new Merge(judge, (position) => isInToken(position) || isDoubtful(position));
     immutable = findImmutable(pair.type, live, merge);

@@ -1,9 +1,9 @@
 import type { ObjectType } from '../../defaults/internal.js';
 import type { KubeObject } from '../../internal/kube/object-types.js';
 import { badArgument } from '../../internal/read/arguments.js';
-import { Judge } from '../diff/judge.js';
+import { FieldOwnership } from '../diff/judge.js';
 import { Merge } from '../diff/merge.js';
-import type { Position } from '../fields/position.js';
+import type { FieldPair } from '../fields/position.js';
 import { digestOf } from '../read/digest.js';
 import { readPair } from '../read/pair.js';
 import type { UpdateOptions } from '../read/plan-types.js';
@@ -26,7 +26,7 @@ export function updateToken(desired: KubeObject, reply: KubeObject, options?: Up
   const digests = new Set<string>();
   // A reply has managedFields, which the cache that later plans read may strip.
   for (const live of [pair.live, { ...pair.live, claims: [] }]) {
-    const { differences } = new Merge(new Judge(pair, live, settings), () => false);
+    const { differences } = new Merge(new FieldOwnership(pair, live, settings), () => false);
     for (const position of differences) {
       if (!holdsSecret(position, pair.type)) digests.add(digestOfDifference(position, pair.type));
     }
@@ -35,7 +35,7 @@ export function updateToken(desired: KubeObject, reply: KubeObject, options?: Up
 }
 
 /** Stands for a difference: its place and both values. One in a Secret's values is in no token. */
-export function digestOfDifference(position: Position, type: ObjectType): string {
+export function digestOfDifference(position: FieldPair, type: ObjectType): string {
   if (holdsSecret(position, type)) return '.';
   // Others add and remove list items, which moves ours.
   const fields = position.steps.filter((step) => typeof step === 'string');

@@ -10,10 +10,10 @@ import { objectAt, valueAt } from '../../internal/data/reach.js';
 import { isSame } from '../../internal/data/same.js';
 import { type Fields, isAbsent, NO_FIELDS, type OwnFields } from '../../internal/data/values.js';
 import { InvalidInputError } from '../../internal/read/errors.js';
-import { Input, type Place } from '../../internal/read/place.js';
+import { type FieldPath, Input } from '../../internal/read/place.js';
 import { Problems } from '../../internal/read/problems.js';
 import { readObject } from '../../internal/read/source.js';
-import { type Claim, readClaims } from '../fields/managed-fields.js';
+import { type FieldSet, readClaims } from '../fields/managed-fields.js';
 import { dropGenerated } from '../rules/others.js';
 import type { Settings } from './settings.js';
 import { STAMP_ANNOTATION } from './stamp.js';
@@ -28,7 +28,7 @@ interface DesiredObject {
   readonly desired: OwnFields;
   /** As it was given, which tells a value that was set from a default. */
   readonly given: Fields;
-  readonly at: Place;
+  readonly at: FieldPath;
   readonly setsStatus: boolean;
   /** `status` is data like any other only where we set it, in a custom resource with no status subresource. */
   readonly comparesStatus: boolean;
@@ -38,10 +38,10 @@ export interface LiveObject {
   readonly content: OwnFields;
   /** As it was given, for `status` and the server's own metadata. */
   readonly given: Fields;
-  readonly at: Place;
+  readonly at: FieldPath;
   readonly stamp: string | undefined;
   /** What each field manager owns. Empty without `managedFields`. */
-  readonly claims: readonly Claim[];
+  readonly claims: readonly FieldSet[];
 }
 
 export function readPair(desired: unknown, live: unknown, settings: Settings): Pair {
@@ -74,7 +74,7 @@ function readDesired(given: Fields, type: ObjectType, problems: Problems): Desir
   return { type, desired, given, at, setsStatus, comparesStatus };
 }
 
-function readLiveObject(live: unknown, at: Place): Fields | undefined {
+function readLiveObject(live: unknown, at: FieldPath): Fields | undefined {
   const fields = readObject(live, at);
   if (fields?.kind !== 'Status' || fields.apiVersion !== 'v1') return fields;
   return at.report('wrapper', 'is a Status reply; pass undefined for an object that does not exist');
@@ -96,7 +96,7 @@ function readLive(given: Fields, ours: DesiredObject, settings: Settings): LiveO
 function contentOf(
   given: Fields,
   { type, comparesStatus }: Pick<Pair, 'type' | 'comparesStatus'>,
-  at: Place,
+  at: FieldPath,
   role: Role,
 ): OwnFields {
   const {
@@ -128,8 +128,8 @@ function takeStamp(content: OwnFields): string | undefined {
 }
 
 /** Refuses two different objects, and gives the desired one the name and namespace that it leaves out. */
-function matchIdentity(desired: OwnFields, live: LiveObject, at: Place): void {
-  const requireSame = (ours: unknown, theirs: unknown, place: Place, fix: string): void => {
+function matchIdentity(desired: OwnFields, live: LiveObject, at: FieldPath): void {
+  const requireSame = (ours: unknown, theirs: unknown, place: FieldPath, fix: string): void => {
     if (!ours || !theirs || ours === theirs) return;
     place.report(
       'different-object',

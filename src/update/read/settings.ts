@@ -1,6 +1,6 @@
 import { NO_FIELDS } from '../../internal/data/values.js';
 import { readArgument, requireOptions } from '../../internal/read/arguments.js';
-import type { Place } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/place.js';
 import { type PathPattern, parsePathPattern } from '../fields/path-pattern.js';
 import type { UpdateOptions } from './plan-types.js';
 
@@ -24,7 +24,7 @@ export function readSettings(options: UpdateOptions | undefined): Settings {
   return readArgument(options?.keep, 'options', (at) => readFields(options, at));
 }
 
-function readFields(options: UpdateOptions | undefined, at: Place): Settings {
+function readFields(options: UpdateOptions | undefined, at: FieldPath): Settings {
   const keep = at.fields(options?.keep, 'keep') ?? NO_FIELDS;
   const inKeep = at.in('keep');
   // A misspelt field would take from others what was meant to be theirs, so even a null one is refused.

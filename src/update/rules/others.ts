@@ -2,21 +2,21 @@ import type { ObjectType } from '../../defaults/internal.js';
 import { listAt, objectAt, objectsAt, valueAt } from '../../internal/data/reach.js';
 import type { Fields, OwnFields } from '../../internal/data/values.js';
 import { lazyRules, type PathPattern, parsePathPattern } from '../fields/path-pattern.js';
-import type { Position } from '../fields/position.js';
+import type { FieldPair } from '../fields/position.js';
 
 /** What a rule may ask about the plan. */
-export interface Situation {
-  readonly root: Position;
+export interface RuleContext {
+  readonly root: FieldPair;
   /** We set it, and the desired object has changed since. */
-  wasOurs(position: Position): boolean;
+  wasOurs(position: FieldPair): boolean;
   /** Admission or the server added it. */
-  isNobodys(position: Position): boolean;
+  isNobodys(position: FieldPair): boolean;
 }
 
 interface Row {
   readonly path: string;
   /** `true` keeps the live value, `false` removes it, and `undefined` leaves it to the general rules. */
-  readonly keeps?: (position: Position, situation: Situation) => boolean | undefined;
+  readonly keeps?: (position: FieldPair, situation: RuleContext) => boolean | undefined;
   /** The live value wins even against a desired one, since no write of ours would last. */
   readonly evenIfSet?: boolean;
 }
@@ -38,7 +38,7 @@ function where(field: string, pattern: RegExp): Test {
   return ({ live }) => pattern.test(String(valueAt(live, field))) || undefined;
 }
 
-function desiredSpec({ root }: Situation): Fields {
+function desiredSpec({ root }: RuleContext): Fields {
   return objectAt(root.desired, 'spec') ?? {};
 }
 

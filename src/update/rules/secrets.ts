@@ -1,7 +1,7 @@
 import type { ObjectType } from '../../defaults/internal.js';
 import { objectAt } from '../../internal/data/reach.js';
 import { type Fields, NO_FIELDS } from '../../internal/data/values.js';
-import type { Position } from '../fields/position.js';
+import type { FieldPair } from '../fields/position.js';
 
 export const HIDDEN = '(hidden)';
 
@@ -9,7 +9,7 @@ export const HIDDEN = '(hidden)';
 const OPEN_FIELDS: readonly unknown[] = ['apiVersion', 'kind', 'metadata', 'type', 'immutable'];
 
 /** Whether what is at a position must not be shown or hashed. */
-export function holdsSecret(position: Position, type: ObjectType): boolean {
+export function holdsSecret(position: FieldPair, type: ObjectType): boolean {
   if (type.id !== 'Secret') return false;
   const [field, inner] = position.steps;
   // Annotations can hold the values too, as kubectl's copy of the last apply does.

@@ -1,6 +1,6 @@
 import { type Fields, isAbsent, isFields } from '../../../internal/data/values.js';
-import type { Place } from '../../../internal/read/place.js';
-import type { Source } from '../../../internal/read/source.js';
+import type { FieldPath } from '../../../internal/read/place.js';
+import type { InputObject } from '../../../internal/read/source.js';
 import { readCidr, uniteSets } from '../../../ip/internal.js';
 import { EVERYTHING, readSelector } from '../../../labels/internal.js';
 import { DOMAIN_PATTERN, normalizeHost } from '../../model/domain-names.js';
@@ -25,14 +25,14 @@ const MOST_NETWORKS_OR_NAMES = 25;
 
 /** Reads the list of peers at `at`. `choices` are the fields that a peer may have there. */
 export function readAdminPeers(
-  source: Source,
+  object: InputObject,
   value: unknown,
   { choices, most }: { readonly choices: readonly PeerField[]; readonly most: number },
-  at: Place,
+  at: FieldPath,
 ): AdminPeers {
   const entries = readBoundedItems(value, most, at, (item, place, index) => {
     const entry = readChoice(item, choices, place);
-    return entry && readPeer(source, entry.fields, entry.choice, index, place);
+    return entry && readPeer(object, entry.fields, entry.choice, index, place);
   });
   return {
     sound: entries.filter(({ exact }) => exact).map(({ peer }) => peer),
@@ -42,14 +42,14 @@ export function readAdminPeers(
 }
 
 function readPeer(
-  source: Source,
+  object: InputObject,
   fields: Fields,
   type: PeerField,
   index: number,
-  at: Place,
+  at: FieldPath,
 ): { peer: Peer; exact: boolean } {
   if (type === 'namespaces' || type === 'pods') {
-    const { namespaces, pods, exact } = readAdminSelection(source, fields, at);
+    const { namespaces, pods, exact } = readAdminSelection(object, fields, at);
     return { peer: { type: 'pods', index, namespaces, pods }, exact: !hasRetiredShape(fields, at) && exact };
   }
   const place = at.in(type);
@@ -57,9 +57,9 @@ function readPeer(
     const selector = readSelector(fields.nodes, place, 'custom');
     return { peer: { type, index, selector: selector ?? EVERYTHING }, exact: selector !== undefined };
   }
-  const faults = source.faults;
+  const faults = object.faults;
   // Early releases of the v1alpha1 CRDs take any spelling of a CIDR.
-  const spelling = source.kind === 'ClusterNetworkPolicy' ? 'strict' : 'sloppy';
+  const spelling = object.kind === 'ClusterNetworkPolicy' ? 'strict' : 'sloppy';
   const peer: Peer =
     type === 'networks'
       ? {
@@ -68,11 +68,15 @@ function readPeer(
           addresses: uniteSets(readSet(fields[type], place, (v, p) => readCidr(v, p, spelling))),
         }
       : { type, index, names: readSet(fields[type], place, readDomainName) };
-  return source.faults === faults ? { peer, exact: true } : { peer: { type: 'any' }, exact: false };
+  return object.faults === faults ? { peer, exact: true } : { peer: { type: 'any' }, exact: false };
 }
 
 /** Reads a list that its CRD declares to be a set. */
-function readSet<T>(value: unknown, at: Place, read: (item: unknown, at: Place) => T | undefined): T[] {
+function readSet<T>(
+  value: unknown,
+  at: FieldPath,
+  read: (item: unknown, at: FieldPath) => T | undefined,
+): T[] {
   const seen = new Set<unknown>();
   return readBoundedItems(value, MOST_NETWORKS_OR_NAMES, at, (item, place) => {
     if (typeof item === 'string' && seen.has(item)) place.report('duplicate', 'repeats an earlier entry');
@@ -81,7 +85,7 @@ function readSet<T>(value: unknown, at: Place, read: (item: unknown, at: Place) 
   });
 }
 
-function readDomainName(value: unknown, at: Place): string | undefined {
+function readDomainName(value: unknown, at: FieldPath): string | undefined {
   const name = at.string(at.required(value), undefined, DOMAIN_PATTERN);
   return name && normalizeHost(name);
 }
@@ -92,7 +96,7 @@ const RETIRED_FIELDS = ['namespaceSelector', 'sameLabels', 'notSameLabels', 'rel
  * Whether a subject or peer has `namespaces` as network-policy-api wrote it up to v0.1.2. Read as the
  * selector that it is today, that would select everything.
  */
-export function hasRetiredShape(holder: unknown, at: Place): boolean {
+export function hasRetiredShape(holder: unknown, at: FieldPath): boolean {
   const namespaces = isFields(holder) ? holder.namespaces : undefined;
   if (!isFields(namespaces) || RETIRED_FIELDS.every((field) => isAbsent(namespaces[field]))) return false;
   at.in('namespaces').note(

@@ -1,7 +1,7 @@
 import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../../../internal/data/values.js';
 import type { Format } from '../../../internal/kube/formats.js';
-import type { Place } from '../../../internal/read/place.js';
-import type { Source } from '../../../internal/read/source.js';
+import type { FieldPath } from '../../../internal/read/place.js';
+import type { InputObject } from '../../../internal/read/source.js';
 import {
   type Action,
   ANY_PEER,
@@ -62,7 +62,7 @@ const RULE_NAME: Format = {
 
 /** What the rules of one policy have in common. */
 interface Context {
-  readonly source: Source;
+  readonly object: InputObject;
   readonly dialect: Dialect;
   /** Whether we know to whom and when the policy applies. If not, it may deny and do nothing else. */
   readonly placed: boolean;
@@ -71,16 +71,16 @@ interface Context {
 /**
  * Reads an AdminNetworkPolicy, BaselineAdminNetworkPolicy or ClusterNetworkPolicy whose `spec` is at `at`.
  */
-export function readAdminPolicy(source: Source, given: Fields | undefined, at: Place): Policy {
-  const { kind, key, name } = source;
+export function readAdminPolicy(object: InputObject, given: Fields | undefined, at: FieldPath): Policy {
+  const { kind, key, name } = object;
   const dialect =
     kind === 'ClusterNetworkPolicy' ? CLUSTER : kind === 'AdminNetworkPolicy' ? ADMIN : BASELINE;
   const spec = given ?? NO_FIELDS;
   at.noteUnknownFields(spec, dialect.specFields);
-  const { tier, priority } = readRank(source, dialect, spec, at);
-  let subject = readSubject(source, given, at);
+  const { tier, priority } = readRank(object, dialect, spec, at);
+  let subject = readSubject(object, given, at);
   if (hasRetiredShape(spec.subject, at.in('subject'))) subject = { ...subject, exact: false };
-  const context = { source, dialect, placed: subject.exact && tier !== undefined && priority !== undefined };
+  const context = { object, dialect, placed: subject.exact && tier !== undefined && priority !== undefined };
   return {
     key,
     name,
@@ -95,14 +95,14 @@ export function readAdminPolicy(source: Source, given: Fields | undefined, at: P
 }
 
 function readRank(
-  source: Source,
+  object: InputObject,
   dialect: Dialect,
   spec: Fields,
-  at: Place,
+  at: FieldPath,
 ): { tier: Tier | undefined; priority: number | undefined } {
   if (dialect === BASELINE) {
-    if (source.name === 'default') return { tier: 'baseline', priority: LAST_PRIORITY + 1 };
-    source.at.in('metadata').in('name').invalid('"default", since a cluster has only one', source.name);
+    if (object.name === 'default') return { tier: 'baseline', priority: LAST_PRIORITY + 1 };
+    object.at.in('metadata').in('name').invalid('"default", since a cluster has only one', object.name);
     return { tier: 'baseline', priority: undefined };
   }
   const tier =
@@ -111,10 +111,10 @@ function readRank(
   return { tier: tier && (tier === 'Admin' ? 'admin' : 'baseline'), priority };
 }
 
-function readRules(context: Context, direction: Direction, value: unknown, at: Place): readonly Rule[] {
-  const faults = context.source.faults;
+function readRules(context: Context, direction: Direction, value: unknown, at: FieldPath): readonly Rule[] {
+  const faults = context.object.faults;
   const items = at.list(value);
-  if (context.source.faults > faults) return [denyAll(at)];
+  if (context.object.faults > faults) return [denyAll(at)];
   const { most } = context.dialect;
   const rules = Array.from(items.slice(0, most)).flatMap(
     (item, index) => readRule(context, direction, item, at.in(index)) ?? [],
@@ -124,8 +124,8 @@ function readRules(context: Context, direction: Direction, value: unknown, at: P
   return rules.concat(denyAll(at));
 }
 
-function readRule(context: Context, direction: Direction, value: unknown, at: Place): Rule | undefined {
-  const { source, dialect } = context;
+function readRule(context: Context, direction: Direction, value: unknown, at: FieldPath): Rule | undefined {
+  const { object, dialect } = context;
   const fields = at.fields(at.required(value));
   if (fields === undefined) return denyAll(at);
   const field = peersField(direction);
@@ -135,7 +135,7 @@ function readRule(context: Context, direction: Direction, value: unknown, at: Pl
   const action: Action = written ? ACTIONS[written] : 'deny';
   const choices: readonly PeerField[] =
     direction === 'ingress' ? ['namespaces', 'pods'] : dialect.egressPeers;
-  const peers = readAdminPeers(source, fields[field], { choices, most: dialect.most }, at.in(field));
+  const peers = readAdminPeers(object, fields[field], { choices, most: dialect.most }, at.in(field));
   const ports = readPorts(dialect, fields[dialect.portsField], at.in(dialect.portsField));
   checkCombination(action, peers, ports, at);
 
@@ -163,7 +163,7 @@ function readRule(context: Context, direction: Direction, value: unknown, at: Pl
 }
 
 /** The sound entries of a rule's ports, and whether they are all of them. */
-function readPorts(dialect: Dialect, value: unknown, at: Place): RulePorts & { complete: boolean } {
+function readPorts(dialect: Dialect, value: unknown, at: FieldPath): RulePorts & { complete: boolean } {
   if (isAbsent(value)) return { ...EVERY_PORT, complete: true };
   const read = dialect.portsField === 'ports' ? readAdminPort : readClusterProtocol;
   const entries = readBoundedItems(value, dialect.most, at, read);
@@ -171,7 +171,12 @@ function readPorts(dialect: Dialect, value: unknown, at: Place): RulePorts & { c
   return { ...joinPortEntries(entries), complete };
 }
 
-function checkCombination(action: Action, { sound }: AdminPeers, { portNames }: RulePorts, at: Place): void {
+function checkCombination(
+  action: Action,
+  { sound }: AdminPeers,
+  { portNames }: RulePorts,
+  at: FieldPath,
+): void {
   if (portNames.length > 0 && sound.some((peer) => peer.type !== 'pods')) {
     at.report('invalid-value', 'has a named port beside nodes, networks or domainNames, which have none');
   }
@@ -184,7 +189,7 @@ function checkCombination(action: Action, { sound }: AdminPeers, { portNames }: 
 }
 
 /** What stands in for a rule that cannot be understood at all. */
-function denyAll(at: Place): Rule {
+function denyAll(at: FieldPath): Rule {
   return {
     path: at.path,
     name: undefined,

@@ -1,5 +1,5 @@
 import { type Fields, isAbsent } from '../../../internal/data/values.js';
-import type { Place } from '../../../internal/read/place.js';
+import type { FieldPath } from '../../../internal/read/place.js';
 
 /** In a built-in kind, an empty list is an absent one. */
 export function isOmitted(list: unknown): boolean {
@@ -10,8 +10,8 @@ export function isOmitted(list: unknown): boolean {
 export function readBoundedItems<T>(
   value: unknown,
   most: number,
-  at: Place,
-  read: (item: unknown, at: Place, index: number) => T | undefined,
+  at: FieldPath,
+  read: (item: unknown, at: FieldPath, index: number) => T | undefined,
 ): T[] {
   if (Array.isArray(value) && (value.length === 0 || value.length > most)) {
     at.report('invalid-value', `expected from 1 to ${most} entries; got ${value.length}`);
@@ -27,7 +27,7 @@ export function readBoundedItems<T>(
 export function readChoice<T extends string>(
   value: unknown,
   choices: readonly T[],
-  at: Place,
+  at: FieldPath,
 ): { readonly fields: Fields; readonly choice: T } | undefined {
   const fields = at.fields(at.required(value));
   if (fields === undefined) return undefined;

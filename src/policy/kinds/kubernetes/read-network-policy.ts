@@ -1,7 +1,7 @@
 import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../../../internal/data/values.js';
-import type { Place } from '../../../internal/read/place.js';
+import type { FieldPath } from '../../../internal/read/place.js';
 import { readRenamed } from '../../../internal/read/renamed-fields.js';
-import type { Source } from '../../../internal/read/source.js';
+import type { InputObject } from '../../../internal/read/source.js';
 import { readIpBlock } from '../../../ip/internal.js';
 import { readSelector } from '../../../labels/internal.js';
 import {
@@ -29,15 +29,15 @@ const INGRESS_ONLY: readonly Direction[] = ['ingress'];
 /**
  * Reads a NetworkPolicy whose `spec` is at `at`. A bad part allows nothing, and the policy still isolates.
  */
-export function readNetworkPolicy(source: Source, given: Fields | undefined, at: Place): Policy {
+export function readNetworkPolicy(object: InputObject, given: Fields | undefined, at: FieldPath): Policy {
   const spec = given ?? NO_FIELDS;
   at.noteUnknownFields(spec, SPEC_FIELDS);
-  const subject = readSubject(source, given, at);
-  const faults = source.faults;
+  const subject = readSubject(object, given, at);
+  const faults = object.faults;
   const listed = readPolicyTypes(spec, at);
-  const typesAreKnown = source.faults === faults && (given !== undefined || isAbsent(source.fields.spec));
+  const typesAreKnown = object.faults === faults && (given !== undefined || isAbsent(object.fields.spec));
 
-  const peers = new PeerReader(source);
+  const peers = new PeerReader(object);
   const readRules = (direction: Direction): readonly Rule[] => {
     const rules = at.items(spec[direction], direction, (rule, place) =>
       readRule(peers, direction, rule, place),
@@ -53,8 +53,8 @@ export function readNetworkPolicy(source: Source, given: Fields | undefined, at:
     return NO_ITEMS;
   };
   return {
-    key: source.key,
-    name: source.name,
+    key: object.key,
+    name: object.name,
     tier: 'namespace',
     priority: 0,
     subject,
@@ -65,7 +65,7 @@ export function readNetworkPolicy(source: Source, given: Fields | undefined, at:
 }
 
 /** Without a list, the API server gives Ingress, and Egress too if there is an egress rule. */
-function readPolicyTypes({ policyTypes, egress }: Fields, at: Place): readonly Direction[] {
+function readPolicyTypes({ policyTypes, egress }: Fields, at: FieldPath): readonly Direction[] {
   if (isOmitted(policyTypes)) return isOmitted(egress) ? INGRESS_ONLY : DIRECTIONS;
   const types = at.items(policyTypes, 'policyTypes', (type, place) =>
     place.oneOf(type ?? '', undefined, POLICY_TYPES),
@@ -74,7 +74,7 @@ function readPolicyTypes({ policyTypes, egress }: Fields, at: Place): readonly D
   return DIRECTIONS.filter((direction) => types.includes(direction === 'ingress' ? 'Ingress' : 'Egress'));
 }
 
-function readRule(reader: PeerReader, direction: Direction, value: unknown, at: Place): Rule | undefined {
+function readRule(reader: PeerReader, direction: Direction, value: unknown, at: FieldPath): Rule | undefined {
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;
   at.noteUnknownFields(fields, RULE_FIELDS[direction]);
@@ -94,17 +94,17 @@ class PeerReader {
   private count = 0;
   private known: Map<unknown, PodsPeer | AddressPeer> | undefined = undefined;
 
-  constructor(private readonly source: Source) {}
+  constructor(private readonly object: InputObject) {}
 
-  readList(value: unknown, at: Place): readonly Peer[] {
+  readList(value: unknown, at: FieldPath): readonly Peer[] {
     let index = 0;
     return trim(at.items(value, undefined, (item, place) => this.read(item, index++, place)));
   }
 
-  private read(value: unknown, index: number, at: Place): Peer | undefined {
+  private read(value: unknown, index: number, at: FieldPath): Peer | undefined {
     const known = this.known?.get(value);
     if (known) return known.index === index ? known : { ...known, index };
-    const peer = readPeer(this.source, value, index, at);
+    const peer = readPeer(this.object, value, index, at);
     if (++this.count > PEERS_BEFORE_REMEMBERING) this.known ??= new Map();
     if (peer) this.known?.set(value, peer);
     return peer;
@@ -112,10 +112,10 @@ class PeerReader {
 }
 
 function readPeer(
-  source: Source,
+  object: InputObject,
   value: unknown,
   index: number,
-  at: Place,
+  at: FieldPath,
 ): PodsPeer | AddressPeer | undefined {
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;
@@ -128,7 +128,7 @@ function readPeer(
   }
   const pods = readSelector(podSelector, at.in('podSelector'), 'built-in');
   const namespaces = isAbsent(namespaceSelector)
-    ? source.namespace
+    ? object.namespace
     : readSelector(namespaceSelector, at.in('namespaceSelector'), 'built-in');
   if (!isAbsent(ipBlock)) {
     return at.report('invalid-value', 'has an ipBlock beside a selector; give each an entry of its own');

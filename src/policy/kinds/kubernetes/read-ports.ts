@@ -1,7 +1,7 @@
 import { quote } from '../../../internal/data/describe.js';
 import { isAbsent, NO_FIELDS } from '../../../internal/data/values.js';
 import { LAST_PORT } from '../../../internal/kube/network.js';
-import type { Place } from '../../../internal/read/place.js';
+import type { FieldPath } from '../../../internal/read/place.js';
 import { PORT_NAME, readPortNumber } from '../../model/pod-ports.js';
 import { EVERY_PORT, type PortName, type RulePorts, trim } from '../../model/policy.js';
 import { type PortSet, PROTOCOLS, portRange, uniteAllPorts } from '../../model/port-set.js';
@@ -12,7 +12,7 @@ export type PortEntry = PortSet | PortName;
 const PORT_FIELDS = ['protocol', 'port', 'endPort'];
 
 /** Reads the `ports` of the NetworkPolicy rule at `at`, and leaves out the bad entries. */
-export function readNetworkPolicyPorts(value: unknown, at: Place): RulePorts {
+export function readNetworkPolicyPorts(value: unknown, at: FieldPath): RulePorts {
   if (isOmitted(value)) return EVERY_PORT;
   let index = 0;
   return joinPortEntries(
@@ -27,7 +27,7 @@ export function joinPortEntries(entries: readonly PortEntry[]): RulePorts {
   };
 }
 
-function readNetworkPolicyPort(value: unknown, at: Place, index: number): PortEntry | undefined {
+function readNetworkPolicyPort(value: unknown, at: FieldPath, index: number): PortEntry | undefined {
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;
   at.noteUnknownFields(fields, PORT_FIELDS);
@@ -47,7 +47,7 @@ function readNetworkPolicyPort(value: unknown, at: Place, index: number): PortEn
   return at.input.faults === faults ? entry : undefined;
 }
 
-function checkPortName(name: string, at: Place): void {
+function checkPortName(name: string, at: FieldPath): void {
   if (/^\d{1,5}$/.test(name)) {
     at.report(
       'invalid-value',
@@ -57,7 +57,7 @@ function checkPortName(name: string, at: Place): void {
 }
 
 /** Reads an entry of `ports` in v1alpha1, whose CRDs check neither the protocol nor the order of a range. */
-export function readAdminPort(value: unknown, at: Place, index: number): PortEntry | undefined {
+export function readAdminPort(value: unknown, at: FieldPath, index: number): PortEntry | undefined {
   const entry = readChoice(value, ['portNumber', 'portRange', 'namedPort'], at);
   if (entry === undefined) return undefined;
   const { choice } = entry;
@@ -80,7 +80,7 @@ export function readAdminPort(value: unknown, at: Place, index: number): PortEnt
 const PROTOCOL_BY_FIELD = { tcp: 'TCP', udp: 'UDP', sctp: 'SCTP' } as const;
 
 /** Reads an entry of a ClusterNetworkPolicy's `protocols`. */
-export function readClusterProtocol(value: unknown, at: Place, index: number): PortEntry | undefined {
+export function readClusterProtocol(value: unknown, at: FieldPath, index: number): PortEntry | undefined {
   const entry = readChoice(value, ['tcp', 'udp', 'sctp', 'destinationNamedPort'], at);
   if (entry === undefined) return undefined;
   const { fields, choice } = entry;
@@ -91,7 +91,7 @@ export function readClusterProtocol(value: unknown, at: Place, index: number): P
   return range && portRange(PROTOCOL_BY_FIELD[choice], range.first, range.last);
 }
 
-function readDestinationPort(value: unknown, at: Place): { first: number; last: number } | undefined {
+function readDestinationPort(value: unknown, at: FieldPath): { first: number; last: number } | undefined {
   const port = readChoice(value, ['number', 'range'], at);
   if (port === undefined) return undefined;
   if (port.choice === 'number') {
@@ -109,11 +109,11 @@ function readDestinationPort(value: unknown, at: Place): { first: number; last: 
 }
 
 /** The CRDs take any text as a name. One that no container could have just never resolves. */
-function readAdminPortName(value: unknown, at: Place, index: number): PortName | undefined {
+function readAdminPortName(value: unknown, at: FieldPath, index: number): PortName | undefined {
   const name = at.string(value);
   return name === undefined ? undefined : { name, protocol: undefined, index };
 }
 
-function noteMeaningless(fault: string, at: Place): undefined {
+function noteMeaningless(fault: string, at: FieldPath): undefined {
   return at.note('meaningless-port', `${fault}; the API server stores this, but it has no meaning`);
 }

@@ -1,16 +1,16 @@
 import { type Fields, isAbsent, NO_FIELDS } from '../../../internal/data/values.js';
-import type { Place } from '../../../internal/read/place.js';
-import type { Source } from '../../../internal/read/source.js';
+import type { FieldPath } from '../../../internal/read/place.js';
+import type { InputObject } from '../../../internal/read/source.js';
 import { EVERYTHING, readSelector } from '../../../labels/internal.js';
 import type { Subject } from '../../model/policy.js';
 
 /** Reads the subject of a policy of any kind. `at` is the place of its `spec`. */
-export function readSubject(source: Source, spec: Fields | undefined, at: Place): Subject {
-  const unreadable = spec === undefined && !isAbsent(source.fields.spec);
-  if (source.kind === 'NetworkPolicy') {
+export function readSubject(object: InputObject, spec: Fields | undefined, at: FieldPath): Subject {
+  const unreadable = spec === undefined && !isAbsent(object.fields.spec);
+  if (object.kind === 'NetworkPolicy') {
     const pods = readSelector(spec?.podSelector, at.in('podSelector'), 'built-in');
     return {
-      namespaces: source.namespace,
+      namespaces: object.namespace,
       pods: pods ?? EVERYTHING,
       exact: pods !== undefined && !unreadable,
     };
@@ -20,7 +20,7 @@ export function readSubject(source: Source, spec: Fields | undefined, at: Place)
   const place = at.in('subject');
   place.noteUnknownFields(subject, ['namespaces', 'pods']);
   if (isAbsent(subject.namespaces) !== isAbsent(subject.pods))
-    return readAdminSelection(source, subject, place);
+    return readAdminSelection(object, subject, place);
   place.report('invalid-value', 'expected exactly one of namespaces and pods');
   return UNKNOWN_SUBJECT;
 }
@@ -28,7 +28,7 @@ export function readSubject(source: Source, spec: Fields | undefined, at: Place)
 const UNKNOWN_SUBJECT: Subject = { namespaces: EVERYTHING, pods: EVERYTHING, exact: false };
 
 /** Reads `namespaces`, or else `pods`, of an admin policy's subject or peer. */
-export function readAdminSelection(source: Source, holder: Fields, at: Place): Subject {
+export function readAdminSelection(object: InputObject, holder: Fields, at: FieldPath): Subject {
   if (!isAbsent(holder.namespaces)) {
     const namespaces = readSelector(holder.namespaces, at.in('namespaces'), 'custom');
     return { namespaces: namespaces ?? EVERYTHING, pods: EVERYTHING, exact: namespaces !== undefined };
@@ -38,7 +38,7 @@ export function readAdminSelection(source: Source, holder: Fields, at: Place): S
   const fields = place.fields(holder.pods ?? NO_FIELDS);
   if (fields === undefined) return UNKNOWN_SUBJECT;
   place.noteUnknownFields(fields, ['namespaceSelector', 'podSelector']);
-  if (source.kind !== 'ClusterNetworkPolicy') place.required(fields.namespaceSelector, 'namespaceSelector');
+  if (object.kind !== 'ClusterNetworkPolicy') place.required(fields.namespaceSelector, 'namespaceSelector');
   place.required(fields.podSelector, 'podSelector');
   const namespaces = readSelector(fields.namespaceSelector, place.in('namespaceSelector'), 'custom');
   const pods = readSelector(fields.podSelector, place.in('podSelector'), 'custom');
