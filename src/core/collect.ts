@@ -8,10 +8,10 @@ import type { Resources } from '../internal/kube/resources.js';
 import { badArgument, requireIterable, requireOptions } from '../internal/read/arguments.js';
 import { copyInputObject, distinctObjects } from '../internal/read/distinct.js';
 import type { ReadOptions } from '../internal/read/errors.js';
-import { type FieldPath, Input } from '../internal/read/place.js';
+import { type FieldPath, Input } from '../internal/read/field-path.js';
+import { type InputObject, readInputObject, readKind, readObject } from '../internal/read/input-object.js';
 import { Problems } from '../internal/read/problems.js';
 import { addClientAliases } from '../internal/read/renamed-fields.js';
-import { type InputObject, readInputObject, readKind, readObject } from '../internal/read/source.js';
 
 /** Options of `collectResources`. */
 export interface CollectOptions extends ReadOptions {

@@ -9,7 +9,7 @@ import type { Maybe, MaybeList, OtherFields } from '../internal/kube/object-type
 import { readArgument } from '../internal/read/arguments.js';
 import { copyFields } from '../internal/read/copy.js';
 import { InvalidInputError } from '../internal/read/errors.js';
-import { type FieldPath, Input } from '../internal/read/place.js';
+import { type FieldPath, Input } from '../internal/read/field-path.js';
 import { Problems } from '../internal/read/problems.js';
 
 /** A stored condition, in any client's form. */

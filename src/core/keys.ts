@@ -3,9 +3,9 @@ import { isClusterScoped, joinKey, type KeyParts } from '../internal/kube/kinds.
 import type { KubeObject } from '../internal/kube/object-types.js';
 import { badArgument, requireOptions } from '../internal/read/arguments.js';
 import { InvalidInputError } from '../internal/read/errors.js';
-import { Input } from '../internal/read/place.js';
+import { Input } from '../internal/read/field-path.js';
+import { readObject } from '../internal/read/input-object.js';
 import { Problems } from '../internal/read/problems.js';
-import { readObject } from '../internal/read/source.js';
 
 /**
  * An object's key: `Kind/namespace/name`, or `Kind/name` for a cluster-scoped kind. A namespaced object

@@ -1,10 +1,10 @@
 import type { KubeObject } from '../internal/kube/object-types.js';
 import { requireOptions } from '../internal/read/arguments.js';
 import { InvalidInputError } from '../internal/read/errors.js';
-import { Input } from '../internal/read/place.js';
+import { Input } from '../internal/read/field-path.js';
+import { readObject } from '../internal/read/input-object.js';
 import { Problems } from '../internal/read/problems.js';
 import { addClientAliases } from '../internal/read/renamed-fields.js';
-import { readObject } from '../internal/read/source.js';
 import { ObjectInput } from './object-input.js';
 import { readObjectType } from './object-type.js';
 import { storedForm } from './stored-form.js';

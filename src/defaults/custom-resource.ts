@@ -2,7 +2,7 @@ import { type Excess, MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../inte
 import { type Fields, getOwn, isFields, NO_FIELDS, type OwnFields, setOwn } from '../internal/data/values.js';
 import { copyFields } from '../internal/read/copy.js';
 import { InvalidInputError } from '../internal/read/errors.js';
-import type { FieldPath } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/field-path.js';
 import { decodeStruct } from './decode.js';
 import type { Role } from './object-input.js';
 import type { ObjectType } from './object-type.js';

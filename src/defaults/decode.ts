@@ -8,7 +8,7 @@ import {
   setOwn,
 } from '../internal/data/values.js';
 import { copyJson } from '../internal/read/copy.js';
-import type { FieldPath } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/field-path.js';
 import type { Field, Shape } from './shapes.js';
 
 /**

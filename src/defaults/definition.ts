@@ -2,10 +2,10 @@ import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../internal/data/val
 import { groupOf } from '../internal/kube/kinds.js';
 import { badArgument } from '../internal/read/arguments.js';
 import { canonicalText, copyFields } from '../internal/read/copy.js';
-import { type FieldPath, Input } from '../internal/read/place.js';
+import { type FieldPath, Input } from '../internal/read/field-path.js';
+import { namedPlace, readObject } from '../internal/read/input-object.js';
 import type { Problems } from '../internal/read/problems.js';
 import { useWireNames } from '../internal/read/renamed-fields.js';
-import { namedPlace, readObject } from '../internal/read/source.js';
 import { Schema } from './schema.js';
 
 /** What a CustomResourceDefinition says of one version of its kind. */

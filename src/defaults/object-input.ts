@@ -1,8 +1,8 @@
 import type { Fields } from '../internal/data/values.js';
 import type { InputProblem } from '../internal/read/errors.js';
-import { Input } from '../internal/read/place.js';
+import { Input } from '../internal/read/field-path.js';
+import { printKeyOf } from '../internal/read/input-object.js';
 import type { Problems } from '../internal/read/problems.js';
-import { printKeyOf } from '../internal/read/source.js';
 import type { ObjectType } from './object-type.js';
 
 /** A live object is never pruned: the definition that we were given may be older than the server's. */

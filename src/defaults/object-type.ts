@@ -1,6 +1,6 @@
 import type { Fields } from '../internal/data/values.js';
 import { groupOf, isClusterScoped, KINDS_BY_NAME } from '../internal/kube/kinds.js';
-import type { FieldPath } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/field-path.js';
 import { type Definition, findDefinition, requireDefinitions } from './definition.js';
 import { builtInVersions, type Shape } from './shapes.js';
 

@@ -1,7 +1,7 @@
 import { decodeBase64, encodeBase64 } from '../internal/data/base64.js';
 import type { Step } from '../internal/data/describe.js';
 import { formatTime } from '../internal/data/time.js';
-import type { FieldPath } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/field-path.js';
 import { EXPECTED_QUANTITY, storedQuantity } from './quantity.js';
 
 /** A Go type that JSON writes as one value. */

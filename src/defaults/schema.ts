@@ -1,7 +1,7 @@
 import type { Step } from '../internal/data/describe.js';
 import { type Fields, getOwn, isAbsent, isFields, NO_FIELDS } from '../internal/data/values.js';
 import { copyJson } from '../internal/read/copy.js';
-import type { FieldPath } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/field-path.js';
 import { readSchemaKeyword } from '../internal/read/renamed-fields.js';
 import type { Layout } from './layout.js';
 

@@ -2,7 +2,7 @@ import { findExcess } from '../internal/data/limits.js';
 import type { Fields, OwnFields } from '../internal/data/values.js';
 import { copyFields } from '../internal/read/copy.js';
 import { InvalidInputError } from '../internal/read/errors.js';
-import type { FieldPath } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/field-path.js';
 import { hasRenamedFields, useWireNames } from '../internal/read/renamed-fields.js';
 import { KIND_ADJUSTMENTS } from './adjustments.js';
 import { decodeCustomResource } from './custom-resource.js';

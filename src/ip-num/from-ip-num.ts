@@ -1,7 +1,7 @@
 import type { AbstractIPNum, IPv4, IPv4CidrRange, IPv6, IPv6CidrRange, Pool, RangedSet } from 'ip-num';
 import { isFields } from '../internal/data/values.js';
 import { readArgument, readEach, requireIterable } from '../internal/read/arguments.js';
-import type { FieldPath } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/field-path.js';
 import {
   type AddressSet,
   addWrittenRange,

@@ -2,7 +2,7 @@ import { shorten } from '../internal/data/describe.js';
 import type { IpBlock } from '../internal/kube/policy-types.js';
 import { badArgument } from '../internal/read/arguments.js';
 import { InvalidInputError } from '../internal/read/errors.js';
-import { Input } from '../internal/read/place.js';
+import { Input } from '../internal/read/field-path.js';
 import { Problems } from '../internal/read/problems.js';
 import { printCidrs } from './print/cidrs.js';
 import { type CanonicalIpBlock, printIpBlocks } from './print/ip-blocks.js';

@@ -1,7 +1,7 @@
 // What other modules use of this one: reading addresses inside objects, and asking sets about them.
 
 import type { Step } from '../internal/data/describe.js';
-import type { FieldPath } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/field-path.js';
 import { type AddressSet, AN_ADDRESS, edgesOf, setOfEdges } from './address-set.js';
 import { printAddress } from './print/print.js';
 import { printedLength } from './print/print-ipv4.js';

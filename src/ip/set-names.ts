@@ -1,6 +1,6 @@
 import { isAbsent } from '../internal/data/values.js';
 import type { Format } from '../internal/kube/formats.js';
-import type { FieldPath } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/field-path.js';
 import { FAMILIES, type IpFamily } from './ranges/family.js';
 
 /** The kernel keeps each family in a set of its own. A family with no name is left out of the script. */

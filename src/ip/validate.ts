@@ -1,6 +1,6 @@
 import { readFlag } from '../internal/read/arguments.js';
 import type { InputProblem } from '../internal/read/errors.js';
-import { Input } from '../internal/read/place.js';
+import { Input } from '../internal/read/field-path.js';
 import { Problems } from '../internal/read/problems.js';
 import type { IpBlocks } from './address-set.js';
 import { readBlocks } from './read/read-blocks.js';

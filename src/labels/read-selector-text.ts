@@ -1,6 +1,6 @@
 import { quote } from '../internal/data/describe.js';
+import type { FieldPath } from '../internal/read/field-path.js';
 import { explainBadLabel } from '../internal/read/label-list.js';
-import type { FieldPath } from '../internal/read/place.js';
 import { makeRequirement, makeSelector, type Operator, type Requirement, type Selector } from './selector.js';
 
 const TOKEN = /!=|==|[!=(),<>]|[^!=(),<> \t\r\n]+/g;

@@ -1,8 +1,8 @@
 import { describe, quote } from '../internal/data/describe.js';
 import { NO_FIELDS } from '../internal/data/values.js';
 import { LABEL_KEY, LABEL_VALUE } from '../internal/kube/formats.js';
+import type { FieldPath } from '../internal/read/field-path.js';
 import { explainBadLabel, readStringPairs } from '../internal/read/label-list.js';
-import type { FieldPath } from '../internal/read/place.js';
 import { makeRequirement, makeSelector, type Operator, type Requirement, type Selector } from './selector.js';
 
 /**

@@ -1,7 +1,7 @@
 import type { Fields } from '../internal/data/values.js';
 import type { Resources } from '../internal/kube/resources.js';
 import { readOptions } from '../internal/read/arguments.js';
-import type { FieldPath } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/field-path.js';
 import { Problems } from '../internal/read/problems.js';
 import { requireResources } from '../internal/read/read-resources.js';
 import { readCluster } from './cluster/read-cluster.js';

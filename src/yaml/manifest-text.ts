@@ -1,5 +1,5 @@
 import { shorten } from '../internal/data/describe.js';
-import type { FieldPath } from '../internal/read/place.js';
+import type { FieldPath } from '../internal/read/field-path.js';
 
 const TEMPLATE_ADVICE = 'this is a template, not yet YAML; render it first, as `helm template` does';
 

@@ -1,6 +1,6 @@
 import { isAbsent, isFields } from '../internal/data/values.js';
 import { badArgument, requireOptions } from '../internal/read/arguments.js';
-import { type FieldPath, Input } from '../internal/read/place.js';
+import { type FieldPath, Input } from '../internal/read/field-path.js';
 import { Problems } from '../internal/read/problems.js';
 import { addClientAliases } from '../internal/read/renamed-fields.js';
 import { readJson } from './json.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { type FieldPath, Input } from '../../src/internal/read/place.js';
+import { type FieldPath, Input } from '../../src/internal/read/field-path.js';
 import { Problems } from '../../src/internal/read/problems.js';
 import { AddressSet } from '../../src/ip/index.js';
 import {

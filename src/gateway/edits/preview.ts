@@ -8,7 +8,7 @@ import type { ListenerState } from '../listeners/health.js';
 import { withHistory, withRecoveredHistory } from '../listeners/recover-listeners.js';
 import { listVerdicts, type ResolvedListener, readCluster } from '../listeners/resolution.js';
 import { toResolution } from '../listeners/resolve-listeners.js';
-import type { ConditionFailure } from '../model/fault.js';
+import type { ConditionFailure } from '../model/condition-failure.js';
 import { subtractHostnames } from '../model/hostnames.js';
 import type { AttachOptions, ListenerId } from '../model/types.js';
 import { type Controller, readController } from '../options/controller.js';

@@ -3,10 +3,10 @@ import type { Gateway, ListenerSet } from '../../internal/kube/gateway-types.js'
 import type { Resources } from '../../internal/kube/resources.js';
 import { badArgument, readOptions } from '../../internal/read/arguments.js';
 import type { InputProblem } from '../../internal/read/errors.js';
-import { Input } from '../../internal/read/place.js';
+import { Input } from '../../internal/read/field-path.js';
+import { readInputObject, readKind, readObject } from '../../internal/read/input-object.js';
 import { Problems } from '../../internal/read/problems.js';
 import { requireResources } from '../../internal/read/read-resources.js';
-import { readInputObject, readKind, readObject } from '../../internal/read/source.js';
 import type { Conflict } from '../listeners/conflicts.js';
 import { explainConflict, explainRefusal, nameRival } from '../listeners/explain.js';
 import { withHistory, withRecoveredHistory } from '../listeners/recover-listeners.js';

@@ -1,6 +1,6 @@
 import { quote } from '../../internal/data/describe.js';
-import { printKey } from '../../internal/read/source.js';
-import { type ConditionFailure, joinFailures } from '../model/fault.js';
+import { printKey } from '../../internal/read/input-object.js';
+import { type ConditionFailure, joinFailures } from '../model/condition-failure.js';
 import type { Settings } from '../options/settings.js';
 import type { GatewaySpec } from '../read/read-owner.js';
 import type { Conflict } from './conflicts.js';

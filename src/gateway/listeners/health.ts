@@ -2,8 +2,8 @@
 
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { joinKey } from '../../internal/kube/kinds.js';
-import type { InputObject } from '../../internal/read/source.js';
-import { type ConditionFailure, joinFailures, listSome } from '../model/fault.js';
+import type { InputObject } from '../../internal/read/input-object.js';
+import { type ConditionFailure, joinFailures, listSome } from '../model/condition-failure.js';
 import { GATEWAY_GROUP } from '../model/protocols.js';
 import type { Controller } from '../options/controller.js';
 import type { NamespaceRule } from '../read/namespaces.js';

@@ -1,7 +1,7 @@
 import { compareText } from '../../internal/data/collections.js';
 import type { Resources } from '../../internal/kube/resources.js';
 import { readOptions } from '../../internal/read/arguments.js';
-import { Input } from '../../internal/read/place.js';
+import { Input } from '../../internal/read/field-path.js';
 import { Problems } from '../../internal/read/problems.js';
 import { requireResources } from '../../internal/read/read-resources.js';
 import type { ListenerOptions, ListenerResolution } from '../model/types.js';

@@ -1,9 +1,9 @@
 import { type Fields, isAbsent } from '../../internal/data/values.js';
 import type { Resources } from '../../internal/kube/resources.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import type { Problems } from '../../internal/read/problems.js';
 import { readInputObjects } from '../../internal/read/read-resources.js';
-import type { ConditionFailure } from '../model/fault.js';
+import type { ConditionFailure } from '../model/condition-failure.js';
 import { ROUTE_KINDS } from '../model/protocols.js';
 import type { GatewaySpec } from '../read/read-owner.js';
 import { CONTROLLER_NAME, REASON } from '../read/schema.js';

@@ -1,5 +1,5 @@
 import { LAST_PORT } from '../../internal/kube/network.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import { mayBeSame } from '../../internal/read/uid.js';
 import { NameMap } from '../model/name-map.js';
 import type { ListenerSpec } from '../read/read-listener.js';

@@ -1,6 +1,6 @@
 import { type Fields, isAbsent, isFields } from '../../internal/data/values.js';
 import { readArgument } from '../../internal/read/arguments.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import { PROTOCOLS, type Protocol } from '../model/protocols.js';
 import { PROTOCOL } from '../read/schema.js';
 import { type History, readHistory } from './history.js';

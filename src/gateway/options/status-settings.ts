@@ -1,7 +1,7 @@
 import { formatTime } from '../../internal/data/time.js';
 import { type Fields, isAbsent } from '../../internal/data/values.js';
 import type { ConditionUpdate } from '../../internal/kube/next-condition.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import type { GatewayAddress } from '../model/status-types.js';
 import { type GroupKind, readGroupKind, SERVICE } from '../read/read-reference.js';
 import { OBJECT_NAME, REASON, readBoundedList } from '../read/schema.js';

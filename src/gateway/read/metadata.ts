@@ -1,5 +1,5 @@
 import { compareText } from '../../internal/data/collections.js';
-import type { InputObject } from '../../internal/read/source.js';
+import type { InputObject } from '../../internal/read/input-object.js';
 
 export interface Aged {
   readonly object: InputObject;

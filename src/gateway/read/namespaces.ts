@@ -1,13 +1,13 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import { isAbsent, NO_FIELDS } from '../../internal/data/values.js';
 import type { Resources } from '../../internal/kube/resources.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import {
   impliedNamespaceLabels,
   type Labels,
   NAMESPACE_NAME_LABEL,
   readNamespaceLabels,
 } from '../../internal/read/label-list.js';
-import type { FieldPath } from '../../internal/read/place.js';
 import type { Problems } from '../../internal/read/problems.js';
 import { readInputObjects } from '../../internal/read/read-resources.js';
 import {

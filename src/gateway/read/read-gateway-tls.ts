@@ -1,6 +1,6 @@
 import { isAbsent, NO_FIELDS } from '../../internal/data/values.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import { type Reference, readReference, SECRET } from './read-reference.js';
 import { readBoundedList, readFilledList } from './schema.js';
 

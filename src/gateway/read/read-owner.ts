@@ -1,9 +1,9 @@
 import { type Fields, isFields, NO_FIELDS } from '../../internal/data/values.js';
 import type { Resources } from '../../internal/kube/resources.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
+import type { InputObject } from '../../internal/read/input-object.js';
 import type { Problems } from '../../internal/read/problems.js';
 import { readInputObjects } from '../../internal/read/read-resources.js';
-import type { InputObject } from '../../internal/read/source.js';
 import { mayBeSame, readUid } from '../../internal/read/uid.js';
 import { type Aged, readCreated, readGeneration } from './metadata.js';
 import { type NamespaceRule, readNamespaceRule, UNREADABLE_RULE } from './namespaces.js';

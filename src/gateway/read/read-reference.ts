@@ -1,7 +1,7 @@
 import { type Fields, NO_FIELDS } from '../../internal/data/values.js';
 import { DNS_LABEL, DNS_SUBDOMAIN, type Format } from '../../internal/kube/formats.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import { GATEWAY_GROUP } from '../model/protocols.js';
 import { GROUP, KIND, OBJECT_NAME } from './schema.js';
 

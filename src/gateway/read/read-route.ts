@@ -1,6 +1,6 @@
 import { type Fields, isAbsent, isFields, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
-import type { FieldPath } from '../../internal/read/place.js';
-import type { InputObject } from '../../internal/read/source.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
+import type { InputObject } from '../../internal/read/input-object.js';
 import { withItem } from '../model/short-list.js';
 import {
   isSameParent,

@@ -3,7 +3,7 @@
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { DNS_SUBDOMAIN, type Format } from '../../internal/kube/formats.js';
 import { isWildcard } from '../../internal/kube/network.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 
 const KIND_PATTERN = /^[a-zA-Z](?:[-a-zA-Z0-9]*[a-zA-Z0-9])?$/;
 // The CRD's pattern has no `^` before its second half, so the server takes any text that ends like this.

@@ -1,5 +1,5 @@
 import { type Fields, NO_ITEMS } from '../../internal/data/values.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import { withItem } from '../model/short-list.js';
 
 /** An item of a list in a stored status. */

@@ -1,7 +1,7 @@
 // What these functions say goes into status, so it never holds any of an object's data.
 import { bytesToText, decodeBase64 } from '../../internal/data/base64.js';
 import { isFields } from '../../internal/data/values.js';
-import type { InputObject } from '../../internal/read/source.js';
+import type { InputObject } from '../../internal/read/input-object.js';
 
 const PEM_LABELS = [
   ['tls.crt', 'CERTIFICATE'],

@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
-import type { ConditionFailure } from '../model/fault.js';
+import type { ConditionFailure } from '../model/condition-failure.js';
 import type { ClientValidation } from '../read/read-gateway-tls.js';
 import type { GatewaySpec } from '../read/read-owner.js';
 import type { References, Usage } from './references.js';

@@ -1,9 +1,9 @@
 import { quote } from '../../internal/data/describe.js';
 import type { Resources } from '../../internal/kube/resources.js';
+import type { InputObject } from '../../internal/read/input-object.js';
 import type { Problems } from '../../internal/read/problems.js';
 import { readInputObjects } from '../../internal/read/read-resources.js';
-import type { InputObject } from '../../internal/read/source.js';
-import type { ConditionFailure } from '../model/fault.js';
+import type { ConditionFailure } from '../model/condition-failure.js';
 import { NameMap } from '../model/name-map.js';
 import type { Settings } from '../options/settings.js';
 import {

@@ -1,9 +1,9 @@
 import { quote } from '../../internal/data/describe.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import type { Resources } from '../../internal/kube/resources.js';
+import type { InputObject } from '../../internal/read/input-object.js';
 import type { Problems } from '../../internal/read/problems.js';
 import { readInputObjects } from '../../internal/read/read-resources.js';
-import type { InputObject } from '../../internal/read/source.js';
 import { MEANINGLESS_SELECTOR } from '../listeners/explain.js';
 import {
   assessDataPlane,
@@ -12,7 +12,7 @@ import {
   type OwnerState,
 } from '../listeners/health.js';
 import { type Cluster, type ResolvedMember, resolve, takesPart } from '../listeners/resolution.js';
-import type { ConditionFailure } from '../model/fault.js';
+import type { ConditionFailure } from '../model/condition-failure.js';
 import { NameMap } from '../model/name-map.js';
 import { GATEWAY_GROUP } from '../model/protocols.js';
 import { withItem } from '../model/short-list.js';

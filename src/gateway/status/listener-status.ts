@@ -2,7 +2,7 @@ import { isFields, NO_FIELDS } from '../../internal/data/values.js';
 import type { ConditionUpdate } from '../../internal/kube/next-condition.js';
 import { authorityFaults, MEANINGLESS_SELECTOR } from '../listeners/explain.js';
 import type { ListenerState } from '../listeners/health.js';
-import { type ConditionFailure, joinFailures } from '../model/fault.js';
+import { type ConditionFailure, joinFailures } from '../model/condition-failure.js';
 import { GATEWAY_GROUP } from '../model/protocols.js';
 import type { ListenerStatus } from '../model/status-types.js';
 import type { StatusSettings } from '../options/status-settings.js';

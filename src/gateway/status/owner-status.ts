@@ -1,7 +1,7 @@
 import type { Condition, ConditionUpdate } from '../../internal/kube/next-condition.js';
 import { MEANINGLESS_SELECTOR } from '../listeners/explain.js';
 import { type HealthContext, listOutages, type OwnerState } from '../listeners/health.js';
-import { type ConditionFailure, listSome } from '../model/fault.js';
+import { type ConditionFailure, listSome } from '../model/condition-failure.js';
 import type { GatewayAddress, StatusResult } from '../model/status-types.js';
 import type { StatusSettings } from '../options/status-settings.js';
 import type { GatewayTls } from '../read/read-gateway-tls.js';

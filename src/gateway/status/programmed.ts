@@ -1,6 +1,6 @@
 import type { Fields } from '../../internal/data/values.js';
 import type { ConditionUpdate } from '../../internal/kube/next-condition.js';
-import type { ConditionFailure } from '../model/fault.js';
+import type { ConditionFailure } from '../model/condition-failure.js';
 import type { Entry } from '../read/stored-status.js';
 
 /** How our own `Programmed=False` begins. It is stored, so it must never change. */

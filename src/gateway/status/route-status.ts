@@ -1,7 +1,7 @@
 import { type Fields, isFields, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
 import type { ConditionUpdate } from '../../internal/kube/next-condition.js';
-import type { InputObject } from '../../internal/read/source.js';
-import { type ConditionFailure, joinFailures } from '../model/fault.js';
+import type { InputObject } from '../../internal/read/input-object.js';
+import { type ConditionFailure, joinFailures } from '../model/condition-failure.js';
 import { withItem } from '../model/short-list.js';
 import type { RouteParentStatus, StatusResult } from '../model/status-types.js';
 import type { KnownBackends, StatusSettings } from '../options/status-settings.js';

@@ -7,9 +7,9 @@ import {
 } from '../../internal/kube/next-condition.js';
 import { copyPlainJson } from '../../internal/read/copy-plain-json.js';
 import { copyInputObject } from '../../internal/read/distinct.js';
-import type { FieldPath } from '../../internal/read/place.js';
-import type { InputObject } from '../../internal/read/source.js';
-import type { ConditionFailure } from '../model/fault.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
+import type { InputObject } from '../../internal/read/input-object.js';
+import type { ConditionFailure } from '../model/condition-failure.js';
 import type { GatewayStatus, ListenerSetStatus, RouteStatus, StatusResult } from '../model/status-types.js';
 import { readGeneration } from '../read/metadata.js';
 import type { Entry } from '../read/stored-status.js';

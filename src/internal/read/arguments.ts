@@ -3,7 +3,7 @@
 import { describe, type Step } from '../data/describe.js';
 import { type Fields, isAbsent, isFields, NO_FIELDS } from '../data/values.js';
 import { InvalidInputError } from './errors.js';
-import { type FieldPath, Input } from './place.js';
+import { type FieldPath, Input } from './field-path.js';
 import { Problems } from './problems.js';
 
 /** Reads an argument, and throws every problem of it at once. A `name` starts each path. */

@@ -2,7 +2,7 @@ import { describe, type Step } from '../data/describe.js';
 import { findExcess } from '../data/limits.js';
 import { formatDate, parseTime } from '../data/time.js';
 import { type Fields, getOwn, isFields, NO_FIELDS, type OwnFields, setOwn } from '../data/values.js';
-import type { FieldPath } from './place.js';
+import type { FieldPath } from './field-path.js';
 
 /**
  * A fresh copy as wire JSON that shares nothing: models become plain objects, `Date`s become text, and

@@ -1,10 +1,10 @@
 import { append, compareText } from '../data/collections.js';
 import type { OwnFields } from '../data/values.js';
 import { canonicalText, copyFields, sortedText } from './copy.js';
-import { type FieldPath, Input } from './place.js';
+import { type FieldPath, Input } from './field-path.js';
+import { hasGeneratedName, InputObject } from './input-object.js';
 import { Problems } from './problems.js';
 import { useWireNames } from './renamed-fields.js';
-import { hasGeneratedName, InputObject } from './source.js';
 
 /**
  * One source for each key, in no promised order. Equal repeats count once. Different objects with one key

@@ -1,8 +1,8 @@
 import { describe, quote, type Step } from '../data/describe.js';
 import { NO_ITEMS } from '../data/values.js';
 import { LABEL_KEY, LABEL_VALUE } from '../kube/formats.js';
-import type { FieldPath } from './place.js';
-import type { InputObject } from './source.js';
+import type { FieldPath } from './field-path.js';
+import type { InputObject } from './input-object.js';
 
 /**
  * An object's labels as `[key, value, key, value, …]`, in no promised order. A cluster has very many of

@@ -5,8 +5,7 @@ import type { Resources } from '../kube/resources.js';
 import { badArgument } from './arguments.js';
 import { distinctObjects } from './distinct.js';
 import { InvalidInputError } from './errors.js';
-import { type FieldPath, Input } from './place.js';
-import type { Problems } from './problems.js';
+import { type FieldPath, Input } from './field-path.js';
 import {
   type InputObject,
   keepReadersWarm,
@@ -14,7 +13,8 @@ import {
   readInputObject,
   readKind,
   readObject,
-} from './source.js';
+} from './input-object.js';
+import type { Problems } from './problems.js';
 
 /** Throws unless the argument is `Resources`. A misspelt field would read as "no policies". */
 export function requireResources(resources: Resources, path = 'resources'): void {

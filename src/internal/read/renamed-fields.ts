@@ -1,7 +1,7 @@
 import { type Fields, getOwn, isAbsent, isFields, type OwnFields } from '../data/values.js';
 import { groupOf } from '../kube/kinds.js';
 import { canonicalText, copyFields } from './copy.js';
-import type { FieldPath } from './place.js';
+import type { FieldPath } from './field-path.js';
 
 /**
  * Where @kubernetes/client-node's models call a field by another name. Renaming goes by position, never

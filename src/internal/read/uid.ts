@@ -1,4 +1,4 @@
-import type { InputObject } from './source.js';
+import type { InputObject } from './input-object.js';
 
 /** What tells an object from an earlier one of its name. Manifests have none. */
 export function readUid(object: InputObject): string | undefined {

@@ -1,7 +1,7 @@
 import { quote } from '../../internal/data/describe.js';
 import { isFields, NO_FIELDS } from '../../internal/data/values.js';
 import { readArgument, readEach } from '../../internal/read/arguments.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import { printAddress, printPrefix } from '../print/print.js';
 import { edgesOfBlock, isStrictlyInside } from '../ranges/block.js';
 import type { SetEdges } from '../ranges/edges.js';

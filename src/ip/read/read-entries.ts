@@ -1,5 +1,5 @@
 import { readArgument, readEach, requireIterable } from '../../internal/read/arguments.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import type { SetEdges } from '../ranges/edges.js';
 import { ofFamily, type PerFamily } from '../ranges/family.js';
 import { familyOf, parsePrefix, scanAddress, unmap } from '../ranges/parse.js';

@@ -1,7 +1,13 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import { AddressSet, FAMILIES, type IpFamily, uniteSets } from '../../ip/internal.js';
 import { selects } from '../../labels/internal.js';
-import type { LabelledNode, Namespace, PodOrWorkload, PodTemplate, ResolvedEndpoint } from '../model/ends.js';
+import type {
+  LabelledNode,
+  Namespace,
+  PodOrWorkload,
+  PodTemplate,
+  ResolvedEndpoint,
+} from '../model/endpoints.js';
 import type { AddressPeer, Direction, NodesPeer, Peer, Policy, Rule } from '../model/policy.js';
 import { SelectionIndex } from '../model/selection-index.js';
 import { comparePolicies, EMPTY_STACK, makeStack, type Stack } from '../model/stack.js';

@@ -1,5 +1,5 @@
 import { NO_ITEMS } from '../../internal/data/values.js';
-import type { PodOrWorkload } from '../model/ends.js';
+import type { PodOrWorkload } from '../model/endpoints.js';
 import { hashText } from './hash.js';
 
 const SLOT = 3;

@@ -1,12 +1,12 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import type { Resources } from '../../internal/kube/resources.js';
+import type { InputObject } from '../../internal/read/input-object.js';
 import { readLabels, readNamespaceLabels } from '../../internal/read/label-list.js';
 import { Problems } from '../../internal/read/problems.js';
 import { forEachInputObject, readInputObjects } from '../../internal/read/read-resources.js';
-import type { InputObject } from '../../internal/read/source.js';
 import { POLICY_FIELDS, readPolicy } from '../kinds/read-policy.js';
-import { type LabelledNode, makeNamespace, type Namespace, type PodOrWorkload } from '../model/ends.js';
+import { type LabelledNode, makeNamespace, type Namespace, type PodOrWorkload } from '../model/endpoints.js';
 import type { Policy } from '../model/policy.js';
 import { Cluster } from './cluster.js';
 import { MemberReader } from './read-members.js';

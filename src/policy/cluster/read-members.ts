@@ -1,18 +1,18 @@
 import { type Fields, isAbsent, isFields, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
 import { groupOf, KINDS_BY_NAME } from '../../internal/kube/kinds.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
+import { hasGeneratedName, type InputObject } from '../../internal/read/input-object.js';
 import { type Labels, labelValue } from '../../internal/read/label-list.js';
-import type { FieldPath } from '../../internal/read/place.js';
-import { hasGeneratedName, type InputObject } from '../../internal/read/source.js';
 import {
   includesAddress,
   type Namespace,
   type OwnerReference,
   type PodNode,
   type PodOrWorkload,
-} from '../model/ends.js';
+} from '../model/endpoints.js';
 import { readFinished, readNodeName } from './read-placement.js';
 import { readHostAddresses, readPodAddresses } from './read-pod.js';
-import { ProfileReader } from './read-profiles.js';
+import { ProfileReader } from './read-templates.js';
 
 const TEMPLATE_PATH = ['spec', 'template'];
 const CRON_TEMPLATE_PATH = ['spec', 'jobTemplate', 'spec', 'template'];

@@ -1,5 +1,5 @@
-import type { FieldPath } from '../../internal/read/place.js';
-import type { InputObject } from '../../internal/read/source.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
+import type { InputObject } from '../../internal/read/input-object.js';
 import { type Address, parseAddress } from '../../ip/internal.js';
 
 /** The IP addresses in a Node's status. */

@@ -1,6 +1,6 @@
 import type { Fields } from '../../internal/data/values.js';
 import { DNS_SUBDOMAIN } from '../../internal/kube/formats.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 
 /** The node to which the pod spec at `at` is bound, if any. */
 export function readNodeName(spec: Fields, at: FieldPath): string | undefined {

@@ -1,6 +1,6 @@
 import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import { type Address, readAddress } from '../../ip/internal.js';
 import { PORT_NAME, type PodPort } from '../model/pod-ports.js';
 import { PROTOCOLS } from '../model/port-set.js';

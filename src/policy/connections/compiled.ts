@@ -2,8 +2,8 @@ import { badArgument } from '../../internal/read/arguments.js';
 import type { Cluster } from '../cluster/cluster.js';
 import type { EvaluationContext, PluginBehaviour } from '../evaluate/side.js';
 import { Graph } from './graph.js';
-import { PodClasses } from './likeness.js';
-import { type ListedEndpoints, listEndpoints } from './roster.js';
+import { type ListedEndpoints, listEndpoints } from './listed-endpoints.js';
+import { PodClasses } from './pod-classes.js';
 
 /** What stands behind a `PolicyModel`. What only lists of connections need is built on first use. */
 export class Compiled implements EvaluationContext {

@@ -1,5 +1,5 @@
 import { openPorts } from '../evaluate/evaluate.js';
-import { type Namespace, nameOf, type PodOrWorkload, type ResolvedEndpoint } from '../model/ends.js';
+import { type Namespace, nameOf, type PodOrWorkload, type ResolvedEndpoint } from '../model/endpoints.js';
 import type { Direction } from '../model/policy.js';
 import { type PortSet, samePorts, toPortRanges } from '../model/port-set.js';
 import type { Connection } from '../model/types.js';

@@ -1,6 +1,6 @@
 import { compareText } from '../../internal/data/collections.js';
 import { openPorts } from '../evaluate/evaluate.js';
-import type { PodOrWorkload, ResolvedEndpoint } from '../model/ends.js';
+import type { PodOrWorkload, ResolvedEndpoint } from '../model/endpoints.js';
 import type { Direction } from '../model/policy.js';
 import {
   ALL_PORTS,

@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import type { Address } from '../../ip/internal.js';
-import type { PodOrWorkload, PodTemplate } from '../model/ends.js';
+import type { PodOrWorkload, PodTemplate } from '../model/endpoints.js';
 import { portsText } from '../model/pod-ports.js';
 import { DIRECTIONS, type Peer, type Policy, type Rule } from '../model/policy.js';
 import { selectionKey } from '../model/selection-index.js';

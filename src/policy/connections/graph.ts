@@ -3,12 +3,12 @@ import { NO_ITEMS } from '../../internal/data/values.js';
 import { type AddressSet, FAMILIES, holdsAddress, holdsFamily } from '../../ip/internal.js';
 import { openPorts } from '../evaluate/evaluate.js';
 import { type EvaluationContext, podOf } from '../evaluate/side.js';
-import type { PodOrWorkload } from '../model/ends.js';
+import type { PodOrWorkload } from '../model/endpoints.js';
 import type { Direction, Peer } from '../model/policy.js';
 import { intersectPorts, type PortSet } from '../model/port-set.js';
-import type { PodClasses } from './likeness.js';
+import type { ListedEndpoints } from './listed-endpoints.js';
 import { type Opening, openingsOf, WIDE_OPEN } from './openings.js';
-import type { ListedEndpoints } from './roster.js';
+import type { PodClasses } from './pod-classes.js';
 
 /** Listed ends that no policy can tell apart. */
 interface Group {

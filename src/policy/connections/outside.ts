@@ -10,7 +10,7 @@ import {
   widthOf,
 } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { makeEnd, type ResolvedEndpoint } from '../model/ends.js';
+import { makeEnd, type ResolvedEndpoint } from '../model/endpoints.js';
 import type { Direction, Peer } from '../model/policy.js';
 import { rulesOf } from '../model/stack.js';
 

@@ -1,4 +1,4 @@
-import type { ResolvedEndpoint } from '../model/ends.js';
+import type { ResolvedEndpoint } from '../model/endpoints.js';
 import type { PortSet } from '../model/port-set.js';
 import type { PolicyDecision } from '../model/types.js';
 import { caveatsOf } from './caveats.js';

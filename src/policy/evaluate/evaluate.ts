@@ -2,7 +2,7 @@
 // all.
 
 import { FAMILIES, type IpFamily } from '../../ip/internal.js';
-import { includesAddress, isSamePod, type ResolvedEndpoint } from '../model/ends.js';
+import { includesAddress, isSamePod, type ResolvedEndpoint } from '../model/endpoints.js';
 import type { Policy, Rule, Tier } from '../model/policy.js';
 import {
   NO_PORTS,

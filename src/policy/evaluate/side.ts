@@ -1,7 +1,7 @@
 import { coversHost } from '../../internal/kube/network.js';
 import { type Address, holdsAddress, holdsFamily, type IpFamily } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
-import type { PodTemplate, ResolvedEndpoint } from '../model/ends.js';
+import type { PodTemplate, ResolvedEndpoint } from '../model/endpoints.js';
 import type {
   Action,
   AddressPeer,

@@ -1,4 +1,4 @@
-import type { InputObject } from '../../internal/read/source.js';
+import type { InputObject } from '../../internal/read/input-object.js';
 import type { Policy } from '../model/policy.js';
 import { readAdminPolicy } from './kubernetes/read-admin-policy.js';
 import { readNetworkPolicy } from './kubernetes/read-network-policy.js';

@@ -14,12 +14,12 @@ import {
   nameOf,
   type PodTemplate,
   type ResolvedEndpoint,
-} from '../model/ends.js';
+} from '../model/endpoints.js';
 import type { Policy, Rule } from '../model/policy.js';
 import { intersectPorts, portRange, subtractPorts } from '../model/port-set.js';
 import { rulesOf } from '../model/stack.js';
 import { printSome } from '../print/print-peer.js';
-import type { LintContext } from './survey.js';
+import type { LintContext } from './lint-context.js';
 
 /** Where clusters run their DNS, and the port on its pods. */
 const RESOLVERS = [

@@ -5,7 +5,7 @@ import type { Peer, Policy, PortName, Rule } from '../model/policy.js';
 import { ALL_PORTS, intersectPorts, portRange, subtractPorts } from '../model/port-set.js';
 import { areDisjoint, coversSelection, coversSelector } from '../model/selector-logic.js';
 import { printSome } from '../print/print-peer.js';
-import type { LintContext, PlacedRule } from './survey.js';
+import type { LintContext, PlacedRule } from './lint-context.js';
 
 /** Rules are compared in pairs. This many comparisons are far beyond any real input, and still quick. */
 const MOST_COMPARISONS = 2_000_000;

@@ -1,11 +1,11 @@
 import { quote } from '../../internal/data/describe.js';
 import type { InputProblem } from '../../internal/read/errors.js';
 import { EVERYTHING } from '../../labels/internal.js';
-import type { PodTemplate } from '../model/ends.js';
+import type { PodTemplate } from '../model/endpoints.js';
 import type { PodSelection, Policy, PortName, Rule } from '../model/policy.js';
 import { intersectPorts, portRange, toPortRanges } from '../model/port-set.js';
 import { rulesOf } from '../model/stack.js';
-import type { LintContext, PlacedRule } from './survey.js';
+import type { LintContext, PlacedRule } from './lint-context.js';
 
 const ALL_PODS: PodSelection = { namespaces: EVERYTHING, pods: EVERYTHING };
 

@@ -3,13 +3,13 @@ import { quote, shorten } from '../../internal/data/describe.js';
 import type { InputProblem } from '../../internal/read/errors.js';
 import { labelValue, NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
 import { isPositive, type Selector, satisfies, selects } from '../../labels/internal.js';
-import type { Namespace } from '../model/ends.js';
+import type { Namespace } from '../model/endpoints.js';
 import { type PodSelection, peersField } from '../model/policy.js';
 import { selectionKey, soleNamespaceOf } from '../model/selection-index.js';
 import { contradictsItself } from '../model/selector-logic.js';
 import { isSlip } from '../print/near-matches.js';
 import { printPeer, printSelection } from '../print/print-peer.js';
-import type { LintContext } from './survey.js';
+import type { LintContext } from './lint-context.js';
 
 type Finding = Pick<InputProblem, 'code' | 'message'>;
 

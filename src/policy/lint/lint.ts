@@ -3,11 +3,11 @@ import type { InputProblem } from '../../internal/read/errors.js';
 import { Problems, sortProblems } from '../../internal/read/problems.js';
 import { requireResources } from '../../internal/read/read-resources.js';
 import { readCluster } from '../cluster/read-cluster.js';
+import { LintContext, readServiceProfiles } from './lint-context.js';
 import { lintDns } from './lint-dns.js';
 import { lintHiddenRules, lintPriorities } from './lint-order.js';
 import { lintPorts } from './lint-ports.js';
 import { lintSelectors } from './lint-selectors.js';
-import { LintContext, readServiceProfiles } from './survey.js';
 
 const LINTS = [lintSelectors, lintPorts, lintDns, lintPriorities, lintHiddenRules];
 

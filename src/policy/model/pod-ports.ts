@@ -1,7 +1,7 @@
 import type { Fields } from '../../internal/data/values.js';
 import type { Format } from '../../internal/kube/formats.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import type { Protocol } from './types.js';
 
 /** A port that a container declares. */

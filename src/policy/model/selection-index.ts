@@ -1,7 +1,7 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
 import { type Selector, SelectorIndex, selects } from '../../labels/internal.js';
-import type { Namespace, PodTemplate } from './ends.js';
+import type { Namespace, PodTemplate } from './endpoints.js';
 import type { PodSelection } from './policy.js';
 
 interface Entry<T> {

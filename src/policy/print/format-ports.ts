@@ -1,6 +1,6 @@
 import { LAST_PORT } from '../../internal/kube/network.js';
 import { readArgument } from '../../internal/read/arguments.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import {
   ALL_PORTS,
   NO_PORTS,

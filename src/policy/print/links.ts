@@ -2,7 +2,7 @@ import { getOrCreate } from '../../internal/data/collections.js';
 import { shorten } from '../../internal/data/describe.js';
 import { type KeyParts, KINDS_BY_NAME } from '../../internal/kube/kinds.js';
 import { requireIterable } from '../../internal/read/arguments.js';
-import { type FieldPath, Input } from '../../internal/read/place.js';
+import { type FieldPath, Input } from '../../internal/read/field-path.js';
 import { Problems } from '../../internal/read/problems.js';
 import { AddressSet, compare, parseAddress, parsePrefix } from '../../ip/internal.js';
 import type { PortSet } from '../model/port-set.js';

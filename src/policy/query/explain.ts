@@ -1,7 +1,7 @@
 import { quote } from '../../internal/data/describe.js';
 import { chooseSides, decide } from '../evaluate/check.js';
 import { type EvaluationContext, podOf, type Side } from '../evaluate/side.js';
-import { nameOf } from '../model/ends.js';
+import { nameOf } from '../model/endpoints.js';
 import type { PortSet } from '../model/port-set.js';
 import { policiesOf } from '../model/stack.js';
 import type { PolicyCaveat, PolicyDecision } from '../model/types.js';

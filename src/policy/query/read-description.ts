@@ -2,13 +2,19 @@ import { quote } from '../../internal/data/describe.js';
 import { type Fields, isAbsent } from '../../internal/data/values.js';
 import { DNS_LABEL } from '../../internal/kube/formats.js';
 import { refuseUnknownFields } from '../../internal/read/arguments.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import { readLabels } from '../../internal/read/label-list.js';
-import type { FieldPath } from '../../internal/read/place.js';
 import { readAddress } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { readContainerPorts } from '../cluster/read-pod.js';
 import { HOST_NAME, normalizeHost } from '../model/domain-names.js';
-import { makeEnd, makeNamespace, makeProfile, type Namespace, type ResolvedEndpoint } from '../model/ends.js';
+import {
+  makeEnd,
+  makeNamespace,
+  makeProfile,
+  type Namespace,
+  type ResolvedEndpoint,
+} from '../model/endpoints.js';
 import type { Rule } from '../model/policy.js';
 import { soleNamespaceOf } from '../model/selection-index.js';
 import { isSlip } from '../print/near-matches.js';

@@ -3,11 +3,11 @@ import { type Fields, isAbsent, isFields, NO_FIELDS } from '../../internal/data/
 import { LAST_PORT } from '../../internal/kube/network.js';
 import { badArgument, readArgument, refuseUnknownFields } from '../../internal/read/arguments.js';
 import { InvalidInputError } from '../../internal/read/errors.js';
-import { type FieldPath, Input } from '../../internal/read/place.js';
+import { type FieldPath, Input } from '../../internal/read/field-path.js';
 import { Problems } from '../../internal/read/problems.js';
 import type { Compiled } from '../connections/compiled.js';
 import type { Filter } from '../connections/connections.js';
-import type { ResolvedEndpoint } from '../model/ends.js';
+import type { ResolvedEndpoint } from '../model/endpoints.js';
 import { readPortNumber } from '../model/pod-ports.js';
 import { ALL_PORTS, type PortSet, PROTOCOLS, portRange, uniteAllPorts } from '../model/port-set.js';
 import { editDistance, nearMatches, suggest } from '../print/near-matches.js';

@@ -1,10 +1,10 @@
 import { describe, quote } from '../../internal/data/describe.js';
 import { isFields, NO_ITEMS } from '../../internal/data/values.js';
 import { KINDS } from '../../internal/kube/kinds.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import { parseAddress, parsePrefix } from '../../ip/internal.js';
 import type { Compiled } from '../connections/compiled.js';
-import { makeEnd, nameOf, type PodOrWorkload, type ResolvedEndpoint } from '../model/ends.js';
+import { makeEnd, nameOf, type PodOrWorkload, type ResolvedEndpoint } from '../model/endpoints.js';
 import { nearMatches, suggest } from '../print/near-matches.js';
 import { readDescription } from './read-description.js';
 

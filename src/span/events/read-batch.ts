@@ -5,15 +5,15 @@ import type { KubeObject } from '../../internal/kube/object-types.js';
 import type { Resources } from '../../internal/kube/resources.js';
 import { requireIterable } from '../../internal/read/arguments.js';
 import type { ReadOptions } from '../../internal/read/errors.js';
+import { type FieldPath, Input } from '../../internal/read/field-path.js';
+import { type InputObject, readInputObject, readKind, readObject } from '../../internal/read/input-object.js';
 import { readNamespaceLabels } from '../../internal/read/label-list.js';
-import { type FieldPath, Input } from '../../internal/read/place.js';
 import { Problems } from '../../internal/read/problems.js';
 import {
   forEachInputObject,
   readInputObjects,
   requireResources,
 } from '../../internal/read/read-resources.js';
-import { type InputObject, readInputObject, readKind, readObject } from '../../internal/read/source.js';
 import { readUid } from '../../internal/read/uid.js';
 import { POLICY_FIELDS } from '../../policy/internal.js';
 import { Batch, type Edit, type Identity, Removal } from './batch.js';

@@ -1,6 +1,6 @@
 import { NO_FIELDS } from '../../internal/data/values.js';
+import type { InputObject } from '../../internal/read/input-object.js';
 import { readLabels } from '../../internal/read/label-list.js';
-import type { InputObject } from '../../internal/read/source.js';
 import { type Address, uniteSets } from '../../ip/internal.js';
 import {
   type Direction,

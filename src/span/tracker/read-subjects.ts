@@ -1,6 +1,6 @@
 import { NO_FIELDS } from '../../internal/data/values.js';
+import type { InputObject } from '../../internal/read/input-object.js';
 import { isSameLabelList, type Labels, readLabels } from '../../internal/read/label-list.js';
-import type { InputObject } from '../../internal/read/source.js';
 import {
   type PodSelection,
   readFinished,

@@ -5,9 +5,9 @@ import type { KubeObject, LabelSelector, Maybe } from '../../internal/kube/objec
 import type { Resources } from '../../internal/kube/resources.js';
 import { requireIterable, requireOptions, requireString } from '../../internal/read/arguments.js';
 import { InvalidInputError, type ReadOptions } from '../../internal/read/errors.js';
-import { Input } from '../../internal/read/place.js';
+import { Input } from '../../internal/read/field-path.js';
+import { type InputObject, readInputObject, readKind, readObject } from '../../internal/read/input-object.js';
 import { Problems } from '../../internal/read/problems.js';
-import { type InputObject, readInputObject, readKind, readObject } from '../../internal/read/source.js';
 import { type NormalSelector, readSelector, toNormalSelector } from '../../labels/internal.js';
 import { POLICY_FIELDS, type PodSelection, readPolicy } from '../../policy/internal.js';
 import { Removal } from '../events/batch.js';

@@ -1,7 +1,7 @@
 import { compareText } from '../../internal/data/collections.js';
 import { isAbsent } from '../../internal/data/values.js';
 import { copyJson } from '../../internal/read/copy.js';
-import type { FieldPair } from '../fields/position.js';
+import type { FieldPair } from '../fields/field-pair.js';
 import type { Pair } from '../read/pair.js';
 import type { FieldChange } from '../read/plan-types.js';
 import { HIDDEN, holdsSecret } from '../rules/secrets.js';

@@ -1,6 +1,6 @@
+import type { FieldPair } from '../fields/field-pair.js';
 import type { FieldSet } from '../fields/managed-fields.js';
 import { overlaps } from '../fields/path-pattern.js';
-import type { FieldPair } from '../fields/position.js';
 import type { Settings } from '../read/settings.js';
 import type { OthersRule, RuleContext } from '../rules/others.js';
 

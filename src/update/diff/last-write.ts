@@ -1,5 +1,5 @@
+import type { FieldPair } from '../fields/field-pair.js';
 import type { FieldSet } from '../fields/managed-fields.js';
-import type { FieldPair } from '../fields/position.js';
 import type { LiveObject, Pair } from '../read/pair.js';
 import {
   contentDigest,

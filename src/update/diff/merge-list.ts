@@ -3,8 +3,8 @@ import { lazy } from '../../internal/data/lazy.js';
 import { valueAt } from '../../internal/data/reach.js';
 import { isSame } from '../../internal/data/same.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
+import type { FieldPair } from '../fields/field-pair.js';
 import { itemKey } from '../fields/item-key.js';
-import type { FieldPair } from '../fields/position.js';
 import type { Merge } from './merge.js';
 
 /** For each desired item, the index of the live item that it is compared with. */

@@ -8,8 +8,8 @@ import {
   type OwnFields,
   setOwn,
 } from '../../internal/data/values.js';
-import type { FieldPair } from '../fields/position.js';
-import type { FieldOwnership } from './judge.js';
+import type { FieldPair } from '../fields/field-pair.js';
+import type { FieldOwnership } from './field-ownership.js';
 import { mergeList } from './merge-list.js';
 
 /**

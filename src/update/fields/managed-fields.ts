@@ -1,6 +1,6 @@
 import { findExcess } from '../../internal/data/limits.js';
 import { type Fields, getOwn, isFields } from '../../internal/data/values.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import { itemKey } from './item-key.js';
 
 /** One entry of `metadata.managedFields`. */

@@ -1,6 +1,6 @@
 import { lazy } from '../../internal/data/lazy.js';
 import { valueAt } from '../../internal/data/reach.js';
-import type { FieldPair } from './position.js';
+import type { FieldPair } from './field-pair.js';
 
 /** One step of a pattern: a field, an index, any of either, or the items in which a field has a value. */
 export type PatternStep = string | number | typeof ANY | { readonly field: string; readonly value: string };

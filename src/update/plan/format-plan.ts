@@ -2,7 +2,7 @@ import { quote, shorten } from '../../internal/data/describe.js';
 import { isAbsent, NO_FIELDS } from '../../internal/data/values.js';
 import { readArgument } from '../../internal/read/arguments.js';
 import { copyJson } from '../../internal/read/copy.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import type { UpdatePlan } from '../read/plan-types.js';
 
 const ACTIONS = ['none', 'create', 'update', 'recreate'];

@@ -1,10 +1,10 @@
 import type { Fields } from '../../internal/data/values.js';
 import type { KubeObject } from '../../internal/kube/object-types.js';
 import { listChanges } from '../diff/changes.js';
+import { FieldOwnership } from '../diff/field-ownership.js';
 import { findImmutable, losesData } from '../diff/immutable.js';
-import { FieldOwnership } from '../diff/judge.js';
 import { Merge } from '../diff/merge.js';
-import type { FieldPair } from '../fields/position.js';
+import type { FieldPair } from '../fields/field-pair.js';
 import { type LiveObject, type Pair, readPair } from '../read/pair.js';
 import type { UpdateOptions, UpdatePlan } from '../read/plan-types.js';
 import { readSettings, type Settings } from '../read/settings.js';

@@ -1,9 +1,9 @@
 import type { ObjectType } from '../../defaults/internal.js';
 import type { KubeObject } from '../../internal/kube/object-types.js';
 import { badArgument } from '../../internal/read/arguments.js';
-import { FieldOwnership } from '../diff/judge.js';
+import { FieldOwnership } from '../diff/field-ownership.js';
 import { Merge } from '../diff/merge.js';
-import type { FieldPair } from '../fields/position.js';
+import type { FieldPair } from '../fields/field-pair.js';
 import { digestOf } from '../read/digest.js';
 import { readPair } from '../read/pair.js';
 import type { UpdateOptions } from '../read/plan-types.js';

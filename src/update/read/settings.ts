@@ -1,6 +1,6 @@
 import { NO_FIELDS } from '../../internal/data/values.js';
 import { readArgument, requireOptions } from '../../internal/read/arguments.js';
-import type { FieldPath } from '../../internal/read/place.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import { type PathPattern, parsePathPattern } from '../fields/path-pattern.js';
 import type { UpdateOptions } from './plan-types.js';
 

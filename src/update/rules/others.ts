@@ -1,8 +1,8 @@
 import type { ObjectType } from '../../defaults/internal.js';
 import { listAt, objectAt, objectsAt, valueAt } from '../../internal/data/reach.js';
 import type { Fields, OwnFields } from '../../internal/data/values.js';
+import type { FieldPair } from '../fields/field-pair.js';
 import { lazyRules, type PathPattern, parsePathPattern } from '../fields/path-pattern.js';
-import type { FieldPair } from '../fields/position.js';
 
 /** What a rule may ask about the plan. */
 export interface RuleContext {

@@ -1,7 +1,7 @@
 import type { ObjectType } from '../../defaults/internal.js';
 import { objectAt } from '../../internal/data/reach.js';
 import { type Fields, NO_FIELDS } from '../../internal/data/values.js';
-import type { FieldPair } from '../fields/position.js';
+import type { FieldPair } from '../fields/field-pair.js';
 
 export const HIDDEN = '(hidden)';
 

@@ -1,6 +1,6 @@
 import { type Fields, isAbsent, isFields } from '../../../internal/data/values.js';
-import type { FieldPath } from '../../../internal/read/place.js';
-import type { InputObject } from '../../../internal/read/source.js';
+import type { FieldPath } from '../../../internal/read/field-path.js';
+import type { InputObject } from '../../../internal/read/input-object.js';
 import { readCidr, uniteSets } from '../../../ip/internal.js';
 import { EVERYTHING, readSelector } from '../../../labels/internal.js';
 import { DOMAIN_PATTERN, normalizeHost } from '../../model/domain-names.js';

@@ -1,7 +1,7 @@
 import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../../../internal/data/values.js';
 import type { Format } from '../../../internal/kube/formats.js';
-import type { FieldPath } from '../../../internal/read/place.js';
-import type { InputObject } from '../../../internal/read/source.js';
+import type { FieldPath } from '../../../internal/read/field-path.js';
+import type { InputObject } from '../../../internal/read/input-object.js';
 import {
   type Action,
   ANY_PEER,

@@ -1,5 +1,5 @@
 import { type Fields, isAbsent } from '../../../internal/data/values.js';
-import type { FieldPath } from '../../../internal/read/place.js';
+import type { FieldPath } from '../../../internal/read/field-path.js';
 
 /** In a built-in kind, an empty list is an absent one. */
 export function isOmitted(list: unknown): boolean {

@@ -1,7 +1,7 @@
 import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../../../internal/data/values.js';
-import type { FieldPath } from '../../../internal/read/place.js';
+import type { FieldPath } from '../../../internal/read/field-path.js';
+import type { InputObject } from '../../../internal/read/input-object.js';
 import { readRenamed } from '../../../internal/read/renamed-fields.js';
-import type { InputObject } from '../../../internal/read/source.js';
 import { readIpBlock } from '../../../ip/internal.js';
 import { readSelector } from '../../../labels/internal.js';
 import {

@@ -1,7 +1,7 @@
 import { quote } from '../../../internal/data/describe.js';
 import { isAbsent, NO_FIELDS } from '../../../internal/data/values.js';
 import { LAST_PORT } from '../../../internal/kube/network.js';
-import type { FieldPath } from '../../../internal/read/place.js';
+import type { FieldPath } from '../../../internal/read/field-path.js';
 import { PORT_NAME, readPortNumber } from '../../model/pod-ports.js';
 import { EVERY_PORT, type PortName, type RulePorts, trim } from '../../model/policy.js';
 import { type PortSet, PROTOCOLS, portRange, uniteAllPorts } from '../../model/port-set.js';

@@ -1,6 +1,6 @@
 import { type Fields, isAbsent, NO_FIELDS } from '../../../internal/data/values.js';
-import type { FieldPath } from '../../../internal/read/place.js';
-import type { InputObject } from '../../../internal/read/source.js';
+import type { FieldPath } from '../../../internal/read/field-path.js';
+import type { InputObject } from '../../../internal/read/input-object.js';
 import { EVERYTHING, readSelector } from '../../../labels/internal.js';
 import type { Subject } from '../../model/policy.js';
 

@@ -3,7 +3,7 @@ import { lazy } from '../data/lazy.js';
 import { type Fields, isAbsent, isFields, NO_FIELDS } from '../data/values.js';
 import { DNS_LABEL, DNS_SUBDOMAIN, type Format } from '../kube/formats.js';
 import { groupOf, joinKey, KINDS, KINDS_BY_NAME, type KindInfo } from '../kube/kinds.js';
-import { type FieldPath, Input } from './place.js';
+import { type FieldPath, Input } from './field-path.js';
 import { Problems } from './problems.js';
 import { explainWrapper } from './wrappers.js';
 

@@ -1,7 +1,7 @@
 import { type Fields, isAbsent, isFields } from '../../internal/data/values.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
 import { type Labels, readLabels } from '../../internal/read/label-list.js';
-import type { FieldPath } from '../../internal/read/place.js';
-import { makeProfile, type Namespace, type PodTemplate } from '../model/ends.js';
+import { makeProfile, type Namespace, type PodTemplate } from '../model/endpoints.js';
 import type { PodPort } from '../model/pod-ports.js';
 import { hashText } from './hash.js';
 import { readHostNetwork } from './read-placement.js';

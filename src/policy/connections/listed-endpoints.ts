@@ -3,8 +3,8 @@ import { NO_ITEMS } from '../../internal/data/values.js';
 import { joinKey } from '../../internal/kube/kinds.js';
 import { labelValue } from '../../internal/read/label-list.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { nameOf, type OwnerReference, type PodOrWorkload } from '../model/ends.js';
-import type { PodClasses } from './likeness.js';
+import { nameOf, type OwnerReference, type PodOrWorkload } from '../model/endpoints.js';
+import type { PodClasses } from './pod-classes.js';
 
 /** Who appears in connections, and as whom. */
 export interface ListedEndpoints {

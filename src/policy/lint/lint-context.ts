@@ -6,7 +6,7 @@ import type { Problems } from '../../internal/read/problems.js';
 import { readInputObjects } from '../../internal/read/read-resources.js';
 import { ItemIndex, makeRequirement, makeSelector, type Selector } from '../../labels/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { makeProfile, type Namespace, type PodTemplate } from '../model/ends.js';
+import { makeProfile, type Namespace, type PodTemplate } from '../model/endpoints.js';
 import { DIRECTIONS, type Direction, type PodSelection, type Policy, type Rule } from '../model/policy.js';
 import { selectionKey, soleNamespaceOf } from '../model/selection-index.js';
 import { comparePolicies } from '../model/stack.js';

@@ -1,7 +1,7 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import { type AddressSet, FAMILIES, holdsAddress, holdsFamily } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
-import type { PodTemplate, ResolvedEndpoint } from '../model/ends.js';
+import type { PodTemplate, ResolvedEndpoint } from '../model/endpoints.js';
 import { portsText } from '../model/pod-ports.js';
 import type { Peer, PodSelection } from '../model/policy.js';
 import { SelectionIndex, selectionKey } from '../model/selection-index.js';
