@@ -1,8 +1,7 @@
 import { cpuUsage } from 'node:process';
 
-/** Processor milliseconds of one call, after a collection, so that it pays for its own garbage only. */
+/** Processor milliseconds of one call. No collection is forced before it, since no real program forces one. */
 export function cpuTime(work) {
-  globalThis.gc();
   const start = cpuUsage();
   work();
   const { user, system } = cpuUsage(start);

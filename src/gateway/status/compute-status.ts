@@ -8,7 +8,6 @@ import { readCluster } from '../listeners/resolution.js';
 import type { StatusOptions, StatusResult } from '../model/status-types.js';
 import { readStatusSettings } from '../options/status-settings.js';
 import { decide, isKnown } from '../routes/attachment.js';
-import { keepGatewayWarm } from './keep-warm.js';
 import { writeOwnerStatus } from './owner-status.js';
 import { RouteStatusWriter } from './route-status.js';
 
@@ -24,7 +23,6 @@ import { RouteStatusWriter } from './route-status.js';
  */
 export function computeGatewayStatus(resources: Resources, options: StatusOptions): StatusResult[] {
   requireResources(resources);
-  keepGatewayWarm();
   const settings = readOptions(options, readStatusSettings);
   const problems = new Problems();
   const cluster = readCluster(resources, settings, problems);

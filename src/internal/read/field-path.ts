@@ -29,6 +29,18 @@ export class Input {
     return this.givenKey;
   }
 
+  /** Whether no problem has been reported for it so far. */
+  get isValid(): boolean {
+    return this.faults === 0;
+  }
+
+  /** The result of `read`, or `undefined` if it reported a problem for this input. */
+  attempt<T>(read: () => T): T | undefined {
+    const before = this.faults;
+    const result = read();
+    return this.faults === before ? result : undefined;
+  }
+
   /** Whether it has more problems than are told, so that reading on would be of no use. */
   get isFull(): boolean {
     return this.faults > MAX_PROBLEMS;
@@ -92,6 +104,11 @@ export class FieldPath {
 
   get path(): string {
     return this.parent === undefined || this.step === undefined ? '' : joinPath(this.parent.path, this.step);
+  }
+
+  /** The result of `read`, or `undefined` if it reported a problem. Callers use it to fail closed on a part. */
+  attempt<T>(read: () => T): T | undefined {
+    return this.input.attempt(read);
   }
 
   /** Records what the API server would refuse. */

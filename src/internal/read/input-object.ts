@@ -1,10 +1,9 @@
 import { quote, shorten } from '../data/describe.js';
-import { lazy } from '../data/lazy.js';
 import { type Fields, isAbsent, isFields, NO_FIELDS } from '../data/values.js';
 import { DNS_LABEL, DNS_SUBDOMAIN, type Format } from '../kube/formats.js';
 import { groupOf, joinKey, KINDS, KINDS_BY_NAME, type KindInfo } from '../kube/kinds.js';
 import { type FieldPath, Input } from './field-path.js';
-import { Problems } from './problems.js';
+import type { Problems } from './problems.js';
 import { explainWrapper } from './wrappers.js';
 
 /** An object of a kind that we know, whose identity has been read. Modules read the rest from `at`. */
@@ -34,18 +33,6 @@ export class InputObject extends Input {
     return { code, object: printKey(this.kind, this.namespace, this.name), path, message };
   }
 }
-
-/**
- * V8 discards optimised code once no instance of a class that it touched survives a full collection, and
- * no reader outlives its call. One unused instance of each spares every later call a cold start.
- */
-export const keepReadersWarm: () => unknown = /* @__PURE__ */ lazy(() => {
-  const problems = new Problems();
-  return [
-    new Input(problems, NO_FIELDS).at,
-    new InputObject(problems, KINDS[0] as KindInfo, '', '', NO_FIELDS, NO_FIELDS).at,
-  ];
-});
 
 /** A key for a message. Its parts may be the very names that are at fault. */
 export function printKey(kind: string, namespace: string, name: string): string {

@@ -6,19 +6,11 @@ import { badArgument } from './arguments.js';
 import { distinctObjects } from './distinct.js';
 import { InvalidInputError } from './errors.js';
 import { type FieldPath, Input } from './field-path.js';
-import {
-  type InputObject,
-  keepReadersWarm,
-  namedPlace,
-  readInputObject,
-  readKind,
-  readObject,
-} from './input-object.js';
+import { type InputObject, namedPlace, readInputObject, readKind, readObject } from './input-object.js';
 import type { Problems } from './problems.js';
 
 /** Throws unless the argument is `Resources`. A misspelt field would read as "no policies". */
 export function requireResources(resources: Resources, path = 'resources'): void {
-  keepReadersWarm();
   const value: unknown = resources;
   if (!isFields(value)) throw badArgument(path, 'Resources, as collectResources returns', value);
   const unknown = Object.keys(value).filter(

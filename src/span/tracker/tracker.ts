@@ -1,4 +1,3 @@
-import { lazy } from '../../internal/data/lazy.js';
 import type { Resources } from '../../internal/kube/resources.js';
 import { requireOptions, requireString } from '../../internal/read/arguments.js';
 import type { ReadOptions } from '../../internal/read/errors.js';
@@ -51,26 +50,7 @@ export function createSpanTracker(initial?: Resources, options?: ReadOptions): S
   return trackerOf(loadState(initial ?? {}, options), { onInvalid: options?.onInvalid });
 }
 
-/** As `keepReadersWarm`: a tiny state that is never used, with an instance of each class in it. */
-const keepStateWarm = /* @__PURE__ */ lazy(() => {
-  const pods = Array.from({ length: 40 }, (_, index) => ({
-    metadata: { name: `${index}` },
-    spec: { nodeName: index ? 'a' : '' },
-  }));
-  const clusterNetworkPolicies = [{ metadata: { name: 'a' }, spec: { subject: { namespaces: {} } } }];
-  const state = new SpanState();
-  const batch = readRelist(
-    { pods, clusterNetworkPolicies, networkPolicies: [{ metadata: { name: 'a' } }] },
-    SUBJECT_READERS,
-    state,
-    undefined,
-  );
-  state.load(batch);
-  return [state, batch];
-});
-
 function loadState(resources: Resources, options: ReadOptions | undefined): SpanState {
-  keepStateWarm();
   requireOptions(options);
   const sound = readSoundCluster(resources, SUBJECT_READERS);
   const quick = new SpanState();
