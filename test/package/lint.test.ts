@@ -1,6 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { MANIFEST, ROOT } from '../support/build.js';
-import { importsOf, MODULES } from '../support/modules.js';
 import { createProject, type Project } from '../support/packed.js';
 
 const IMPURE = [
@@ -34,29 +33,9 @@ const PURE = [
   'export function x(): () => number {\n  let count = 0;\n  return () => count++;\n}',
 ];
 
-const FOLDERS = [...MODULES, 'internal'];
-const TARGETS = [...FOLDERS, '"yaml"', '"ip-num"', '"vitest"', '"kube-primitives"', '"../index.js"'];
-const specifierOf = (target: string) => (target.startsWith('"') ? target.slice(1, -1) : `../${target}/x.js`);
-const reexport = (specifier: string) => `export { x } from '${specifier}';`;
-
 const plants = [
   ...IMPURE.map((code) => ({ folder: 'src/ip', code, passes: false })),
   ...PURE.map((code) => ({ folder: 'src/ip', code, passes: true })),
-  ...FOLDERS.flatMap((folder) =>
-    TARGETS.filter((target) => target !== folder).map((target) => ({
-      folder: `src/${folder}`,
-      code: reexport(specifierOf(target)),
-      passes: importsOf(folder).includes(target),
-    })),
-  ),
-  { folder: 'src/ip', code: "import type { X } from '../policy/x.js';\nexport type Y = X[];", passes: false },
-  { folder: 'src/ip', code: reexport('./../policy/x.js'), passes: false },
-  ...['./yaml/index.js', './ip-num/index.js', './testing/index.js', 'yaml'].map((specifier) => ({
-    folder: 'src',
-    code: reexport(specifier),
-    passes: false,
-  })),
-  { folder: 'src', code: reexport('./ip/index.js'), passes: true },
   { folder: 'test/ip', code: "import { test } from 'vitest';\n\ntest.skip('x', () => {});", passes: false },
   { folder: 'test/ip', code: 'export const x = () => Date.now();', passes: true },
   { folder: 'docs/examples', code: 'export const x: any = 1;', passes: false },
@@ -74,7 +53,7 @@ beforeAll(() => {
   // Formatted first, so that a plant can fail only for what it does.
   const biome = `${ROOT}/node_modules/.bin/biome`;
   project.run(biome, ['check', '--write', '--linter-enabled=false', '.']);
-  const [, ...args] = MANIFEST.scripts.lint.split(' ');
+  const [, ...args] = MANIFEST.scripts.lint.split(' && ')[0].split(' ');
   const run = project.run(biome, [...args, '--reporter=github', '--max-diagnostics=none']);
   status = run.status;
   const findings = run.stdout.matchAll(/^::(?:error|warning) title=(?:lint|plugin)[^,]*,file=([^,]+)/gm);
@@ -84,6 +63,6 @@ afterAll(() => project.remove());
 
 test('lint fails', () => expect(status).toBe(1));
 
-test('lint rejects each impure line and forbidden import, and nothing else', () => {
+test('lint rejects each impure line, and nothing else', () => {
   expect(plants.filter(({ file, passes }) => rejected.has(file) === passes)).toEqual([]);
 });

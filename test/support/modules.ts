@@ -11,15 +11,17 @@ export const ENTRY_POINTS: string[] = [MANIFEST.name, ...MODULES.map((name) => `
 
 const MAY_IMPORT: Record<string, string[]> = {
   policy: ['ip', 'labels'],
+  plugins: ['ip', 'labels', 'policy'],
   span: ['ip', 'labels', 'policy'],
+  nftables: ['ip', 'span'],
   update: ['defaults'],
   gateway: ['labels'],
   yaml: ['"yaml"'],
   'ip-num': ['ip', '"ip-num"'],
-  testing: ['policy'],
+  testing: ['policy', 'gateway'],
 };
 
 /** The folders of `src` that a module may import, and in quotes the packages, as docs/architecture.md has it. */
 export function importsOf(module: string): string[] {
-  return ['core', 'internal', '"fast-deep-equal"', ...(MAY_IMPORT[module] ?? [])];
+  return ['internal', '"fast-deep-equal"', ...(MAY_IMPORT[module] ?? [])];
 }

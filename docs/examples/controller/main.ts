@@ -124,6 +124,13 @@ function write(key: string, what: string, send: () => Promise<unknown>): void {
   console.log(`${key}: ${what}`);
   send().catch((error) => {
     console.error(`${key}: ${error}`);
-    setTimeout(() => inFlight.delete(key) && reconcile(), 1000);
+    setTimeout(() => retry(key), 1000);
   });
+}
+
+/** Plans again after a failed write, unless an event for the object has already started a pass. */
+function retry(key: string): void {
+  if (!inFlight.has(key)) return;
+  inFlight.delete(key);
+  reconcile();
 }
