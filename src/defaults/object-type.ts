@@ -23,7 +23,7 @@ export function readObjectType(fields: Fields, crds: unknown, at: FieldPath): Ob
   const definitions = requireDefinitions(crds);
   const kind = at.string(fields.kind, 'kind');
   const given = at.string(fields.apiVersion, 'apiVersion');
-  if (at.input.faults > 0) return undefined;
+  if (!at.input.isValid) return undefined;
   if (!kind) {
     return at.in('kind').report('missing-kind', 'is required: items of a list reply have none, so add it');
   }

@@ -31,10 +31,12 @@ export function storedForm(
 function wireForm(fields: Fields, { apiVersion, kind }: ObjectType, at: FieldPath): Fields {
   const typed = Object.assign({ apiVersion, kind, ...fields }, { apiVersion, kind });
   if (!hasRenamedFields(typed)) return typed;
-  const faults = at.input.faults;
-  const copy = copyFields(typed, at) ?? {};
-  // What is no JSON data would be reported a second time.
-  if (at.input.faults > faults) at.input.problems.settle();
+  const copy = at.attempt(() => copyFields(typed, at));
+  if (copy === undefined) {
+    // Throw now, since decoding would report the same values again.
+    at.input.problems.settle();
+    return typed;
+  }
   useWireNames(copy, at);
   return copy;
 }

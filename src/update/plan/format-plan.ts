@@ -37,7 +37,7 @@ function formatChange(change: unknown, at: FieldPath): string {
   const { path, live, desired, manager } = at.fields(change) ?? NO_FIELDS;
   const print = (value: unknown, step: string): string => {
     const json = copyJson(value, step, at);
-    return at.input.faults > 0 ? '' : shorten(JSON.stringify(json), LONGEST_VALUE);
+    return at.input.isValid ? shorten(JSON.stringify(json), LONGEST_VALUE) : '';
   };
   const values = [
     isAbsent(live) ? [] : print(live, 'live'),
