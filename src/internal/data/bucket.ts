@@ -28,16 +28,18 @@ export function sizeOf<T>(bucket: Bucket<T> | undefined): number {
 }
 
 /** Adds an item to the bucket under a key. */
-export function file<K, T>(buckets: Map<K, Bucket<T>>, key: K, item: T): void {
+export function addUnder<K, T>(buckets: Map<K, Bucket<T>>, key: K, item: T): void {
   const bucket = buckets.get(key);
   const grown = addTo(bucket, item);
   if (grown !== bucket) buckets.set(key, grown);
 }
 
 /** Removes an item from the bucket under a key, and the bucket along with its last item. */
-export function unfile<K, T>(buckets: Map<K, Bucket<T>>, key: K, item: T): boolean {
+export function removeUnder<K, T>(buckets: Map<K, Bucket<T>>, key: K, item: T): boolean {
   const bucket = buckets.get(key);
   if (bucket === undefined || !removeFrom(bucket, item)) return false;
   if (sizeOf(bucket) === 0) buckets.delete(key);
   return true;
 }
+
+export { addUnder as file, removeUnder as unfile };

@@ -5,6 +5,8 @@ export type ResourceField = keyof Resources;
 /** A kind that `Resources` holds. */
 export interface KindInfo {
   readonly kind: string;
+  /** Kind and group as kubectl writes them: `Pod`, `Deployment.apps`. Key tables of kinds by this. */
+  readonly groupKind: string;
   /** The version that we write into an object that names none. */
   readonly apiVersion: string;
   readonly group: string;
@@ -51,15 +53,32 @@ const ROWS: readonly (readonly [
 
 export const KINDS: readonly KindInfo[] = /* @__PURE__ */ ROWS.map(([kind, apiVersion, field, scope]) => ({
   kind,
+  groupKind: groupKind(groupOf(apiVersion), kind),
   apiVersion,
   group: groupOf(apiVersion),
   field,
   namespaced: scope === undefined,
 }));
 
+const KINDS_BY_GROUP_KIND: ReadonlyMap<string, KindInfo> = /* @__PURE__ */ new Map(
+  /* @__PURE__ */ KINDS.map((info) => [info.groupKind, info]),
+);
+
+/** For text that gives no group: a key, or an object without `apiVersion`. Otherwise use `findKind`. */
 export const KINDS_BY_NAME: ReadonlyMap<string, KindInfo> = /* @__PURE__ */ new Map(
   /* @__PURE__ */ KINDS.map((info) => [info.kind, info]),
 );
+
+/** The kind with this API group and name. Other projects use some of the same names in their own groups. */
+export function findKind(group: string, kind: string): KindInfo | undefined {
+  const info = KINDS_BY_GROUP_KIND.get(groupKind(group, kind));
+  return info?.kind === kind ? info : undefined;
+}
+
+/** `Deployment.apps`, or `Pod` for the core group. */
+export function groupKind(group: string, kind: string): string {
+  return group === '' ? kind : `${kind}.${group}`;
+}
 
 /** `apps` for `apps/v1`, and `""` for `v1`. */
 export function groupOf(apiVersion: string): string {

@@ -40,7 +40,7 @@ function copyValue(value: unknown, at: FieldPath): unknown {
   if (isFields(value)) return copyWithinLimits(value, at);
   const time = parseTime(value);
   if (time !== undefined) return formatDate(time);
-  at.report('wrong-type', `expected JSON data; got ${describe(value)}`);
+  at.report('wrong-type', `expected JSON data; got ${at.describe(value)}`);
   // Null would read as an absent field, which can mean "everything". Readers refuse the value itself.
   return value;
 }

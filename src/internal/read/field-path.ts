@@ -29,6 +29,11 @@ export class Input {
     return this.givenKey;
   }
 
+  /** Whether messages must leave out its values, as for a Secret. */
+  get hidesValues(): boolean {
+    return false;
+  }
+
   /** Whether no problem has been reported for it so far. */
   get isValid(): boolean {
     return this.faults === 0;
@@ -133,17 +138,22 @@ export class FieldPath {
     }
   }
 
+  /** A value of this input, for a message. Use it for every value, so that a Secret's never shows. */
+  describe(value: unknown): string {
+    return this.input.hidesValues ? 'a hidden value' : describe(value);
+  }
+
   /** Reports a value of the wrong type, with the usual fix. */
   wrongType(expected: string, value: unknown): undefined {
     return this.report(
       'wrong-type',
-      `expected ${expected}; got ${describe(value)}${fixFor(expected, value)}`,
+      `expected ${expected}; got ${this.describe(value)}${fixFor(expected, value)}`,
     );
   }
 
   /** Reports a value of the right type that is not allowed. */
   invalid(expected: string, value: unknown): undefined {
-    const got = typeof value === 'number' ? value : describe(value);
+    const got = typeof value === 'number' && !this.input.hidesValues ? value : this.describe(value);
     return this.report('invalid-value', `expected ${expected}; got ${got}`);
   }
 

@@ -65,9 +65,9 @@ export function readKind(fields: Fields, kind: string | undefined, at: FieldPath
     // Only a group with a dot can be another project's. Any other is a slip, or a retired API.
     if (group !== info.group && group.includes('.')) return undefined;
     if (group !== info.group)
-      namedPlace(fields, info, at).in('apiVersion').invalid(quote(info.apiVersion), apiVersion);
+      atNamedObject(fields, info, at).in('apiVersion').invalid(quote(info.apiVersion), apiVersion);
   }
-  if (name !== info.kind) namedPlace(fields, info, at).in('kind').invalid(quote(info.kind), name);
+  if (name !== info.kind) atNamedObject(fields, info, at).in('kind').invalid(quote(info.kind), name);
   return info;
 }
 
@@ -82,7 +82,7 @@ function findMisspelt(name: string): KindInfo | undefined {
 }
 
 /** The object's own place if it has a name, since a key says more than a position in a list. */
-export function namedPlace(
+export function atNamedObject(
   fields: Fields,
   info: Pick<KindInfo, 'kind' | 'namespaced'>,
   at: FieldPath,
@@ -153,3 +153,5 @@ function nameFormat({ field }: KindInfo): Format {
 export function hasGeneratedName(object: InputObject): boolean {
   return object.name === object.metadata.generateName && !object.metadata.name;
 }
+
+export { atNamedObject as namedPlace };

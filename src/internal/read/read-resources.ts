@@ -6,7 +6,7 @@ import { badArgument } from './arguments.js';
 import { distinctObjects } from './distinct.js';
 import { InvalidInputError } from './errors.js';
 import { type FieldPath, Input } from './field-path.js';
-import { type InputObject, namedPlace, readInputObject, readKind, readObject } from './input-object.js';
+import { atNamedObject, type InputObject, readInputObject, readKind, readObject } from './input-object.js';
 import type { Problems } from './problems.js';
 
 /** Throws unless the argument is `Resources`. A misspelt field would read as "no policies". */
@@ -30,38 +30,60 @@ function holdsObjects(name: string, value: unknown): boolean {
   return name === 'metadata' || first.metadata !== undefined || first.items !== undefined;
 }
 
-/** The objects in one field of `Resources`, one for each key, in no promised order. */
+/** What one field of `Resources` holds. */
+export interface ResourceList {
+  /** One for each key, in no promised order. */
+  readonly objects: readonly InputObject[];
+  /** True if an item was too malformed to identify. An object that seems to be missing may be that item. */
+  readonly mayHaveLost: boolean;
+}
+
+/** Reads the identity of each object in one field of `Resources`. */
+export function readResourceList(
+  resources: Resources,
+  field: ResourceField,
+  problems: Problems,
+): ResourceList {
+  const objects: InputObject[] = [];
+  const allIdentified = forEachInputObject(resources, field, problems, (object) => objects.push(object));
+  return { objects: distinctObjects(objects), mayHaveLost: !allIdentified };
+}
+
+/** The `objects` of `readResourceList`. */
 export function readInputObjects(
   resources: Resources,
   field: ResourceField,
   problems: Problems,
 ): readonly InputObject[] {
-  const objects: InputObject[] = [];
-  forEachInputObject(resources, field, problems, (object) => objects.push(object));
-  return distinctObjects(objects);
+  return readResourceList(resources, field, problems).objects;
 }
 
-/** As `readSources`, with repeats left in, for a caller that finds them in an index of its own. */
+/**
+ * Visits each object in one field, duplicates included, for a caller that finds those with its own index.
+ * Returns false if an item was too malformed to identify.
+ */
 export function forEachInputObject(
   resources: Resources,
   field: ResourceField,
   problems: Problems,
   visit: (object: InputObject) => void,
-): void {
+): boolean {
   const list: unknown = resources[field];
-  if (isAbsent(list)) return;
+  if (isAbsent(list)) return true;
+  const at = new Input(problems, undefined).at.in(field);
   if (!Array.isArray(list)) {
     const fix = isFields(list) && Array.isArray(list.items) ? '; pass its .items' : '';
-    new Input(problems, list).report('wrong-type', field, `expected a list; got ${describe(list)}${fix}`);
-    return;
+    at.report('wrong-type', `expected a list; got ${describe(list)}${fix}`);
+    return false;
   }
   const kinds = KINDS.filter((info) => info.field === field);
   const kind = kinds.length === 1 ? kinds[0]?.kind : undefined;
-  const at = new Input(problems, undefined).at.in(field);
   for (let index = 0; index < list.length; index++) {
     const object = readItem(list[index], field, kind, at.in(index));
     if (object) visit(object);
   }
+  // Problems of an object that has a key are reported on that object, not on the list.
+  return at.input.isValid;
 }
 
 function readItem(
@@ -75,7 +97,9 @@ function readItem(
   const info = readKind(fields, kind, at);
   if (info?.field === field) return readInputObject(fields, info, at);
   if (info)
-    namedPlace(fields, info, at).in('kind').report('wrong-kind', `belongs in ${info.field}, not in ${field}`);
+    atNamedObject(fields, info, at)
+      .in('kind')
+      .report('wrong-kind', `belongs in ${info.field}, not in ${field}`);
   else if (
     kind !== undefined &&
     typeof fields.kind === 'string' &&
