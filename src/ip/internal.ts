@@ -1,5 +1,7 @@
 // What other modules may import. It is not public API.
 export { AddressSet, edgesOf, requireSet, setOfEdges } from './address-set.js';
+export { coveringBlock, onlyFamily } from './cover.js';
+export { findAddress, type NumericRange, printRange, splitAddressSpace } from './numeric-ranges.js';
 export { forEachPrefix } from './print/cidrs.js';
 export { printAddress, printPrefix } from './print/print.js';
 export { combine, DIFFERENCE, type Edges, forEachRange, MAPPED } from './ranges/edges.js';
@@ -22,6 +24,8 @@ export {
   type Address,
   holdsAddress,
   holdsFamily,
+  isAddressText,
+  isCidr,
   parseAddress,
   readAddress,
   readCidr,

@@ -7,9 +7,9 @@ import { printAddress } from './print/print.js';
 import { printedLength } from './print/print-ipv4.js';
 import { holds } from './ranges/edges.js';
 import { type IpFamily, ofFamily, widthOf } from './ranges/family.js';
-import { familyOf, parseWords } from './ranges/parse.js';
+import { familyOf, parsePrefix, parseWords } from './ranges/parse.js';
 import { addPrefix, addSet, newRangeLists, uniteRangeLists } from './ranges/range-list.js';
-import { isZero, type Words, wordAt } from './ranges/words.js';
+import { compare, isZero, type Words, wordAt } from './ranges/words.js';
 import { readBlock, readPrefix } from './read/read-blocks.js';
 import { REFUSED_BY_CEL } from './read/sloppy.js';
 
@@ -36,9 +36,8 @@ export function readCidr(
   at: FieldPath,
   spelling: 'sloppy' | 'strict',
 ): AddressSet | undefined {
-  const faults = at.input.faults;
-  const prefix = readPrefix(value, at, spelling === 'strict' ? REFUSED_BY_CEL : undefined);
-  if (prefix === undefined || at.input.faults > faults) return undefined;
+  const prefix = at.attempt(() => readPrefix(value, at, spelling === 'strict' ? REFUSED_BY_CEL : undefined));
+  if (prefix === undefined) return undefined;
   const lists = newRangeLists();
   addPrefix(ofFamily(lists, prefix.family), prefix);
   return setOfEdges(uniteRangeLists(lists));
@@ -58,6 +57,21 @@ export function parseAddress(text: string): Address | undefined {
   // Any other spelling of an IPv4 address is longer than the canonical one.
   const isCanonical = words.length === 1 && text.length === printedLength(wordAt(words, 0));
   return { family: familyOf(words), text: isCanonical ? text : printAddress(words), words };
+}
+
+/** Whether a text is a CIDR, as Kubernetes reads one. */
+export function isCidr(text: string): boolean {
+  return parsePrefix(text) !== undefined;
+}
+
+/** Whether a text is a CIDR, or is an address or an ascending `first-last` range in canonical form. */
+export function isAddressText(text: string): boolean {
+  if (isCidr(text)) return true;
+  const [first = '', last = first, extra] = text.split('-', 3);
+  const low = parseAddress(first);
+  const high = parseAddress(last);
+  if (extra !== undefined || low?.text !== first || high?.text !== last) return false;
+  return low.family === high.family && compare(low.words, 0, high.words, 0, low.words.length) <= 0;
 }
 
 export function holdsAddress(set: AddressSet, address: Address): boolean {

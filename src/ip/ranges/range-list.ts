@@ -36,7 +36,7 @@ function addEdges(ranges: RangeList, edges: Edges, width: number): void {
   if (edges.length % (2 * width) !== 0) pushAddress(ranges, ZERO, 0, width);
 }
 
-export function edgesOfPrefix({ first, length }: Prefix): Edges {
+export function edgesOfPrefix({ first, length }: Pick<Prefix, 'first' | 'length'>): Edges {
   const width = first.length;
   // A literal has no spare room, as an array that is pushed to has.
   const range = width === 1 ? [0, 0] : [0, 0, 0, 0, 0, 0, 0, 0];

@@ -1,5 +1,5 @@
 import { quote } from '../../internal/data/describe.js';
-import { isFields, NO_FIELDS } from '../../internal/data/values.js';
+import { isFields, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
 import { readArgument, readEach } from '../../internal/read/arguments.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { printAddress, printPrefix } from '../print/print.js';
@@ -45,14 +45,16 @@ export function readBlock(
   at: FieldPath,
   refused?: readonly Sloppiness[],
 ): SetEdges | undefined {
-  const faults = at.input.faults;
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;
   at.noteUnknownFields(fields, BLOCK_FIELDS);
-  const excepts = at.list(fields.except, 'except');
-  const edges = at.input.faults === faults ? edgesOfBlock(fields) : undefined;
-  if (edges === undefined || refused) reportBlock(fields.cidr, excepts, at, refused);
-  return at.input.faults === faults ? edges : undefined;
+  const excepts = at.attempt(() => at.list(fields.except, 'except'));
+  const edges = excepts && edgesOfBlock(fields);
+  if (edges && !refused) return edges;
+  return at.attempt(() => {
+    reportBlock(fields.cidr, excepts ?? NO_ITEMS, at, refused);
+    return edges;
+  });
 }
 
 function reportBlock(
