@@ -64,10 +64,8 @@ export function readOwnership(
     const spec = object.at.fields(object.at.required(object.fields.spec, 'spec'), 'spec');
     const at = object.at.in('spec').in('controllerName');
     const name = spec && at.string(at.required(spec.controllerName), undefined, CONTROLLER_NAME);
-    byClassName.set(
-      object.name,
-      object.faults > 0 ? 'unknown' : name === controller.name ? 'ours' : 'foreign',
-    );
+    const ownership = name === controller.name ? 'ours' : 'foreign';
+    byClassName.set(object.name, object.isValid ? ownership : 'unknown');
   }
   const ifMissing = controller.unchecked.has('gatewayClasses')
     ? 'ours'

@@ -44,7 +44,7 @@ export function readNamespaces(resources: Resources, problems: Problems): Namesp
   const byName = new Map<string, Namespace>();
   for (const object of readInputObjects(resources, 'namespaces', problems)) {
     const labels = readNamespaceLabels(object);
-    byName.set(object.name, { name: object.name, labels, sound: object.faults === 0 });
+    byName.set(object.name, { name: object.name, labels, sound: object.isValid });
   }
   return (name) => getOrCreate(byName, name, impliedNamespace);
 }
@@ -60,14 +60,15 @@ export function readNamespaceRule(
   own: string,
   at: FieldPath,
 ): NamespaceRule {
-  const faults = at.input.faults;
-  const fields = at.fields(value) ?? NO_FIELDS;
-  const from = at.oneOf(fields.from, 'from', choices) ?? choices[0];
-  const isRead = from === 'Selector' && !isAbsent(fields.selector);
-  const selector = isRead ? readSelector(fields.selector, at.in('selector'), 'custom') : undefined;
-  if (at.input.faults > faults) return UNREADABLE_RULE;
-  if (from === 'Selector') return selector ? { from, selector } : { from: 'meaningless' };
-  return from === 'Same' ? { from, name: own } : { from };
+  const rule = at.attempt((): NamespaceRule => {
+    const fields = at.fields(value) ?? NO_FIELDS;
+    const from = at.oneOf(fields.from, 'from', choices) ?? choices[0];
+    if (from !== 'Selector') return from === 'Same' ? { from, name: own } : { from };
+    if (isAbsent(fields.selector)) return { from: 'meaningless' };
+    const selector = readSelector(fields.selector, at.in('selector'), 'custom');
+    return selector ? { from, selector } : { from: 'meaningless' };
+  });
+  return rule ?? UNREADABLE_RULE;
 }
 
 export function admitsNamespace(rule: NamespaceRule, namespace: Namespace): boolean {

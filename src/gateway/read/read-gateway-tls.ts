@@ -30,7 +30,9 @@ export function readGatewayTls(value: unknown, at: FieldPath): GatewayTls {
   const fields = at.fields(value);
   if (fields === undefined) return { frontend: 'malformed', clientCertificate: 'malformed' };
   return {
-    frontend: readFrontend(fields.frontend, at.in('frontend')),
+    frontend: isAbsent(fields.frontend)
+      ? undefined
+      : (at.attempt(() => readFrontend(fields.frontend, at.in('frontend'))) ?? 'malformed'),
     clientCertificate: readClientCertificate(fields.backend, at.in('backend')),
   };
 }
@@ -42,11 +44,9 @@ function readClientCertificate(backend: unknown, at: FieldPath): GatewayTls['cli
   return readReference(fields.clientCertificateRef, SECRET, at.in('clientCertificateRef')) ?? 'malformed';
 }
 
-function readFrontend(value: unknown, at: FieldPath): GatewayTls['frontend'] {
-  if (isAbsent(value)) return undefined;
-  const faults = at.input.faults;
+function readFrontend(value: unknown, at: FieldPath): Frontend | undefined {
   const fields = at.fields(value);
-  if (fields === undefined) return 'malformed';
+  if (fields === undefined) return undefined;
   const byDefault = readValidation(fields.default, at.in('default'));
   const byPort = new Map<number, ClientValidation | undefined>();
   for (const [index, item] of readBoundedList(fields.perPort, 'perPort', 64, at).entries()) {
@@ -59,7 +59,7 @@ function readFrontend(value: unknown, at: FieldPath): GatewayTls['frontend'] {
     if (byPort.has(port)) place.in('port').report('duplicate', `${port} has an earlier entry; keep one`);
     byPort.set(port, validation);
   }
-  return at.input.faults > faults ? 'malformed' : { byDefault, byPort };
+  return { byDefault, byPort };
 }
 
 function readValidation(config: unknown, configAt: FieldPath): ClientValidation | undefined {

@@ -7,7 +7,7 @@ import { readStringPairs } from '../../internal/read/label-list.js';
 import { GATEWAY_GROUP, PROTOCOLS } from '../model/protocols.js';
 import { type NamespaceRule, readNamespaceRule, UNREADABLE_RULE } from './namespaces.js';
 import { type GroupKind, type Reference, readGroupKind, readReference, SECRET } from './read-reference.js';
-import { HOSTNAME, PROTOCOL, readBoundedList } from './schema.js';
+import { HOSTNAME, PROTOCOL, readItems, readPartly } from './schema.js';
 
 /** One entry of `spec.listeners`. */
 export interface ListenerSpec extends ListenerTls, AllowedRoutes {
@@ -59,7 +59,24 @@ function reportNamesakes(earlier: ListenerSpec, later: ListenerSpec, at: FieldPa
 }
 
 function readListener(fields: Fields, index: number, namespace: string, at: FieldPath): ListenerSpec {
-  const before = at.input.faults;
+  const identity = readPartly(at, () => readIdentity(fields, at));
+  const { name, port, protocol, hostname } = identity.value;
+  const tls = at.attempt(() => readTls(fields.tls, protocol, at.in('tls')));
+  const allowed = readPartly(at, () =>
+    readAllowedRoutes(fields.allowedRoutes, namespace, at.in('allowedRoutes')),
+  );
+  const { terminates, certificates } = tls ?? MALFORMED_TLS;
+  const { kinds } = allowed.value;
+  // An invalid hostname reads as absent, which would match every route. So such a listener admits none.
+  const namespaces = identity.isValid && allowed.isValid ? allowed.value.namespaces : UNREADABLE_RULE;
+  const malformed = !identity.isValid ? 'identity' : tls && allowed.isValid ? undefined : 'detail';
+  return { index, name, port, protocol, hostname, malformed, terminates, certificates, namespaces, kinds };
+}
+
+function readIdentity(
+  fields: Fields,
+  at: FieldPath,
+): Pick<ListenerSpec, 'name' | 'port' | 'protocol' | 'hostname'> {
   const name = at.string(at.required(fields.name, 'name'), 'name', DNS_SUBDOMAIN) ?? '';
   const port = at.integer(at.required(fields.port, 'port'), 'port', 1, LAST_PORT) ?? 0;
   const protocol = at.string(at.required(fields.protocol, 'protocol'), 'protocol', PROTOCOL) ?? '';
@@ -67,66 +84,56 @@ function readListener(fields: Fields, index: number, namespace: string, at: Fiel
   if (hostname !== undefined && PROTOCOLS.get(protocol)?.hasHostnames === false) {
     at.in('hostname').report('invalid-value', `is not allowed with protocol ${protocol}; remove it`);
   }
-  const afterIdentity = at.input.faults;
-  const { terminates, certificates } = readTls(fields.tls, protocol, at.in('tls'));
-  const { namespaces: rule, kinds } = readAllowedRoutes(
-    fields.allowedRoutes,
-    namespace,
-    at.in('allowedRoutes'),
-  );
-  // A hostname that cannot be read must not pass for none, which would take every route.
-  const namespaces = afterIdentity > before ? UNREADABLE_RULE : rule;
-  const malformed = afterIdentity > before ? 'identity' : at.input.faults > before ? 'detail' : undefined;
-  return { index, name, port, protocol, hostname, malformed, terminates, certificates, namespaces, kinds };
+  return { name, port, protocol, hostname };
 }
 
 const NO_TLS: ListenerTls = { terminates: false, certificates: NO_ITEMS };
 const MALFORMED_TLS: ListenerTls = { terminates: false, certificates: undefined };
 
-function readTls(value: unknown, protocol: string, at: FieldPath): ListenerTls {
-  if (isAbsent(value) && protocol !== 'TLS') return NO_TLS;
-  const faults = at.input.faults;
+function readTls(value: unknown, protocol: string, at: FieldPath): ListenerTls | undefined {
   if (isAbsent(value)) {
-    at.report('required', 'is required with protocol TLS; give certificateRefs, or mode: Passthrough');
+    if (protocol !== 'TLS') return NO_TLS;
+    return at.report('required', 'is required with protocol TLS; give certificateRefs, or mode: Passthrough');
   }
   const fields = at.fields(value);
-  if (fields === undefined) return MALFORMED_TLS;
+  if (fields === undefined) return undefined;
   if ((PROTOCOLS.get(protocol)?.family ?? 'TLS') !== 'TLS') {
-    at.report('invalid-value', `is not allowed with protocol ${protocol}; remove it, or use HTTPS or TLS`);
-    return MALFORMED_TLS;
+    return at.report(
+      'invalid-value',
+      `is not allowed with protocol ${protocol}; remove it, or use HTTPS or TLS`,
+    );
   }
+  const tls = at.attempt(() => readTlsFields(fields, protocol, at));
+  if (tls === undefined) return undefined;
+  if (!tls.terminates) return NO_TLS;
+  if (tls.certificates.length > 0 || tls.hasOptions) return tls;
+  return at
+    .in('certificateRefs')
+    .report('required', 'is required in mode Terminate, unless options are given');
+}
+
+function readTlsFields(
+  fields: Fields,
+  protocol: string,
+  at: FieldPath,
+): { terminates: boolean; certificates: Reference[]; hasOptions: boolean } {
   const terminates = at.oneOf(fields.mode, 'mode', ['Terminate', 'Passthrough']) !== 'Passthrough';
   if (!terminates && protocol === 'HTTPS') {
     at.in('mode').report('invalid-value', 'must be Terminate with protocol HTTPS; use TLS for Passthrough');
   }
-  const certificates: Reference[] = [];
-  for (const [index, item] of readBoundedList(fields.certificateRefs, 'certificateRefs', 64, at).entries()) {
-    const reference = readReference(item, SECRET, at.in('certificateRefs').in(index));
-    if (reference) certificates.push(reference);
-  }
-  const hasOptions = readStringPairs(fields.options, 'options', at).length > 0;
-  if (at.input.faults === faults && terminates && certificates.length === 0 && !hasOptions) {
-    at.in('certificateRefs').report('required', 'is required in mode Terminate, unless options are given');
-  }
-  if (at.input.faults > faults) return MALFORMED_TLS;
-  return terminates ? { terminates, certificates } : NO_TLS;
+  const certificates = readItems(fields.certificateRefs, 'certificateRefs', 64, at, (item, itemAt) =>
+    readReference(item, SECRET, itemAt),
+  );
+  return { terminates, certificates, hasOptions: readStringPairs(fields.options, 'options', at).length > 0 };
 }
 
 function readAllowedRoutes(value: unknown, namespace: string, at: FieldPath): AllowedRoutes {
-  const faults = at.input.faults;
   const fields = at.fields(value) ?? NO_FIELDS;
-  const rule = readNamespaceRule(
-    fields.namespaces,
-    ['Same', 'All', 'Selector'],
-    namespace,
-    at.in('namespaces'),
-  );
-  const kinds: GroupKind[] = [];
-  for (const [index, item] of readBoundedList(fields.kinds, 'kinds', 8, at).entries()) {
-    const place = at.in('kinds').in(index);
-    const entry = place.fields(item ?? NO_FIELDS);
-    const kind = entry && readGroupKind(entry, { group: GATEWAY_GROUP }, place);
-    if (kind) kinds.push(kind);
-  }
-  return { namespaces: at.input.faults > faults ? UNREADABLE_RULE : rule, kinds };
+  const choices = ['Same', 'All', 'Selector'] as const;
+  return {
+    namespaces: readNamespaceRule(fields.namespaces, choices, namespace, at.in('namespaces')),
+    kinds: readItems(fields.kinds, 'kinds', 8, at, (item, itemAt) =>
+      readGroupKind(item, { group: GATEWAY_GROUP }, itemAt),
+    ),
+  };
 }

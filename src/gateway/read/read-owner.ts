@@ -54,7 +54,7 @@ export function readOwner(object: InputObject): ListenerOwner {
   // The CRD's limit of 64 listeners is left to `validateListeners`: nothing else depends on it.
   const items = spec ? readFilledList(spec.listeners, 'listeners', Number.POSITIVE_INFINITY, inSpec) : [];
   // An item that is no object has no name either, so we could not tell whose stored status it is.
-  const sound = object.faults === 0 && items.every(isFields);
+  const sound = object.isValid && items.every(isFields);
   const listeners = readListeners(items, object.namespace, inSpec.in('listeners'));
 
   if (object.kind === 'ListenerSet') {

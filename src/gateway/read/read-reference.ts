@@ -38,15 +38,16 @@ export function readReference(
   defaults: Partial<GroupKind>,
   at: FieldPath,
 ): Reference | undefined {
-  const faults = at.input.faults;
-  const fields = at.fields(value ?? NO_FIELDS);
-  if (fields === undefined) return undefined;
-  const group = readPart(fields.group, defaults.group, 'group', GROUP, at);
-  const kind = readPart(fields.kind, defaults.kind, 'kind', KIND, at);
-  const namespace = at.string(fields.namespace, 'namespace', DNS_LABEL);
-  const name = at.string(at.required(fields.name, 'name'), 'name', OBJECT_NAME);
-  if (group === undefined || kind === undefined || name === undefined) return undefined;
-  return at.input.faults > faults ? undefined : { group, kind, namespace, name };
+  return at.attempt(() => {
+    const fields = at.fields(value ?? NO_FIELDS);
+    if (fields === undefined) return undefined;
+    const group = readPart(fields.group, defaults.group, 'group', GROUP, at);
+    const kind = readPart(fields.kind, defaults.kind, 'kind', KIND, at);
+    const namespace = at.string(fields.namespace, 'namespace', DNS_LABEL);
+    const name = at.string(at.required(fields.name, 'name'), 'name', OBJECT_NAME);
+    if (group === undefined || kind === undefined || name === undefined) return undefined;
+    return { group, kind, namespace, name };
+  });
 }
 
 /** Reads `group` and `kind`. Each is required unless it has a default. */
@@ -72,16 +73,15 @@ function readPart(
   return at.string(at.required(value, field), field, format);
 }
 
-export function readParentRef(value: unknown, at: FieldPath): ParentRef | undefined {
-  const faults = at.input.faults;
-  const fields = at.fields(value ?? NO_FIELDS);
-  if (fields === undefined) return undefined;
-  const reference = readReference(fields, GATEWAY, at);
-  const sectionName = at.string(fields.sectionName, 'sectionName', DNS_SUBDOMAIN);
-  const port = at.integer(fields.port, 'port', 1, LAST_PORT);
-  if (reference === undefined || at.input.faults > faults) return undefined;
-  const { group, kind, namespace, name } = reference;
-  return { group, kind, namespace, name, sectionName, port };
+export function readParentRef(fields: Fields, at: FieldPath): ParentRef | undefined {
+  return at.attempt(() => {
+    const reference = readReference(fields, GATEWAY, at);
+    const sectionName = at.string(fields.sectionName, 'sectionName', DNS_SUBDOMAIN);
+    const port = at.integer(fields.port, 'port', 1, LAST_PORT);
+    if (reference === undefined) return undefined;
+    const { group, kind, namespace, name } = reference;
+    return { group, kind, namespace, name, sectionName, port };
+  });
 }
 
 /** Whether a parentRef as written, which may lack its defaults, is this one. */

@@ -1,6 +1,6 @@
 // What the Gateway API's CRDs demand of the strings and lists that we read.
 
-import { NO_ITEMS } from '../../internal/data/values.js';
+import { type Fields, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
 import { DNS_SUBDOMAIN, type Format } from '../../internal/kube/formats.js';
 import { isWildcard } from '../../internal/kube/network.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
@@ -77,4 +77,33 @@ export function readFilledList(
 ): readonly unknown[] {
   if (Array.isArray(value) && value.length === 0) at.in(step).report('required', 'needs one item or more');
   return readBoundedList(at.required(value, step), step, most, at);
+}
+
+/** Like `at.attempt`, for a caller that still needs the valid parts of a result that had a problem. */
+export function readPartly<T>(at: FieldPath, read: () => T): { value: T; isValid: boolean } {
+  let value!: T;
+  const finished = at.attempt(() => {
+    value = read();
+    return true;
+  });
+  return { value, isValid: finished === true };
+}
+
+/** Reads each object of a bounded list, and leaves out those that give `undefined`. `null` reads as `{}`. */
+export function readItems<T>(
+  value: unknown,
+  step: string,
+  most: number,
+  at: FieldPath,
+  read: (item: Fields, at: FieldPath) => T | undefined,
+): T[] {
+  const items = readBoundedList(value, step, most, at);
+  const results: T[] = [];
+  for (let index = 0; index < items.length; index++) {
+    const itemAt = at.in(step).in(index);
+    const fields = itemAt.fields(items[index] ?? NO_FIELDS);
+    const result = fields && read(fields, itemAt);
+    if (result !== undefined) results.push(result);
+  }
+  return results;
 }

@@ -22,7 +22,7 @@ export function readGrants(resources: Resources, problems: Problems): Grants {
   const grants = new Map<string, Set<string>>();
   for (const object of readInputObjects(resources, 'referenceGrants', problems)) {
     const spec = object.at.fields(object.at.required(object.fields.spec, 'spec'), 'spec');
-    const hasSoundMetadata = object.faults === 0;
+    const hasSoundMetadata = object.isValid;
     if (spec === undefined) continue;
     const at = object.at.in('spec');
     const referrers = at.items(readFilledList(spec.from, 'from', 16, at), 'from', readReferrer);
@@ -56,11 +56,12 @@ function readReferrer(item: unknown, at: FieldPath): string | undefined {
 }
 
 function readTarget(item: unknown, at: FieldPath): string | undefined {
-  const faults = at.input.faults;
-  const fields = at.fields(item ?? NO_FIELDS);
-  if (fields === undefined) return undefined;
-  const type = readGroupKind(fields, {}, at);
-  const name = at.string(fields.name, 'name', OBJECT_NAME) ?? '';
-  // A malformed name must not read as "every name".
-  return type && at.input.faults === faults ? `${type.group}/${type.kind}/${name}` : undefined;
+  // An invalid name reads as absent, which would grant every name. So such an entry grants nothing.
+  return at.attempt(() => {
+    const fields = at.fields(item ?? NO_FIELDS);
+    if (fields === undefined) return undefined;
+    const type = readGroupKind(fields, {}, at);
+    const name = at.string(fields.name, 'name', OBJECT_NAME) ?? '';
+    return type && `${type.group}/${type.kind}/${name}`;
+  });
 }

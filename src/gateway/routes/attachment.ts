@@ -122,7 +122,7 @@ function* attachAll(
   parents: Parents,
 ): Iterable<RouteState> {
   for (const object of objects) {
-    const hasSoundMetadata = object.faults === 0;
+    const hasSoundMetadata = object.isValid;
     const route: RouteState = { spec: readRoute(object), parents: NO_ITEMS, listeners: NO_ITEMS };
     if (!hasSoundMetadata) continue;
     const namespace = cluster.namespaceOf(object.namespace);

@@ -30,13 +30,15 @@ export function holdsUnless(
 
 /** Starts on one object's status. Gives `undefined`, with a problem, for an object that cannot be sent. */
 export function startDraft(object: InputObject, now: string): StatusDraft | undefined {
-  const faults = object.faults;
-  const generation = readGeneration(object);
-  const { fields } = object;
-  // No field of the Gateway API has another name in a client, so typed JSON needs only to be copied.
-  const isTyped = Boolean(fields.apiVersion) && fields.kind === object.kind;
-  const copy = (isTyped && copyPlainJson(fields)) || copyInputObject(object);
-  return copy && object.faults === faults ? new StatusDraft(object, copy, generation, now) : undefined;
+  const read = object.attempt(() => {
+    const generation = readGeneration(object);
+    const { fields } = object;
+    // Clients rename no field of the Gateway API, so JSON that has its type needs only a plain copy.
+    const isTyped = Boolean(fields.apiVersion) && fields.kind === object.kind;
+    const copy = (isTyped && copyPlainJson(fields)) || copyInputObject(object);
+    return copy && { copy, generation };
+  });
+  return read && new StatusDraft(object, read.copy, read.generation, now);
 }
 
 /** One object's next status in the making. It notes each difference from the stored one as it goes. */
