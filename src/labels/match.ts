@@ -22,8 +22,8 @@ export function matchesSelector(selector: Maybe<LabelSelector | string>, labels:
 }
 
 /**
- * Reads a selector that is an argument of its own, or throws. An unknown field is refused too: a Service's
- * `{ app: 'web' }`, taken for a LabelSelector, would select everything.
+ * Reads a selector passed as a function argument, or throws. Unknown fields are refused too: otherwise a
+ * Service's `{ app: 'web' }`, read as a LabelSelector, would select everything.
  */
 export function requireSelector(value: unknown): Selector {
   const problems = new Problems({ keepNotes: true });
@@ -32,12 +32,12 @@ export function requireSelector(value: unknown): Selector {
     typeof value === 'string'
       ? readSelectorText(value, at)
       : readSelector(at.required(value), at, 'built-in');
-  const faults = problems.found.concat(problems.notes ?? []);
-  if (selector === undefined || faults.length > 0) throw new InvalidInputError(faults);
+  const all = problems.found.concat(problems.notes ?? []);
+  if (selector === undefined || all.length > 0) throw new InvalidInputError(all);
   return selector;
 }
 
-/** Reads labels that are an argument of their own, or throws. */
+/** Reads labels passed as a function argument, or throws. */
 export function requireLabels(value: unknown): Labels {
   return readArgument(value, undefined, (at) => readLabels(value, at));
 }

@@ -15,8 +15,8 @@ export function readSelectorText(text: string, at: FieldPath): Selector | undefi
     const requirement = readRequirement(tokens);
     if (requirement === undefined) return undefined;
     const { key, values } = requirement;
-    const fault = ['', ...values].map((value) => explainBadLabel(key, value)).find(Boolean);
-    if (fault) return at.report('invalid-value', fault);
+    const problem = ['', ...values].map((value) => explainBadLabel(key, value)).find(Boolean);
+    if (problem) return at.report('invalid-value', problem);
     requirements.push(requirement);
   } while (tokens.take(','));
   return tokens.next === undefined ? makeSelector(requirements) : tokens.expected('"," or the end');

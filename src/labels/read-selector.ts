@@ -6,8 +6,8 @@ import { explainBadLabel, readStringPairs } from '../internal/read/label-list.js
 import { makeRequirement, makeSelector, type Operator, type Requirement, type Selector } from './selector.js';
 
 /**
- * Who checks a selector's content. The API server does in a built-in kind, so a fault there is a problem.
- * A CRD checks only types, so a fault there is stored, and leaves a selector that has no meaning.
+ * The sort of object that holds a selector. In a built-in kind the API server refuses an invalid selector,
+ * so we report a problem. A CRD checks only types, so the selector is stored although it has no meaning.
  */
 export type SelectorHome = 'built-in' | 'custom';
 
@@ -16,11 +16,15 @@ const REQUIREMENT_FIELDS = ['key', 'operator', 'values'];
 const OPERATORS: readonly Operator[] = ['In', 'NotIn', 'Exists', 'DoesNotExist'];
 
 /**
- * Reads the selector at `at`; an absent one selects everything. Gives `undefined` for one that is refused
- * or has no meaning, and the caller then fails closed.
+ * Reads the selector at `at`; an absent one selects everything. Gives `undefined` if it is invalid or has
+ * no meaning, and the caller must then fail closed.
  */
 export function readSelector(value: unknown, at: FieldPath, home: SelectorHome): Selector | undefined {
-  const faults = at.input.faults;
+  const requirements = at.attempt(() => readRequirements(value, at, home));
+  return requirements && makeSelector(requirements);
+}
+
+function readRequirements(value: unknown, at: FieldPath, home: SelectorHome): Requirement[] | undefined {
   const fields = at.fields(value) ?? NO_FIELDS;
   at.noteUnknownFields(fields, SELECTOR_FIELDS);
   const requirements: Requirement[] = [];
@@ -30,8 +34,8 @@ export function readSelector(value: unknown, at: FieldPath, home: SelectorHome):
   for (let index = 0; index < pairs.length; index += 2) {
     const key = pairs[index] as string;
     const text = pairs[index + 1] as string;
-    const fault = explainBadLabel(key, text);
-    if (fault) meaningful = flag(at.in('matchLabels'), home, fault);
+    const problem = explainBadLabel(key, text);
+    if (problem) meaningful = reportContent(at.in('matchLabels'), home, problem);
     requirements.push({ key, operator: 'In', values: [text] });
   }
 
@@ -41,7 +45,7 @@ export function readSelector(value: unknown, at: FieldPath, home: SelectorHome):
     if (requirement) requirements.push(requirement);
     else meaningful = false;
   }
-  return meaningful && at.input.faults === faults ? makeSelector(requirements) : undefined;
+  return meaningful ? requirements : undefined;
 }
 
 function readRequirement(value: unknown, at: FieldPath, home: SelectorHome): Requirement | undefined {
@@ -50,38 +54,37 @@ function readRequirement(value: unknown, at: FieldPath, home: SelectorHome): Req
   at.noteUnknownFields(fields, REQUIREMENT_FIELDS);
   const key = at.string(at.required(fields.key, 'key'), 'key');
   const name = at.string(at.required(fields.operator, 'operator'), 'operator');
-  const faults = at.input.faults;
   let meaningful = true;
-  const values = at.items(fields.values, 'values', (item, place) => {
-    const text = place.string(item ?? '');
+  const readValue = (item: unknown, atItem: FieldPath): string | undefined => {
+    const text = atItem.string(item ?? '');
     if (text !== undefined && !LABEL_VALUE.accepts(text)) {
-      meaningful = flag(place, home, `expected ${LABEL_VALUE.expected}; got ${quote(text)}`);
+      meaningful = reportContent(atItem, home, `expected ${LABEL_VALUE.expected}; got ${quote(text)}`);
     }
     return text;
-  });
-  const valuesAreSound = at.input.faults === faults;
+  };
+  const values = at.attempt(() => at.items(fields.values, 'values', readValue));
   if (key !== undefined && !LABEL_KEY.accepts(key)) {
-    meaningful = flag(at.in('key'), home, `expected ${LABEL_KEY.expected}; got ${quote(key)}`);
+    meaningful = reportContent(at.in('key'), home, `expected ${LABEL_KEY.expected}; got ${quote(key)}`);
   }
   const operator = OPERATORS.find((known) => known === name);
   if (operator === undefined) {
     if (name !== undefined)
-      flag(at.in('operator'), home, `expected ${OPERATORS.join(', ')}; got ${describe(name)}`);
+      reportContent(at.in('operator'), home, `expected ${OPERATORS.join(', ')}; got ${describe(name)}`);
     return undefined;
   }
   const needsValues = operator === 'In' || operator === 'NotIn';
-  if (valuesAreSound && needsValues !== values.length > 0) {
-    meaningful = flag(
+  if (values && needsValues !== values.length > 0) {
+    meaningful = reportContent(
       at.in('values'),
       home,
       `${operator} takes ${needsValues ? 'one value or more' : 'no values'}`,
     );
   }
-  return meaningful && key !== undefined ? makeRequirement(key, operator, values) : undefined;
+  return meaningful && values && key !== undefined ? makeRequirement(key, operator, values) : undefined;
 }
 
-/** Flags a fault in a selector's content, in the way that its home calls for. */
-function flag(at: FieldPath, home: SelectorHome, message: string): false {
+/** Reports invalid content as a problem in a built-in kind, and as a lint finding in a custom resource. */
+function reportContent(at: FieldPath, home: SelectorHome, message: string): false {
   if (home === 'built-in') at.report('invalid-value', message);
   else at.note('meaningless-selector', `${message}; the API server stores this, but it has no meaning`);
   return false;
