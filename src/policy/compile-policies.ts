@@ -13,7 +13,7 @@ import { DEFAULT_BEHAVIOUR, type PluginBehaviour } from './evaluate/side.js';
 import { ALL_PORTS, toPortRanges } from './model/port-set.js';
 import type { PolicyModel, PolicyOptions } from './model/types.js';
 import { explainQuery } from './query/explain.js';
-import { readEnds, readFilter, readQuery } from './query/read-query.js';
+import { readEndpoints, readFilter, readQuery } from './query/read-query.js';
 
 /**
  * Compiles NetworkPolicies and the three admin kinds, with the namespaces, nodes, pods and workloads that
@@ -25,7 +25,7 @@ import { readEnds, readFilter, readQuery } from './query/read-query.js';
  * @example compilePolicies({}).check({ from: { namespace: 'shop' }, to: '192.0.2.1', port: 443 }).allowed // true
  */
 export function compilePolicies(resources: Resources, options?: PolicyOptions): PolicyModel {
-  const behaviour = readOptions(options, readReading);
+  const behaviour = readOptions(options, readBehaviour);
   requireResources(resources);
   const problems = new Problems();
   const compiled = new Compiled(readCluster(resources, problems), behaviour);
@@ -33,7 +33,7 @@ export function compilePolicies(resources: Resources, options?: PolicyOptions): 
   return Object.defineProperty(modelOf(compiled), COMPILED, { value: compiled });
 }
 
-function readReading(options: Fields, at: FieldPath): PluginBehaviour {
+function readBehaviour(options: Fields, at: FieldPath): PluginBehaviour {
   const hostNetwork = at.oneOf(options.hostNetwork, 'hostNetwork', ['node', 'pod']);
   const ipBlocks = at.oneOf(options.ipBlocks, 'ipBlocks', ['any-address', 'outside-only']);
   return {
@@ -54,7 +54,7 @@ function modelOf(compiled: Compiled): PolicyModel {
     },
     explain: (query) => explainQuery(compiled, readQuery(compiled, query)),
     allowedPorts(source, destination) {
-      const { from, to } = readEnds(compiled, source, destination);
+      const { from, to } = readEndpoints(compiled, source, destination);
       return toPortRanges(openPorts(compiled, from, to, ALL_PORTS));
     },
     connections(given) {

@@ -7,12 +7,12 @@ export function readNodeName(spec: Fields, at: FieldPath): string | undefined {
   return spec.nodeName === '' ? undefined : at.string(spec.nodeName, 'nodeName', DNS_SUBDOMAIN);
 }
 
-/** Whether the pod spec at `at` shares its node's network. A bad value reads as no, so policies apply. */
+/** Whether the pod spec at `at` shares its node's network. An invalid value is false, so policies apply. */
 export function readHostNetwork(spec: Fields, at: FieldPath): boolean {
   return at.boolean(spec.hostNetwork, 'hostNetwork') === true;
 }
 
-/** Whether the pod status at `at` is that of a pod that has ended. It keeps a `podIP` that others reuse. */
+/** Whether the status at `at` says that the pod has finished. Another pod may then reuse its `podIP`. */
 export function readFinished(status: Fields, at: FieldPath): boolean {
   const phase = at.string(status.phase, 'phase');
   return phase === 'Succeeded' || phase === 'Failed';

@@ -22,12 +22,12 @@ function readContainers(
   const sidecar = field === 'initContainers';
   let ports: PodPort[] | undefined;
   for (let index = 0; index < containers.length; index++) {
-    const place = at.in(field).in(index);
-    const container = place.fields(containers[index]) ?? NO_FIELDS;
+    const inItem = at.in(field).in(index);
+    const container = inItem.fields(containers[index]) ?? NO_FIELDS;
     if (isAbsent(container.ports)) continue;
-    if (sidecar && place.string(container.restartPolicy, 'restartPolicy') !== 'Always') continue;
+    if (sidecar && inItem.string(container.restartPolicy, 'restartPolicy') !== 'Always') continue;
     ports ??= [];
-    for (const port of readContainerPorts(container.ports, place))
+    for (const port of readContainerPorts(container.ports, inItem))
       ports.push(sidecar ? { ...port, sidecar } : port);
   }
   return ports ?? NO_ITEMS;
@@ -43,7 +43,7 @@ function readContainerPort(value: unknown, at: FieldPath): PodPort | undefined {
   if (fields === undefined) return undefined;
   const name = fields.name === '' ? '' : (at.string(fields.name, 'name', PORT_NAME) ?? '');
   const protocol = fields.protocol === '' ? 'TCP' : at.oneOf(fields.protocol ?? 'TCP', 'protocol', PROTOCOLS);
-  // An entry with no number declares nothing. Published manifests have them, so it is no problem.
+  // An entry with no number declares nothing. Published manifests have them, so it is not reported.
   const port = at.integer(fields.containerPort, 'containerPort', 1, LAST_PORT);
   return protocol && port ? { name, protocol, port, sidecar: false } : undefined;
 }
@@ -68,7 +68,7 @@ function readAddresses(
   const listed = isAbsent(list) ? NO_ITEMS : at.items(list, listField, readAddressEntry);
   const address = listed[0]?.text === single ? listed[0] : readAddress(single, at, singleField);
   if (listed.length > 1) return listed;
-  // A list that was grown has room to spare, and a cluster keeps one of these for each pod.
+  // A new array is smaller than one grown by `push`, and the cluster keeps one for each pod.
   const only = listed[0] ?? address;
   return only ? [only] : NO_ITEMS;
 }

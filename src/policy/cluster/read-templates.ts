@@ -1,17 +1,17 @@
 import { type Fields, isAbsent, isFields } from '../../internal/data/values.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { type Labels, readLabels } from '../../internal/read/label-list.js';
-import { makeProfile, type Namespace, type PodTemplate } from '../model/endpoints.js';
+import { makePodTemplate, type Namespace, type PodTemplate } from '../model/endpoints.js';
 import type { PodPort } from '../model/pod-ports.js';
 import { hashText } from './hash.js';
 import { readHostNetwork } from './read-placement.js';
 import { readPodPorts } from './read-pod.js';
 
 /**
- * Reads the labels and ports of pods and pod templates. Replicas get the same profile, and their labels are
- * checked once. That is only a saving: no answer depends on which profiles are shared.
+ * Reads the labels and ports of pods and workloads. Replicas get the same `PodTemplate`, so their labels are
+ * checked once. Sharing only saves time and memory: no answer depends on it.
  */
-export class ProfileReader {
+export class PodTemplateReader {
   readonly all: PodTemplate[] = [];
   private readonly latestByHash = new Map<number, PodTemplate>();
 
@@ -22,7 +22,6 @@ export class ProfileReader {
     spec: Fields,
     inSpec: FieldPath,
   ): PodTemplate {
-    const faults = inMetadata.input.faults;
     const hash = hashLabels(metadata.labels, namespace.name);
     const known = this.latestByHash.get(hash);
     const repeats = known?.namespace === namespace && areLabels(metadata.labels, known.labels);
@@ -32,19 +31,19 @@ export class ProfileReader {
     if (repeats && known.hostNetwork === hostNetwork && arePorts(ports, known.ports)) return known;
 
     const template = this.add(namespace, labels, ports, hostNetwork);
-    // Bad labels are shared with nothing: each object that has them must report them.
-    if (inMetadata.input.faults === faults) this.latestByHash.set(hash, template);
+    // An invalid object shares no template: the next one with the same labels must report them too.
+    if (inMetadata.input.isValid) this.latestByHash.set(hash, template);
     return template;
   }
 
   add(namespace: Namespace, labels: Labels, ports: readonly PodPort[], hostNetwork: boolean): PodTemplate {
-    const template = makeProfile(namespace, labels, ports, hostNetwork);
+    const template = makePodTemplate(namespace, labels, ports, hostNetwork);
     this.all.push(template);
     return template;
   }
 }
 
-/** A small integer from a namespace and the values of labels that are not yet checked. */
+/** A hash of a namespace and of label values, which need not be valid. */
 function hashLabels(labels: unknown, namespace: string): number {
   let hash = hashText(0, namespace);
   if (isFields(labels)) {

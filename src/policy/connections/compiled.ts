@@ -5,10 +5,12 @@ import { Graph } from './graph.js';
 import { type ListedEndpoints, listEndpoints } from './listed-endpoints.js';
 import { PodClasses } from './pod-classes.js';
 
-/** What stands behind a `PolicyModel`. What only lists of connections need is built on first use. */
+/**
+ * The data behind a `PolicyModel`. The parts that only `connections` and diffs need are built on first use.
+ */
 export class Compiled implements EvaluationContext {
-  private knownLikeness: PodClasses | undefined = undefined;
-  private knownRoster: ListedEndpoints | undefined = undefined;
+  private knownClasses: PodClasses | undefined = undefined;
+  private knownEndpoints: ListedEndpoints | undefined = undefined;
   private knownGraph: Graph | undefined = undefined;
 
   constructor(
@@ -17,8 +19,8 @@ export class Compiled implements EvaluationContext {
   ) {}
 
   get endpoints(): ListedEndpoints {
-    this.knownRoster ??= listEndpoints(this.cluster, this.podClasses);
-    return this.knownRoster;
+    this.knownEndpoints ??= listEndpoints(this.cluster, this.podClasses);
+    return this.knownEndpoints;
   }
 
   get graph(): Graph {
@@ -27,15 +29,15 @@ export class Compiled implements EvaluationContext {
   }
 
   private get podClasses(): PodClasses {
-    this.knownLikeness ??= new PodClasses(this.cluster);
-    return this.knownLikeness;
+    this.knownClasses ??= new PodClasses(this.cluster);
+    return this.knownClasses;
   }
 }
 
 /** A registered symbol, so that a program that both imports and requires the package can mix its models. */
 export const COMPILED = /* @__PURE__ */ Symbol.for('kube-primitives.policy-model.1');
 
-/** What stands behind an argument that must be a model. */
+/** The data behind a `PolicyModel` argument. Throws if the argument is not a model. */
 export function compiledOf(model: unknown, path: string): Compiled {
   if (typeof model === 'object' && model !== null && COMPILED in model) return model[COMPILED] as Compiled;
   throw badArgument(path, 'a model, as compilePolicies returns', model);

@@ -14,7 +14,7 @@ import type { ConnectionChange, PolicyModel } from '../model/types.js';
 import { type Compiled, compiledOf } from './compiled.js';
 import { changedKeys } from './fingerprint.js';
 import type { Scope } from './graph.js';
-import { surveyOutside } from './outside.js';
+import { evaluateOutside } from './outside.js';
 
 interface Difference {
   readonly opened: PortSet;
@@ -22,8 +22,8 @@ interface Difference {
 }
 
 /**
- * What a change opens and closes, pair by pair, in the order of `connections`. Ends are matched by key, so
- * a workload that came has all its connections opened, and one that went has them closed. Outside
+ * What a change opens and closes, pair by pair, in the order of `connections`. Endpoints are matched by key,
+ * so an added workload has all its connections opened, and a removed one has them closed. Outside
  * addresses are compared address by address, however the blocks were written.
  *
  * @example diffPolicies(compilePolicies({}), compilePolicies({})) // []
@@ -31,7 +31,7 @@ interface Difference {
 export function diffPolicies(before: PolicyModel, after: PolicyModel): ConnectionChange[] {
   const earlier = compiledOf(before, 'before');
   const later = compiledOf(after, 'after');
-  // A pair can differ only if one of its ends does, or that end's policies.
+  // A pair can differ only if one of its endpoints, or a policy that selects one, has changed.
   const changed = changedKeys(earlier, later);
   if (changed.size === 0) return [];
   const reachedEarlier = reachIn(earlier, changed);
@@ -58,13 +58,16 @@ export function diffPolicies(before: PolicyModel, after: PolicyModel): Connectio
   return changes;
 }
 
-/** For a source's key, its open ports by destination: every one if it changed, else only those that did. */
+/**
+ * Returns a function from a source's key to its open ports by destination. For an unchanged source, only
+ * changed destinations are included.
+ */
 function reachIn({ graph, endpoints }: Compiled, changed: ReadonlySet<string>) {
-  const changedEnds: Scope = graph.scopeOf((_, key) => changed.has(key));
+  const changedEndpoints: Scope = graph.scopeOf((_, key) => changed.has(key));
   return (from: string): ReadonlyMap<string, PortSet> => {
     const source = endpoints.listed.get(from);
     const reached = source
-      ? graph.reachedFrom(source, changed.has(from) ? graph.everyone : changedEnds, ALL_PORTS)
+      ? graph.reachedFrom(source, changed.has(from) ? graph.everyone : changedEndpoints, ALL_PORTS)
       : [];
     return new Map(reached.map(({ key, ports }) => [key, ports]));
   };
@@ -74,18 +77,18 @@ function diffOutside(earlier: Compiled, later: Compiled, key: string, direction:
   const was = earlier.endpoints.listed.get(key);
   const is = later.endpoints.listed.get(key);
   const portsIn = (
-    world: Compiled,
-    end: PodOrWorkload | undefined,
+    model: Compiled,
+    endpoint: PodOrWorkload | undefined,
     outside: ResolvedEndpoint,
   ): PortSet | undefined =>
-    end &&
+    endpoint &&
     (direction === 'egress'
-      ? openPorts(world, end, outside, ALL_PORTS)
-      : openPorts(world, outside, end, ALL_PORTS));
-  return surveyOutside(
+      ? openPorts(model, endpoint, outside, ALL_PORTS)
+      : openPorts(model, outside, endpoint, ALL_PORTS));
+  return evaluateOutside(
     [
-      ...(was ? [{ cluster: earlier.cluster, end: was }] : []),
-      ...(is ? [{ cluster: later.cluster, end: is }] : []),
+      ...(was ? [{ cluster: earlier.cluster, endpoint: was }] : []),
+      ...(is ? [{ cluster: later.cluster, endpoint: is }] : []),
     ],
     direction,
     (outside) => differenceOf(portsIn(earlier, was, outside), portsIn(later, is, outside)),

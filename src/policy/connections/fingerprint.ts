@@ -8,14 +8,14 @@ import { policiesOf } from '../model/stack.js';
 import type { Compiled } from './compiled.js';
 
 /**
- * The keys of the listed ends that came, went, or may be judged otherwise in the later model. Between any
- * two others, the evaluation sees just the same in both.
+ * The keys of the listed endpoints that were added, removed, or may be evaluated differently in the later
+ * model. Any pair of other endpoints has the same ports in both.
  */
 export function changedKeys(earlier: Compiled, later: Compiled): Set<string> {
   const numbersByText = new Map<string, number>();
-  const shorten = (text: string): number => getOrCreate(numbersByText, text, () => numbersByText.size);
-  const printEarlier = fingerprinter(earlier, shorten);
-  const printLater = fingerprinter(later, shorten);
+  const numberOf = (text: string): number => getOrCreate(numbersByText, text, () => numbersByText.size);
+  const printEarlier = fingerprinter(earlier, numberOf);
+  const printLater = fingerprinter(later, numberOf);
   const changed = new Set<string>();
   for (const [key, was] of earlier.endpoints.listed) {
     const is = later.endpoints.listed.get(key);
@@ -25,8 +25,11 @@ export function changedKeys(earlier: Compiled, later: Compiled): Set<string> {
   return changed;
 }
 
-/** Writes out all that the evaluation can see of an end. `shorten` numbers the parts that many ends share. */
-function fingerprinter({ cluster, behaviour }: Compiled, shorten: (text: string) => number) {
+/**
+ * Returns a function that writes all that the evaluator reads of an endpoint as one text. `numberOf` replaces
+ * long parts, which many endpoints share, by a number.
+ */
+function fingerprinter({ cluster, behaviour }: Compiled, numberOf: (text: string) => number) {
   const peerText = (peer: Peer): string => {
     if (peer.type === 'any') return peer.type;
     if (peer.type === 'pods') return selectionKey(peer);
@@ -36,24 +39,24 @@ function fingerprinter({ cluster, behaviour }: Compiled, shorten: (text: string)
   const ruleText = ({ action, ports, portNames, peers }: Rule): string =>
     JSON.stringify([action, ports, portNames, peers.map(peerText)]);
   const policyText = ({ tier, ingress, egress }: Policy): number =>
-    shorten(`${tier} ${ingress.map(ruleText)} / ${egress.map(ruleText)}`);
+    numberOf(`${tier} ${ingress.map(ruleText)} / ${egress.map(ruleText)}`);
 
   const policyTexts = new Map<Policy, number>();
-  const profileText = (template: PodTemplate): number => {
+  const templateText = (template: PodTemplate): number => {
     const stacks = DIRECTIONS.map((direction) =>
       policiesOf(cluster.stackOf({ template }, direction)).map((policy) =>
         getOrCreate(policyTexts, policy, policyText),
       ),
     );
     const { namespace, labels, ports, hostNetwork } = template;
-    return shorten(JSON.stringify([stacks, namespace.labels, labels, portsText(ports), hostNetwork]));
+    return numberOf(JSON.stringify([stacks, namespace.labels, labels, portsText(ports), hostNetwork]));
   };
 
-  const profileTexts = new Map<PodTemplate, number>();
-  const world = shorten(`${behaviour.hostNetwork} ${behaviour.ipBlocks} ${cluster.podFamilies()}`);
+  const templateTexts = new Map<PodTemplate, number>();
+  const settings = numberOf(`${behaviour.hostNetwork} ${behaviour.ipBlocks} ${cluster.podFamilies()}`);
   return ({ template, addresses, node }: PodOrWorkload): string => {
     const where = `${addressesText(addresses)} ${node?.name} ${node && addressesText(node.addresses)}`;
-    return `${world} ${getOrCreate(profileTexts, template, profileText)} ${where}`;
+    return `${settings} ${getOrCreate(templateTexts, template, templateText)} ${where}`;
   };
 }
 

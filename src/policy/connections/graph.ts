@@ -3,17 +3,17 @@ import { NO_ITEMS } from '../../internal/data/values.js';
 import { type AddressSet, FAMILIES, holdsAddress, holdsFamily } from '../../ip/internal.js';
 import { openPorts } from '../evaluate/evaluate.js';
 import { type EvaluationContext, podOf } from '../evaluate/side.js';
-import type { PodOrWorkload } from '../model/endpoints.js';
+import { type DescribedPod, describedPod, type PodOrWorkload, type Workload } from '../model/endpoints.js';
 import type { Direction, Peer } from '../model/policy.js';
 import { intersectPorts, type PortSet } from '../model/port-set.js';
 import type { ListedEndpoints } from './listed-endpoints.js';
 import { type Opening, openingsOf, WIDE_OPEN } from './openings.js';
 import type { PodClasses } from './pod-classes.js';
 
-/** Listed ends that no policy can tell apart. */
+/** Listed endpoints that no policy can tell apart. */
 interface Group {
-  /** Any one of them. */
-  readonly sample: PodOrWorkload;
+  /** Stands for any one of them. At both ends of a connection it means two different pods. */
+  readonly sample: Workload | DescribedPod;
   /** The classes of peer that it is in. */
   readonly classes: PeerClass[];
 }
@@ -24,47 +24,46 @@ interface Group {
 type PeerClass = number | string;
 const ANYONE: PeerClass = -1;
 
-/** The groups that admit one class of peer on the same ports. */
-interface Admission {
+/** The groups whose ingress rules allow one class of peer on the same ports. */
+interface IngressEntry {
   readonly ports: PortSet;
   readonly groups: Group[];
 }
 
-/** A list this short is tried as it is, without a look for a shorter one. */
+/** With this few candidates, it is cheaper to evaluate them than to look for a shorter list. */
 const FEW_GROUPS = 4;
 
-/** Some of the listed ends, by group. */
+/** Some of the listed endpoints, by group. */
 export type Scope = ReadonlyMap<Group, readonly Target[]>;
 
 interface Target {
   readonly key: string;
-  readonly end: PodOrWorkload;
+  readonly endpoint: PodOrWorkload;
 }
 
-/** A listed end that a source can reach. */
+/** A listed endpoint that a source can reach. */
 export interface Reached extends Target {
   readonly ports: PortSet;
 }
 
 /**
- * Finds whom a listed end can reach, without trying every other.
+ * Finds whom a listed endpoint can reach, without trying every other.
  *
  *     a peer of an egress rule → the groups in its class
  *     the source's own classes → the groups whose ingress rules name them, on a port of that egress rule
  *
- * For each peer, either path gives every destination and some more. The shorter is taken, and the
- * evaluation decides.
+ * For each peer, both look-ups give a superset of the destinations. The shorter list goes to the evaluator.
  */
 export class Graph {
   readonly everyone: Scope;
-  private readonly groupsByEnd = new Map<PodOrWorkload, Group>();
+  private readonly groupsByEndpoint = new Map<PodOrWorkload, Group>();
   private readonly groupsInClass = new Map<PeerClass, Group[]>();
   /** By class, and then by the text of the ports. */
-  private readonly admissions = new Map<PeerClass, Map<string, Admission>>();
-  /** These match as pods or as nodes, and their own node's pods admit them. They are always tried. */
+  private readonly ingressEntries = new Map<PeerClass, Map<string, IngressEntry>>();
+  /** Always tried, since a host-network pod can match as a pod or as its node. */
   private readonly hostNetworkGroups: Group[] = [];
   private readonly classesByBlock = new Map<AddressSet, PeerClass>();
-  /** The sources of one group mostly come in a row. */
+  /** The latest result. Consecutive sources are often in the same group. */
   private last: { group: Group; scope: Scope; asked: PortSet; reached: readonly Reached[] } | undefined;
 
   constructor(
@@ -72,38 +71,36 @@ export class Graph {
     private readonly podClasses: PodClasses,
     private readonly endpoints: ListedEndpoints,
   ) {
-    const ends = [...endpoints.listed.values()];
-    const nodesMatter = ends.some(({ kind, template }) => kind === 'Pod' && template.hostNetwork);
+    const listed = [...endpoints.listed.values()];
+    const nodesMatter = listed.some(({ kind, template }) => kind === 'Pod' && template.hostNetwork);
     const groupsByText = new Map<string, Group>();
-    for (const end of ends) {
-      const text = `${podClasses.profileText(end.template)} ${this.whereaboutsOf(end, nodesMatter)}`;
-      this.groupsByEnd.set(
-        end,
-        getOrCreate(groupsByText, text, () => this.addGroup(end)),
+    for (const endpoint of listed) {
+      const text = `${podClasses.templateText(endpoint.template)} ${this.locationText(endpoint, nodesMatter)}`;
+      this.groupsByEndpoint.set(
+        endpoint,
+        getOrCreate(groupsByText, text, () => this.addGroup(endpoint)),
       );
     }
     this.everyone = this.scopeOf(() => true);
-    for (const group of groupsByText.values()) this.addAdmissions(group);
+    for (const group of groupsByText.values()) this.addIngressEntries(group);
   }
 
-  scopeOf(includes: (end: PodOrWorkload, key: string) => boolean): Scope {
+  scopeOf(includes: (endpoint: PodOrWorkload, key: string) => boolean): Scope {
     const scope = new Map<Group, Target[]>();
-    for (const [key, end] of this.endpoints.listed) {
-      if (includes(end, key)) append(scope, this.groupOf(end), { key, end });
+    for (const [key, endpoint] of this.endpoints.listed) {
+      if (includes(endpoint, key)) append(scope, this.groupOf(endpoint), { key, endpoint });
     }
     return scope;
   }
 
-  /**
-   * The ends in a scope on which a listed end has one of the asked ports open, in the order of their keys.
-   */
+  /** The endpoints in `scope` that `source` can reach on any of the asked ports, sorted by key. */
   reachedFrom(source: PodOrWorkload, scope: Scope, asked: PortSet): readonly Reached[] {
     const group = this.groupOf(source);
     if (this.last?.group !== group || this.last.scope !== scope || this.last.asked !== asked) {
       this.last = { group, scope, asked, reached: this.reachedFromGroup(group, scope, asked) };
     }
     const { reached } = this.last;
-    return source.kind === 'Pod' ? reached.filter(({ end }) => end !== source) : reached;
+    return source.type === 'pod' ? reached.filter(({ endpoint }) => endpoint !== source) : reached;
   }
 
   private reachedFromGroup(source: Group, scope: Scope, asked: PortSet): Reached[] {
@@ -112,7 +109,7 @@ export class Graph {
       const targets = scope.get(group);
       if (targets === undefined) continue;
       const ports = openPorts(this.context, source.sample, group.sample, asked);
-      if (ports.length > 0) for (const { key, end } of targets) reached.push({ key, end, ports });
+      if (ports.length > 0) for (const { key, endpoint } of targets) reached.push({ key, endpoint, ports });
     }
     return reached.sort((a, b) => compareText(a.key, b.key));
   }
@@ -123,33 +120,37 @@ export class Graph {
     for (const opening of this.openingsOf(source, 'egress')) {
       const ports = intersectPorts(opening.ports, asked);
       if (ports.length === 0) continue;
-      let admitting: (readonly Group[])[] | undefined;
+      let allowing: (readonly Group[])[] | undefined;
       for (const peer of opening.peers) {
         const named = this.groupsInClass.get(this.classOf(peer)) ?? NO_ITEMS;
-        if (named.length > FEW_GROUPS) admitting ??= this.groupsAdmitting(source, ports);
-        for (const list of admitting && totalLength(admitting) < named.length ? admitting : [named])
+        if (named.length > FEW_GROUPS) allowing ??= this.groupsAllowing(source, ports);
+        for (const list of allowing && totalLength(allowing) < named.length ? allowing : [named])
           lists.add(list);
       }
     }
     return totalLength(lists) >= scope.size ? scope.keys() : new Set([...lists].flat());
   }
 
-  private groupsAdmitting(source: Group, ports: PortSet): (readonly Group[])[] {
+  private groupsAllowing(source: Group, ports: PortSet): (readonly Group[])[] {
     const lists: Group[][] = [];
     for (const peers of source.classes) {
-      for (const admission of this.admissions.get(peers)?.values() ?? NO_ITEMS) {
-        if (intersectPorts(admission.ports, ports).length > 0) lists.push(admission.groups);
+      for (const entry of this.ingressEntries.get(peers)?.values() ?? NO_ITEMS) {
+        if (intersectPorts(entry.ports, ports).length > 0) lists.push(entry.groups);
       }
     }
     return lists;
   }
 
-  private addAdmissions(group: Group): void {
+  private addIngressEntries(group: Group): void {
     for (const { peers, ports } of this.openingsOf(group, 'ingress')) {
       const text = ports.join();
       for (const peer of peers) {
-        const byPorts = getOrCreate(this.admissions, this.classOf(peer), () => new Map<string, Admission>());
-        const { groups } = getOrCreate(byPorts, text, (): Admission => ({ ports, groups: [] }));
+        const byPorts = getOrCreate(
+          this.ingressEntries,
+          this.classOf(peer),
+          () => new Map<string, IngressEntry>(),
+        );
+        const { groups } = getOrCreate(byPorts, text, (): IngressEntry => ({ ports, groups: [] }));
         if (groups.at(-1) !== group) groups.push(group);
       }
     }
@@ -184,28 +185,31 @@ export class Graph {
     });
   }
 
-  private addGroup(end: PodOrWorkload): Group {
-    // With no name, the sample is not the same pod as itself, and so stands for two of the group.
-    const sample = { ...end, name: '' };
-    const group = { sample, classes: [ANYONE].concat(this.podClasses.selectionsOf(end.template)) };
+  private addGroup(endpoint: PodOrWorkload): Group {
+    const { name, template, addresses, node } = endpoint;
+    const sample = endpoint.type === 'pod' ? { ...describedPod(name, template), addresses, node } : endpoint;
+    const group = { sample, classes: [ANYONE].concat(this.podClasses.selectionsOf(template)) };
     for (const peers of group.classes) append(this.groupsInClass, peers, group);
-    if (end.template.hostNetwork) this.hostNetworkGroups.push(group);
+    if (template.hostNetwork) this.hostNetworkGroups.push(group);
     return group;
   }
 
-  /** What counts of where an end is. Its node does only if a host-network pod could share it. */
-  private whereaboutsOf(end: PodOrWorkload, nodesMatter: boolean): string {
-    const { kind, template, addresses, node } = end;
+  /**
+   * The parts of an endpoint's addresses and node that can change a verdict. The node can only if there are
+   * host-network pods.
+   */
+  private locationText(endpoint: PodOrWorkload, nodesMatter: boolean): string {
+    const { kind, template, addresses, node } = endpoint;
     const blocks = this.podClasses.addressesMatter
-      ? `${addresses.length > 0} ${this.podClasses.addressText(end)}`
+      ? `${addresses.length > 0} ${this.podClasses.addressText(endpoint)}`
       : '';
     if (!nodesMatter || kind !== 'Pod') return blocks;
     const own = template.hostNetwork ? addresses : [];
     return `${blocks} ${node?.name} ${node?.addresses.map(({ text }) => text)} ${own.map(({ text }) => text)}`;
   }
 
-  private groupOf(end: PodOrWorkload): Group {
-    return this.groupsByEnd.get(end) as Group;
+  private groupOf(endpoint: PodOrWorkload): Group {
+    return this.groupsByEndpoint.get(endpoint) as Group;
   }
 }
 

@@ -1,31 +1,33 @@
 import { append, compareText } from '../../internal/data/collections.js';
-import { NO_ITEMS } from '../../internal/data/values.js';
 import { joinKey } from '../../internal/kube/kinds.js';
 import { labelValue } from '../../internal/read/label-list.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { nameOf, type OwnerReference, type PodOrWorkload } from '../model/endpoints.js';
+import {
+  makeWorkload,
+  nameOf,
+  type OwnerReference,
+  type Pod,
+  type PodOrWorkload,
+  type Workload,
+} from '../model/endpoints.js';
 import type { PodClasses } from './pod-classes.js';
 
-/** Who appears in connections, and as whom. */
+/** The pods and workloads that `connections` lists. */
 export interface ListedEndpoints {
-  /** The ends that stand for themselves, by key, in the order of their keys. */
+  /** By key, in the order of the keys. */
   readonly listed: ReadonlyMap<string, PodOrWorkload>;
-  /**
-   * By the key of each replica, or of a workload that another one controls: the workload that stands for
-   * it.
-   */
-  readonly standIns: ReadonlyMap<string, PodOrWorkload>;
+  /** The listed workload that stands for each unlisted pod, ReplicaSet or Job, by that object's key. */
+  readonly workloadsByReplica: ReadonlyMap<string, PodOrWorkload>;
 }
 
 /**
- * Lets replicas stand as their workload: a pod's controller, or that one's controller. A replica that
- * policies treat otherwise than its workload stands for itself, so that a listed pair is always exactly
- * right.
+ * Lists each workload in place of its pods. A pod that policies treat differently from its workload is listed
+ * too, so that every listed pair is exact.
  */
 export function listEndpoints(cluster: Cluster, podClasses: PodClasses): ListedEndpoints {
   const listed: [string, PodOrWorkload][] = [];
-  const standIns = new Map<string, PodOrWorkload>();
-  const replicasByKey = new Map<string, PodOrWorkload[]>();
+  const workloadsByReplica = new Map<string, PodOrWorkload>();
+  const replicasByKey = new Map<string, Pod[]>();
   for (const pod of cluster.content.pods) {
     if (pod.finished) continue;
     const key = topOwnerKey(cluster, pod);
@@ -33,8 +35,8 @@ export function listEndpoints(cluster: Cluster, podClasses: PodClasses): ListedE
     else append(replicasByKey, key, pod);
   }
 
-  const workloadsByKey = new Map<string, PodOrWorkload>();
-  const controlled = new Map<PodOrWorkload, string>();
+  const workloadsByKey = new Map<string, Workload>();
+  const controlled = new Map<Workload, string>();
   for (const workload of cluster.content.workloads) {
     const key = topOwnerKey(cluster, workload);
     if (key === undefined) workloadsByKey.set(nameOf(workload), workload);
@@ -49,25 +51,25 @@ export function listEndpoints(cluster: Cluster, podClasses: PodClasses): ListedE
     );
     workloadsByKey.set(key, workload);
     for (const pod of replicas) {
-      if (isAlike(pod, workload, podClasses)) standIns.set(nameOf(pod), workload);
+      if (isAlike(pod, workload, podClasses)) workloadsByReplica.set(nameOf(pod), workload);
       else listed.push([nameOf(pod), pod]);
     }
   }
   for (const [workload, key] of controlled) {
     const top = workloadsByKey.get(key);
-    if (top) standIns.set(nameOf(workload), top);
+    if (top) workloadsByReplica.set(nameOf(workload), top);
     else listed.push([nameOf(workload), workload]);
   }
   for (const entry of workloadsByKey) listed.push(entry);
-  return { listed: new Map(listed.sort(([a], [b]) => compareText(a, b))), standIns };
+  return { listed: new Map(listed.sort(([a], [b]) => compareText(a, b))), workloadsByReplica };
 }
 
 /** The kinds that control other workloads. A fixed list also keeps a loop of owners from being followed. */
 const CONTROLLER_OF: Readonly<Record<string, string>> = { ReplicaSet: 'Deployment', Job: 'CronJob' };
 
-function topOwnerKey(cluster: Cluster, member: PodOrWorkload): string | undefined {
-  const top = member.kind === 'Pod' ? topOwnerOfPod(cluster, member) : controllerOf(member);
-  return top && joinKey(top.kind, member.template.namespace.name, top.name);
+function topOwnerKey(cluster: Cluster, owned: PodOrWorkload): string | undefined {
+  const top = owned.kind === 'Pod' ? topOwnerOfPod(cluster, owned) : controllerOf(owned);
+  return top && joinKey(top.kind, owned.template.namespace.name, top.name);
 }
 
 function controllerOf({ kind, owner }: PodOrWorkload): OwnerReference | undefined {
@@ -77,7 +79,7 @@ function controllerOf({ kind, owner }: PodOrWorkload): OwnerReference | undefine
 function topOwnerOfPod(cluster: Cluster, { owner, template }: PodOrWorkload): OwnerReference | undefined {
   if (owner === undefined) return undefined;
   const given = cluster
-    .membersNamed(`${template.namespace.name}/${owner.name}`)
+    .named(`${template.namespace.name}/${owner.name}`)
     .find(({ kind }) => kind === owner.kind);
   if (given) return controllerOf(given) ?? owner;
   // A Deployment names each of its ReplicaSets after itself and the hash that it puts on the pods.
@@ -86,20 +88,16 @@ function topOwnerOfPod(cluster: Cluster, { owner, template }: PodOrWorkload): Ow
   return isDeployed ? { kind: 'Deployment', name: owner.name.slice(0, -hash.length - 1) } : owner;
 }
 
-/** A workload of which we have only the pods. The first stands in for its template. */
-function impliedWorkload(key: string, replicas: readonly PodOrWorkload[]): PodOrWorkload {
+/** A workload that is known only from its pods. It takes the first pod's template. */
+function impliedWorkload(key: string, replicas: readonly Pod[]): Workload {
   const kind = key.slice(0, key.indexOf('/'));
-  const first = replicas[0] as PodOrWorkload;
+  const first = replicas[0] as Pod;
   const name = key.slice(kind.length + first.template.namespace.name.length + 2);
-  return { ...first, kind, name, addresses: NO_ITEMS, node: undefined, owner: undefined };
+  return makeWorkload(kind, name, first.template);
 }
 
-/** If the same blocks hold all its replicas, any one's address decides them for the workload. */
-function withReplicas(
-  workload: PodOrWorkload,
-  replicas: readonly PodOrWorkload[],
-  podClasses: PodClasses,
-): PodOrWorkload {
+/** Gives a workload its first replica's addresses, if all replicas lie in the same address blocks. */
+function withReplicas(workload: Workload, replicas: readonly Pod[], podClasses: PodClasses): Workload {
   const [first, ...others] = replicas.filter(({ addresses }) => addresses.length > 0);
   if (first === undefined || !podClasses.addressesMatter) return workload;
   const text = podClasses.addressText(first);
@@ -109,6 +107,6 @@ function withReplicas(
 
 /** A replica that has no address yet is taken to get one like the others'. */
 function isAlike(pod: PodOrWorkload, workload: PodOrWorkload, podClasses: PodClasses): boolean {
-  if (podClasses.profileText(pod.template) !== podClasses.profileText(workload.template)) return false;
+  if (podClasses.templateText(pod.template) !== podClasses.templateText(workload.template)) return false;
   return pod.addresses.length === 0 || podClasses.addressText(pod) === podClasses.addressText(workload);
 }

@@ -11,8 +11,8 @@ export interface Opening {
 export const WIDE_OPEN: readonly Opening[] = [{ peers: ANY_PEER, ports: ALL_PORTS }];
 
 /**
- * Openings that cover all that a stack allows to pods, apart from host-network ones. They may cover more:
- * this only spares the evaluation the pairs that cannot be open.
+ * A superset of what a pod's policies allow to other pods, host-network ones aside. It only rules out pairs
+ * that need no evaluation.
  */
 export function openingsOf({ admin, namespace, baseline }: Stack, direction: Direction): readonly Opening[] {
   const first = scanTier(admin, direction);

@@ -52,17 +52,17 @@ export class PodClasses {
     return number;
   }
 
-  /** The numbers of the subjects and peers that select a profile. */
+  /** The numbers of the subjects and peers that select a template. */
   selectionsOf(template: PodTemplate): readonly number[] {
-    return this.look(template).selections;
+    return this.classify(template).selections;
   }
 
-  /** Equal for profiles that are alike. */
-  profileText(template: PodTemplate): string {
-    return this.look(template).text;
+  /** Equal for templates that are alike. */
+  templateText(template: PodTemplate): string {
+    return this.classify(template).text;
   }
 
-  /** Equal for ends that have the same families, and are in the same blocks. */
+  /** Equal for endpoints that have the same families, and are in the same blocks. */
   addressText({ addresses }: ResolvedEndpoint): string {
     if (!this.addressesMatter) return '';
     const assumed = this.cluster.podFamilies();
@@ -80,7 +80,7 @@ export class PodClasses {
     return texts.join(' ');
   }
 
-  private look(template: PodTemplate): { selections: readonly number[]; text: string } {
+  private classify(template: PodTemplate): { selections: readonly number[]; text: string } {
     return getOrCreate(this.seen, template, ({ hostNetwork, ports }) => {
       const selections = this.selections.matching(template).sort((a, b) => a - b);
       const named = portsText(ports.filter(({ name }) => this.portNames.has(name)));

@@ -13,7 +13,7 @@ interface CaveatRule {
   readonly readings: readonly Partial<PluginBehaviour>[];
 }
 
-const DOUBTS: readonly CaveatRule[] = [
+const CAVEAT_RULES: readonly CaveatRule[] = [
   {
     caveat: 'domain-name',
     arises: ({ peer }, stack) => stack.usesAddresses && peer.template === undefined,
@@ -76,7 +76,7 @@ export function caveatsOf(
   if (stack.usesAddresses && possibleFamilies(side).some((family) => differs({ ...side, family }))) {
     caveats.push('address-family');
   }
-  for (const { caveat, arises, readings } of DOUBTS) {
+  for (const { caveat, arises, readings } of CAVEAT_RULES) {
     if (!arises(side, stack)) continue;
     if (readings.some((other) => differs({ ...side, behaviour: { ...side.behaviour, ...other } })))
       caveats.push(caveat);

@@ -96,8 +96,6 @@ export function allowedBySide(side: Side, asked: PortSet, trace?: Trace): PortSe
     return unitePorts(admin.allowed, admin.undecided);
   }
   if (trace) trace.tier = 'namespace';
-  if (stack.staysInNamespace && peer.template?.namespace !== subject.template?.namespace)
-    return admin.allowed;
   return unitePorts(admin.allowed, tryNetworkPolicies(stack.namespace, side, admin.undecided, trace));
 }
 
@@ -153,7 +151,7 @@ function tryNetworkPolicies(
 function isOwnNode({ direction, subject: { node }, peer, behaviour }: Side): boolean {
   if (node === undefined || (direction === 'egress' && !behaviour.ownNodeEgress)) return false;
   // A host-network workload is on no node in particular.
-  if (podOf(peer, behaviour) || (peer.kind !== '' && peer.kind !== 'Pod')) return false;
+  if (podOf(peer, behaviour) || peer.type === 'workload') return false;
   if (node.name !== '' && peer.node?.name === node.name) return true;
   return peer.addresses.some((address) => includesAddress(node.addresses, address));
 }

@@ -12,7 +12,7 @@ import type {
   Rule,
 } from '../model/policy.js';
 import { intersectPorts, NO_PORTS, type PortSet, portRange, uniteAllPorts } from '../model/port-set.js';
-import { selectsProfile } from '../model/selection-index.js';
+import { selectsPod } from '../model/selection-index.js';
 
 /** How the points that Kubernetes leaves open are read. Caveats come from trying the other readings. */
 export interface PluginBehaviour {
@@ -109,7 +109,7 @@ function matchesPeer(peer: Peer, action: Action, isAdmin: boolean, side: Side): 
       return true;
     case 'pods': {
       const pod = podOf(side.peer, side.behaviour);
-      return pod !== undefined && !(isAdmin && pod.hostNetwork) && selectsProfile(peer, pod);
+      return pod !== undefined && !(isAdmin && pod.hostNetwork) && selectsPod(peer, pod);
     }
     case 'domainNames':
       return matchesDomainNames(peer, side);
@@ -119,8 +119,9 @@ function matchesPeer(peer: Peer, action: Action, isAdmin: boolean, side: Side): 
 }
 
 function matchesDomainNames({ names }: DomainNamesPeer, { peer, behaviour }: Side): boolean {
+  if (peer.type !== 'outside') return false;
   const { host } = peer;
-  if (host === undefined) return behaviour.domainNames === 'any-outside' && peer.template === undefined;
+  if (host === undefined) return behaviour.domainNames === 'any-outside';
   return behaviour.domainNames !== 'nothing' && names.some((pattern) => coversHost(pattern, host));
 }
 
@@ -142,7 +143,7 @@ function matchesAddresses(peer: AddressPeer | NodesPeer, action: Action, side: S
   );
 }
 
-/** Ends that share no family are each judged by the address that they have. */
+/** Ends that share no family are each findingsBySelection by the address that they have. */
 function addressIn({ addresses }: ResolvedEndpoint, family: IpFamily): Address | undefined {
   for (const address of addresses) if (address.family === family) return address;
   return addresses[0];

@@ -6,14 +6,14 @@ import type { Problems } from '../../internal/read/problems.js';
 import { readInputObjects } from '../../internal/read/read-resources.js';
 import { ItemIndex, makeRequirement, makeSelector, type Selector } from '../../labels/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { makeProfile, type Namespace, type PodTemplate } from '../model/endpoints.js';
+import { makePodTemplate, type Namespace, type PodTemplate } from '../model/endpoints.js';
 import { DIRECTIONS, type Direction, type PodSelection, type Policy, type Rule } from '../model/policy.js';
 import { selectionKey, soleNamespaceOf } from '../model/selection-index.js';
 import { comparePolicies } from '../model/stack.js';
 import type { Protocol } from '../model/types.js';
 
-/** A rule, with where it stands. */
-export interface PlacedRule {
+/** A rule, with its policy and direction. */
+export interface PolicyRule {
   readonly policy: Policy;
   readonly direction: Direction;
   readonly rule: Rule;
@@ -30,17 +30,17 @@ interface DeclaredPorts {
   readonly areKnown: boolean;
 }
 
-/** What the lints ask of the resources: which pods a selection has, and whether there could be others. */
+/** Shared by the lints: which given pods a selection selects, and whether the cluster could have others. */
 export class LintContext {
-  /** Those whose subject has a meaning, in order. */
+  /** The policies with a valid subject, in the order of evaluation. */
   readonly policies: readonly Policy[];
   /** Their rules, less those that failed closed. */
-  readonly rules: readonly PlacedRule[];
+  readonly rules: readonly PolicyRule[];
   /** Whether this looks like a dump of a cluster, and not one application's manifests. */
   readonly isWholeCluster: boolean;
   private readonly namespaces = new ItemIndex<Namespace>();
-  private readonly profilesByNamespace = new Map<Namespace, ItemIndex<PodTemplate>>();
-  private readonly allProfiles = new ItemIndex<PodTemplate>();
+  private readonly templatesByNamespace = new Map<Namespace, ItemIndex<PodTemplate>>();
+  private readonly allTemplates = new ItemIndex<PodTemplate>();
   /** The namespaces for which we have a pod or a workload. */
   private readonly populated: ReadonlySet<Namespace>;
   private readonly selected = new Map<string, readonly PodTemplate[]>();
@@ -50,15 +50,15 @@ export class LintContext {
 
   constructor(
     readonly cluster: Cluster,
-    serviceProfiles: readonly PodTemplate[],
+    serviceTemplates: readonly PodTemplate[],
   ) {
-    const { namespaces, profiles, policies } = cluster.content;
+    const { namespaces, templates, policies } = cluster.content;
     for (const namespace of namespaces.values()) this.namespaces.add(namespace);
-    for (const template of profiles) this.add(template);
-    this.populated = new Set(this.profilesByNamespace.keys());
+    for (const template of templates) this.add(template);
+    this.populated = new Set(this.templatesByNamespace.keys());
     const isUnmatched = ({ namespace, labels }: PodTemplate): boolean =>
-      this.profilesOf({ namespaces: namespace.name, pods: selectorOfLabels(labels) }).length === 0;
-    this.implied = new Set(serviceProfiles.filter(isUnmatched));
+      this.templatesOf({ namespaces: namespace.name, pods: selectorOfLabels(labels) }).length === 0;
+    this.implied = new Set(serviceTemplates.filter(isUnmatched));
     this.selected.clear();
     for (const template of this.implied) this.add(template);
 
@@ -82,30 +82,30 @@ export class LintContext {
   }
 
   /** The pods of a selection, host-network ones too. */
-  profilesOf(selection: PodSelection): readonly PodTemplate[] {
+  templatesOf(selection: PodSelection): readonly PodTemplate[] {
     return getOrCreate(this.selected, selectionKey(selection), () => {
       const { namespaces, pods } = selection;
       if (typeof namespaces !== 'string' && namespaces.requirements.length === 0)
-        return this.allProfiles.select(pods);
+        return this.allTemplates.select(pods);
       const found: PodTemplate[] = [];
       for (const namespace of this.namespacesOf(selection))
-        this.profilesByNamespace.get(namespace)?.select(pods, found);
+        this.templatesByNamespace.get(namespace)?.select(pods, found);
       return found;
     });
   }
 
   portsOf(selection: PodSelection): DeclaredPorts {
     return getOrCreate(this.declared, selectionKey(selection), () => {
-      const profiles = this.profilesOf(selection);
+      const templates = this.templatesOf(selection);
       const protocolsByName = new Map<string, Protocol[]>();
       const udpByNumber = new Map<number, { template: PodTemplate; name: string }[]>();
-      for (const template of profiles) {
+      for (const template of templates) {
         for (const { name, protocol, port } of template.ports) {
           if (!protocolsByName.get(name)?.includes(protocol)) append(protocolsByName, name, protocol);
           if (protocol === 'UDP') append(udpByNumber, port, { template, name });
         }
       }
-      const areKnown = profiles.length > 0 && !profiles.some((template) => this.implied.has(template));
+      const areKnown = templates.length > 0 && !templates.some((template) => this.implied.has(template));
       return { protocolsByName, udpByNumber, areKnown };
     });
   }
@@ -120,29 +120,27 @@ export class LintContext {
   }
 
   private add(template: PodTemplate): void {
-    this.allProfiles.add(template);
-    getOrCreate(this.profilesByNamespace, template.namespace, () => new ItemIndex<PodTemplate>()).add(
+    this.allTemplates.add(template);
+    getOrCreate(this.templatesByNamespace, template.namespace, () => new ItemIndex<PodTemplate>()).add(
       template,
     );
   }
 }
 
-/**
- * For each Service, a pod with just the labels of its selector. Operators make pods that have no manifest.
- */
-export function readServiceProfiles(
+/** For each Service, a pod with just its selector's labels. It shows pods that an operator makes. */
+export function readServiceTemplates(
   resources: Resources,
   cluster: Cluster,
   problems: Problems,
 ): PodTemplate[] {
-  const profiles: PodTemplate[] = [];
+  const templates: PodTemplate[] = [];
   for (const object of readInputObjects(resources, 'services', problems)) {
     const { at, fields } = object;
     const labels = readStringPairs(at.fields(fields.spec, 'spec')?.selector, 'selector', at.in('spec'));
     const namespace = cluster.content.namespaces.get(object.namespace);
-    if (namespace && labels.length > 0) profiles.push(makeProfile(namespace, labels, NO_ITEMS, false));
+    if (namespace && labels.length > 0) templates.push(makePodTemplate(namespace, labels, NO_ITEMS, false));
   }
-  return profiles;
+  return templates;
 }
 
 function selectorOfLabels(labels: Labels): Selector {

@@ -7,9 +7,9 @@ import { makeRequirement, makeSelector } from '../../labels/internal.js';
 import { allowedBySide, type Trace } from '../evaluate/evaluate.js';
 import { DEFAULT_BEHAVIOUR, type PluginBehaviour, sideOf } from '../evaluate/side.js';
 import {
-  makeEnd,
+  describedPod,
   makeNamespace,
-  makeProfile,
+  makePodTemplate,
   type Namespace,
   nameOf,
   type PodTemplate,
@@ -30,13 +30,13 @@ const RESOLVERS = [
 ] as const;
 
 interface Resolver {
-  readonly end: ResolvedEndpoint;
+  readonly endpoint: ResolvedEndpoint;
   readonly port: number;
 }
 
 /**
- * Pods whose egress is closed to the cluster's DNS. One that may send nothing at all needs no names, so it
- * counts only if DNS was forgotten for every isolated pod of its namespace.
+ * Pods whose egress to the cluster's DNS is denied. A pod with no egress rule at all needs no DNS, so it is
+ * reported only if no isolated pod of its namespace can reach DNS.
  */
 export function lintDns(context: LintContext): InputProblem[] {
   const { cluster } = context;
@@ -44,30 +44,31 @@ export function lintDns(context: LintContext): InputProblem[] {
     return [];
   }
   const resolvers = findResolvers(context);
-  const blockersByProfile = new Map<PodTemplate, Policy>();
+  const blockersByTemplate = new Map<PodTemplate, Policy>();
   const resolving = new Set<Namespace>();
-  for (const template of cluster.content.profiles) {
+  for (const template of cluster.content.templates) {
     if (template.hostNetwork) continue;
     const blocker = findBlocker(context, template, resolvers);
-    if (blocker) blockersByProfile.set(template, blocker);
+    if (blocker) blockersByTemplate.set(template, blocker);
     else if (cluster.stackOf({ template }, 'egress').namespace.length > 0) resolving.add(template.namespace);
   }
 
-  const victimsByPolicy = new Map<Policy, string[]>();
-  const isResolver = new Set(resolvers.map(({ end }) => end.template));
-  for (const member of cluster.content.workloads.concat(cluster.content.pods)) {
-    const { template, finished } = member;
-    const blocker = blockersByProfile.get(template);
-    if (blocker === undefined || finished || isResolver.has(template)) continue;
+  const blockedByPolicy = new Map<Policy, string[]>();
+  const isResolver = new Set(resolvers.map(({ endpoint }) => endpoint.template));
+  const { workloads, pods } = cluster.content;
+  for (const client of [...workloads, ...pods.filter(({ finished }) => !finished)]) {
+    const { template } = client;
+    const blocker = blockersByTemplate.get(template);
+    if (blocker === undefined || isResolver.has(template)) continue;
     const sendsNothing =
-      blocker.tier === 'namespace' && !cluster.stackOf(member, 'egress').namespace.some(hasEgressRule);
-    if (!sendsNothing || !resolving.has(template.namespace)) append(victimsByPolicy, blocker, nameOf(member));
+      blocker.tier === 'namespace' && !cluster.stackOf(client, 'egress').namespace.some(hasEgressRule);
+    if (!sendsNothing || !resolving.has(template.namespace)) append(blockedByPolicy, blocker, nameOf(client));
   }
-  return [...victimsByPolicy].map(([{ key }, victims]) => ({
+  return [...blockedByPolicy].map(([{ key }, blocked]) => ({
     code: 'dns-blocked',
     object: key,
     path: 'spec.egress',
-    message: `cuts off cluster DNS for ${printSome(victims.sort())}; allow UDP and TCP 53 to the DNS pods`,
+    message: `cuts off cluster DNS for ${printSome(blocked.sort())}; allow UDP and TCP 53 to the DNS pods`,
   }));
 }
 
@@ -80,10 +81,10 @@ function findResolvers(context: LintContext): Resolver[] {
   const { namespaces } = context.cluster.content;
   const given = RESOLVERS.flatMap(({ namespace, label: [key, value], port }) => {
     const pods = makeSelector([makeRequirement(key, 'In', [value])]);
-    const profiles = namespaces.has(namespace) ? context.profilesOf({ namespaces: namespace, pods }) : [];
-    return profiles.map((template) => {
+    const templates = namespaces.has(namespace) ? context.templatesOf({ namespaces: namespace, pods }) : [];
+    return templates.map((template) => {
       const declared = template.ports.find(({ name, protocol }) => name === 'dns' && protocol === 'UDP');
-      return { end: makeEnd('', template, undefined), port: declared?.port ?? port };
+      return { endpoint: describedPod('', template), port: declared?.port ?? port };
     });
   });
   if (given.length > 0) return given;
@@ -94,23 +95,23 @@ function findResolvers(context: LintContext): Resolver[] {
       ? known
       : makeNamespace(name, [NAMESPACE_NAME_LABEL, name, 'name', name]);
     const ports = [{ name: 'dns', protocol: 'UDP', port, sidecar: false }] as const;
-    return { end: makeEnd('', makeProfile(namespace, label, ports, false), undefined), port };
+    return { endpoint: describedPod('', makePodTemplate(namespace, label, ports, false)), port };
   });
 }
 
-/** The policy to mend, if a pod can reach none of the resolvers. */
+/** The policy to fix, if a pod can reach none of the resolvers. */
 function findBlocker(
   { cluster }: LintContext,
   template: PodTemplate,
   resolvers: readonly Resolver[],
 ): Policy | undefined {
-  const source = makeEnd('', template, undefined);
+  const source = describedPod('', template);
   const stack = cluster.stackOf(source, 'egress');
   const inBlocks = stack.usesAddresses && rulesOf(stack, 'egress').some(mayHoldResolver);
   const behaviour: PluginBehaviour = { ...DEFAULT_BEHAVIOUR, unknownAddressIn: inBlocks ? ['allow'] : [] };
   let blocker: Policy | undefined;
-  for (const { end, port } of resolvers) {
-    const side = sideOf({ cluster, behaviour }, 'egress', source, end, 'ipv4');
+  for (const { endpoint, port } of resolvers) {
+    const side = sideOf({ cluster, behaviour }, 'egress', source, endpoint, 'ipv4');
     const trace: Trace = { tier: 'default', matches: [], exemption: undefined };
     if (allowedBySide(side, portRange('UDP', port, port), trace).length > 0) return undefined;
     blocker ??=
@@ -124,8 +125,8 @@ function findBlocker(
 const PRIVATE_RANGES = ['172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10', '169.254.0.0/16', 'fc00::/7'];
 
 /**
- * Whether a rule's blocks are likely to hold a resolver: it singles out the DNS port, or they lie where
- * clusters do. "The internet, but no private range" is the common rule that does neither.
+ * Whether a rule's blocks probably include a DNS server: the rule is not for all UDP ports, or its blocks are
+ * private ranges. The common rule "the internet, but no private range" is neither.
  */
 function mayHoldResolver({ action, ports, peers }: Rule): boolean {
   if (action !== 'allow' || intersectPorts(ports, portRange('UDP', 53, 53)).length === 0) return false;

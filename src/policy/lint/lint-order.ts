@@ -5,7 +5,7 @@ import type { Peer, Policy, PortName, Rule } from '../model/policy.js';
 import { ALL_PORTS, intersectPorts, portRange, subtractPorts } from '../model/port-set.js';
 import { areDisjoint, coversSelection, coversSelector } from '../model/selector-logic.js';
 import { printSome } from '../print/print-peer.js';
-import type { LintContext, PlacedRule } from './lint-context.js';
+import type { LintContext, PolicyRule } from './lint-context.js';
 
 /** Rules are compared in pairs. This many comparisons are far beyond any real input, and still quick. */
 const MOST_COMPARISONS = 2_000_000;
@@ -19,9 +19,9 @@ export function lintPriorities({ policies }: LintContext): InputProblem[] {
   }
   return [...byRank.values()].flatMap((peers) =>
     peers.flatMap((policy, index) => {
-      const rival = peers.find((other, at) => at < index && !areDisjoint(other.subject, policy.subject));
-      if (rival === undefined) return [];
-      const message = `${rival.key} also has priority ${policy.priority} and can select the same pods, so which of them wins is undefined`;
+      const tied = peers.find((other, at) => at < index && !areDisjoint(other.subject, policy.subject));
+      if (tied === undefined) return [];
+      const message = `${tied.key} also has priority ${policy.priority} and can select the same pods, so which of them wins is undefined`;
       return [{ code: 'equal-priority', object: policy.key, path: 'spec.priority', message }];
     }),
   );
@@ -32,19 +32,19 @@ export function lintPriorities({ policies }: LintContext): InputProblem[] {
  * NetworkPolicy rule by those before it in its own policy, since separate policies overlap on purpose.
  */
 export function lintHiddenRules(context: LintContext): InputProblem[] {
-  const sequences = new Map<string, PlacedRule[]>();
-  for (const placed of context.rules) {
-    const { tier, key } = placed.policy;
-    append(sequences, `${placed.direction} ${tier === 'namespace' ? key : tier}`, placed);
+  const sequences = new Map<string, PolicyRule[]>();
+  for (const policyRule of context.rules) {
+    const { tier, key } = policyRule.policy;
+    append(sequences, `${policyRule.direction} ${tier === 'namespace' ? key : tier}`, policyRule);
   }
   const findings: InputProblem[] = [];
   for (const sequence of sequences.values()) {
     const budget = { comparisons: MOST_COMPARISONS };
     for (const [index, { policy, rule }] of sequence.entries()) {
-      const hiders = findHiders(sequence, index, budget);
-      if (hiders === undefined) continue;
-      const names = hiders.map(
-        (hider) => `${hider.policy === policy ? '' : `${hider.policy.key} `}${hider.rule.path}`,
+      const hidingRules = findHidingRules(sequence, index, budget);
+      if (hidingRules === undefined) continue;
+      const names = hidingRules.map(
+        (earlier) => `${earlier.policy === policy ? '' : `${earlier.policy.key} `}${earlier.rule.path}`,
       );
       const verb = names.length === 1 ? 'matches' : 'match';
       const message = `has no effect, since ${printSome(names)} already ${verb} all that it does`;
@@ -55,25 +55,25 @@ export function lintHiddenRules(context: LintContext): InputProblem[] {
 }
 
 /** The earlier rules that together match each of a rule's peers on all its ports, if there are such. */
-function findHiders(sequence: readonly PlacedRule[], index: number, budget: { comparisons: number }) {
-  const { policy, rule } = sequence[index] as PlacedRule;
-  const hiders = new Set<PlacedRule>();
+function findHidingRules(sequence: readonly PolicyRule[], index: number, budget: { comparisons: number }) {
+  const { policy, rule } = sequence[index] as PolicyRule;
+  const hidingRules = new Set<PolicyRule>();
   for (const peer of rule.peers) {
     let { ports, portNames } = rule;
     for (let at = 0; ports.length + portNames.length > 0; at++) {
-      const earlier = sequence[at] as PlacedRule;
+      const earlier = sequence[at] as PolicyRule;
       budget.comparisons -= earlier.rule.peers.length + portNames.length * earlier.rule.portNames.length;
       if (at === index || budget.comparisons < 0) return undefined;
       if (!comesFirst(earlier.policy, policy) || !earlier.rule.peers.some((wider) => coversPeer(wider, peer)))
         continue;
       const namesLeft = portNames.filter((name) => !coversPortName(earlier.rule, name));
       if (namesLeft.length < portNames.length || intersectPorts(ports, earlier.rule.ports).length > 0)
-        hiders.add(earlier);
+        hidingRules.add(earlier);
       portNames = namesLeft;
       ports = subtractPorts(ports, earlier.rule.ports);
     }
   }
-  return [...hiders];
+  return [...hidingRules];
 }
 
 /** Whether a policy is surely tried before another, for every pod of that one. */

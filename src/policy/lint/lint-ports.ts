@@ -5,21 +5,21 @@ import type { PodTemplate } from '../model/endpoints.js';
 import type { PodSelection, Policy, PortName, Rule } from '../model/policy.js';
 import { intersectPorts, portRange, toPortRanges } from '../model/port-set.js';
 import { rulesOf } from '../model/stack.js';
-import type { LintContext, PlacedRule } from './lint-context.js';
+import type { LintContext, PolicyRule } from './lint-context.js';
 
 const ALL_PODS: PodSelection = { namespaces: EVERYTHING, pods: EVERYTHING };
 
 /** Port names that resolve nowhere, and UDP ports that are allowed only as TCP. */
 export function lintPorts(context: LintContext): InputProblem[] {
-  return context.rules.flatMap((placed) =>
-    placed.rule.portNames
-      .flatMap((name) => lintPortName(context, placed, name) ?? [])
-      .concat(lintUdpNumbers(context, placed)),
+  return context.rules.flatMap((policyRule) =>
+    policyRule.rule.portNames
+      .flatMap((name) => lintPortName(context, policyRule, name) ?? [])
+      .concat(lintUdpNumbers(context, policyRule)),
   );
 }
 
 /** The selections that hold a rule's destination pods. */
-function destinationsOf({ policy, direction, rule }: PlacedRule): PodSelection[] {
+function destinationsOf({ policy, direction, rule }: PolicyRule): PodSelection[] {
   if (direction === 'ingress') return [policy.subject];
   return rule.peers.flatMap((peer) =>
     peer.type === 'pods' ? [peer] : peer.type === 'any' ? [ALL_PODS] : [],
@@ -32,14 +32,14 @@ function portsPath({ key }: Policy, { path }: Rule): string {
 
 function lintPortName(
   context: LintContext,
-  placed: PlacedRule,
+  policyRule: PolicyRule,
   { name, protocol, index }: PortName,
 ): InputProblem | undefined {
-  const { policy, rule } = placed;
+  const { policy, rule } = policyRule;
   const finding = (code: string, message: string): InputProblem => {
     return { code, object: policy.key, path: `${portsPath(policy, rule)}[${index}]`, message };
   };
-  const destinations = destinationsOf(placed);
+  const destinations = destinationsOf(policyRule);
   if (destinations.length === 0) {
     return finding(
       'unresolved-port-name',
@@ -69,27 +69,27 @@ function lintPortName(
   );
 }
 
-/** A rule names a TCP port that its destination declares as UDP, and nothing beside it allows that. */
-function lintUdpNumbers(context: LintContext, placed: PlacedRule): InputProblem[] {
-  const { policy, direction, rule } = placed;
+/** A rule names a TCP port that its destination declares as UDP, and no rule allows the UDP port. */
+function lintUdpNumbers(context: LintContext, policyRule: PolicyRule): InputProblem[] {
+  const { policy, direction, rule } = policyRule;
   // An admin rule does not isolate, so what it leaves out may well be open.
   if (policy.tier !== 'namespace') return [];
-  const destinations = destinationsOf(placed);
+  const destinations = destinationsOf(policyRule);
   const numbers = toPortRanges(rule.ports).TCP.flatMap(([first, last]) =>
     // Neighbouring numbers have been merged into short ranges. A long one names no port in particular.
     last - first < 8 ? Array.from({ length: last - first + 1 }, (_, step) => first + step) : [],
   );
   return numbers.flatMap((port) => {
     const declared = destinations.flatMap((one) => context.portsOf(one).udpByNumber.get(port) ?? []);
-    const isShut = ({ template, name }: { template: PodTemplate; name: string }): boolean => {
+    const isClosed = ({ template, name }: { template: PodTemplate; name: string }): boolean => {
       const allows = (rules: readonly Rule[]): boolean => rules.some((other) => allowsUdp(other, port, name));
       if (allows(policy[direction])) return false;
-      const governed = direction === 'ingress' ? [template] : context.profilesOf(policy.subject);
+      const governed = direction === 'ingress' ? [template] : context.templatesOf(policy.subject);
       return governed.some(
         (one) => !allows(rulesOf(context.cluster.stackOf({ template: one }, direction), direction)),
       );
     };
-    if (!declared.some(isShut)) return [];
+    if (!declared.some(isClosed)) return [];
     const message = `allows TCP ${port}, but no rule allows UDP ${port}, which a destination pod declares; add it with protocol: UDP`;
     return [{ code: 'udp-allowed-as-tcp', object: policy.key, path: portsPath(policy, rule), message }];
   });

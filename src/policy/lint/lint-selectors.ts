@@ -7,7 +7,7 @@ import type { Namespace } from '../model/endpoints.js';
 import { type PodSelection, peersField } from '../model/policy.js';
 import { selectionKey, soleNamespaceOf } from '../model/selection-index.js';
 import { contradictsItself } from '../model/selector-logic.js';
-import { isSlip } from '../print/near-matches.js';
+import { isTypo } from '../print/near-matches.js';
 import { printPeer, printSelection } from '../print/print-peer.js';
 import type { LintContext } from './lint-context.js';
 
@@ -16,9 +16,13 @@ type Finding = Pick<InputProblem, 'code' | 'message'>;
 /** Subjects and peers that select nothing, or only host-network pods. */
 export function lintSelectors(context: LintContext): InputProblem[] {
   const findings: InputProblem[] = [];
-  const judged = new Map<string, Finding | null>();
+  const findingsBySelection = new Map<string, Finding | null>();
   const check = (object: string, path: string, selection: PodSelection): void => {
-    const finding = getOrCreate(judged, selectionKey(selection), () => judge(context, selection) ?? null);
+    const finding = getOrCreate(
+      findingsBySelection,
+      selectionKey(selection),
+      () => lintSelection(context, selection) ?? null,
+    );
     if (finding) findings.push({ code: finding.code, object, path, message: finding.message });
   };
   for (const { key, tier, subject } of context.policies) {
@@ -43,7 +47,7 @@ export function lintSelectors(context: LintContext): InputProblem[] {
   return findings;
 }
 
-function judge(context: LintContext, selection: PodSelection): Finding | undefined {
+function lintSelection(context: LintContext, selection: PodSelection): Finding | undefined {
   const { namespaces, pods } = selection;
   const nothing = (message: string): Finding => ({ code: 'selects-nothing', message });
   if (contradictsItself(pods) || (typeof namespaces !== 'string' && contradictsItself(namespaces))) {
@@ -53,20 +57,20 @@ function judge(context: LintContext, selection: PodSelection): Finding | undefin
     const message = explainNoNamespace(context, selection, namespaces);
     return message === undefined ? undefined : nothing(message);
   }
-  // `{}` is aimed at no pod in particular. It is right even while there is none.
+  // A selector that requires no label, such as `{}`, is no mistake even if it selects nothing yet.
   if (!pods.requirements.some(({ operator }) => isPositive(operator))) return undefined;
-  const profiles = context.profilesOf(selection);
-  if (profiles.length === 0) {
+  const templates = context.templatesOf(selection);
+  if (templates.length === 0) {
     return context.knowsAllOf(selection) ? nothing(`there are no ${printSelection(selection)}`) : undefined;
   }
-  if (!profiles.every(({ hostNetwork }) => hostNetwork)) return undefined;
+  if (!templates.every(({ hostNetwork }) => hostNetwork)) return undefined;
   const message = `the ${printSelection(selection)} are on the host network, where most plugins see only the node; go by the nodes' addresses`;
   return { code: 'selects-host-network', message };
 }
 
 /**
- * Why a selector that matches no known namespace is a mistake, unless it may mean one that we were not
- * given.
+ * The message for a selector that matches no known namespace, or `undefined` if it may mean a namespace that
+ * was not given.
  */
 function explainNoNamespace(
   context: LintContext,
@@ -87,7 +91,7 @@ function explainNoNamespace(
   }
   const sole = soleNamespaceOf(selection);
   if (sole !== undefined && !namespaces.has(sole)) {
-    const near = [...namespaces.keys()].filter((name) => isSlip(name, sole)).sort()[0];
+    const near = [...namespaces.keys()].filter((name) => isTypo(name, sole)).sort()[0];
     if (near !== undefined) return `${message}; did you mean ${quote(near)}?`;
   }
   if (context.isWholeCluster) return message;
@@ -96,8 +100,8 @@ function explainNoNamespace(
 }
 
 /**
- * Whether the given namespaces have a label that the selector asks for: several with other values, or one
- * nearly right.
+ * Whether the selector asks for a label value that no namespace has, though several namespaces have the key
+ * or one has nearly that value.
  */
 function missesKnownLabel({ requirements }: Selector, namespaces: readonly Namespace[]): boolean {
   return requirements.some((requirement) => {
@@ -105,7 +109,7 @@ function missesKnownLabel({ requirements }: Selector, namespaces: readonly Names
     const values = namespaces.flatMap(({ labels }) => labelValue(labels, requirement.key) ?? []);
     if (values.some((value) => satisfies(value, requirement))) return false;
     return (
-      values.length > 1 || values.some((value) => requirement.values.some((wanted) => isSlip(value, wanted)))
+      values.length > 1 || values.some((value) => requirement.values.some((wanted) => isTypo(value, wanted)))
     );
   });
 }

@@ -3,7 +3,7 @@ import type { InputProblem } from '../../internal/read/errors.js';
 import { Problems, sortProblems } from '../../internal/read/problems.js';
 import { requireResources } from '../../internal/read/read-resources.js';
 import { readCluster } from '../cluster/read-cluster.js';
-import { LintContext, readServiceProfiles } from './lint-context.js';
+import { LintContext, readServiceTemplates } from './lint-context.js';
 import { lintDns } from './lint-dns.js';
 import { lintHiddenRules, lintPriorities } from './lint-order.js';
 import { lintPorts } from './lint-ports.js';
@@ -15,7 +15,7 @@ const LINTS = [lintSelectors, lintPorts, lintDns, lintPriorities, lintHiddenRule
  * Finds the mistakes in policies that the API server would store without a word, and reports what it would
  * refuse in place of throwing. Findings are coded, and sorted by object.
  *
- * The resources may be one application's alone: a selector that reaches beyond them is not judged.
+ * The resources may be one application's alone: a selector that reaches beyond them is not findingsBySelection.
  *
  * @example lintPolicies({ networkPolicies: [{ metadata: { name: 'db' }, spec: { ingress: [{ form: [] }] } }] })[0]?.code
  * // 'unknown-field'
@@ -24,7 +24,7 @@ export function lintPolicies(resources: Resources): InputProblem[] {
   requireResources(resources);
   const problems = new Problems({ keepNotes: true });
   const cluster = readCluster(resources, problems);
-  const context = new LintContext(cluster, readServiceProfiles(resources, cluster, problems));
+  const context = new LintContext(cluster, readServiceTemplates(resources, cluster, problems));
   // A policy that was refused has failed closed, so its rules are not the ones that its author wrote.
   const refused = new Set(problems.found.map(({ object }) => object));
   const findings = LINTS.flatMap((lint) => lint(context)).filter(({ object }) => !refused.has(object));

@@ -12,7 +12,7 @@ export interface Namespace {
   readonly declared: boolean;
 }
 
-/** What selectors and port names see of a pod. Replicas share one, and with it the work of matching. */
+/** The parts of a pod that selectors and port names read. Replicas share one, so they are matched once. */
 export interface PodTemplate {
   readonly namespace: Namespace;
   readonly labels: Labels;
@@ -23,28 +23,59 @@ export interface PodTemplate {
   egress: Stack | undefined;
 }
 
-/** One end of a connection. */
-export interface ResolvedEndpoint {
-  /** The kind of a pod or workload, and `""` for any other end. */
-  readonly kind: string;
-  /** The name of a pod or workload; for any other end, what to call it. */
+/** One end of a connection. Every type has `name`, `template`, `addresses` and `node`. */
+export type ResolvedEndpoint = Pod | Workload | DescribedPod | OutsideEndpoint;
+
+export type PodOrWorkload = Pod | Workload;
+
+/** A Pod object. */
+export interface Pod {
+  readonly type: 'pod';
   readonly name: string;
-  /** An end that is no pod has none, and so no policies. */
-  readonly template: PodTemplate | undefined;
-  /** Empty where they are not known. */
+  readonly template: PodTemplate;
+  /** Empty if the pod has no address yet, or has finished. */
   readonly addresses: readonly Address[];
-  /** Where a live pod runs. */
   readonly node: PodNode | undefined;
-  /** The name by which an outside host is reached. */
-  readonly host: string | undefined;
+  readonly kind: 'Pod';
   /** The workload that controls it. */
   readonly owner: OwnerReference | undefined;
   readonly finished: boolean;
 }
 
-/** A pod or workload. */
-export interface PodOrWorkload extends ResolvedEndpoint {
+/** A Deployment, Job or the like. It stands for any pod of its template. */
+export interface Workload {
+  readonly type: 'workload';
+  readonly name: string;
   readonly template: PodTemplate;
+  /** Empty, unless it takes the addresses of one of its live pods. */
+  readonly addresses: readonly Address[];
+  readonly node: undefined;
+  readonly kind: string;
+  /** The workload that controls it, as a Deployment does a ReplicaSet. */
+  readonly owner: OwnerReference | undefined;
+}
+
+/** A pod that has no object. It is never the same pod as another endpoint, or as itself. */
+export interface DescribedPod {
+  readonly type: 'described';
+  /** What messages call it. */
+  readonly name: string;
+  readonly template: PodTemplate;
+  readonly addresses: readonly Address[];
+  readonly node: PodNode | undefined;
+}
+
+/** An address or host that is not a pod, and so has no policies. */
+export interface OutsideEndpoint {
+  readonly type: 'outside';
+  /** What messages call it. */
+  readonly name: string;
+  readonly template: undefined;
+  /** Empty if the address is not known. */
+  readonly addresses: readonly Address[];
+  readonly node: undefined;
+  /** The DNS name by which it is reached. */
+  readonly host: string | undefined;
 }
 
 export interface OwnerReference {
@@ -52,7 +83,7 @@ export interface OwnerReference {
   readonly name: string;
 }
 
-/** A node, as far as its pods and its object tell. */
+/** A node, with the addresses from its object and from the pod's `hostIP`. */
 export interface PodNode {
   /** `""` if a pod gives only its `hostIP`. */
   readonly name: string;
@@ -69,7 +100,7 @@ export function makeNamespace(name: string, labels?: Labels): Namespace {
   return { name, labels: labels ?? impliedNamespaceLabels(name), declared };
 }
 
-export function makeProfile(
+export function makePodTemplate(
   namespace: Namespace,
   labels: Labels,
   ports: readonly PodPort[],
@@ -78,27 +109,34 @@ export function makeProfile(
   return { namespace, labels, ports, hostNetwork, ingress: undefined, egress: undefined };
 }
 
-/** An end that no object stands for: an address, a host, or a pod that was only described. */
-export function makeEnd<P extends PodTemplate | undefined>(
-  name: string,
-  template: P,
-  address: Address | undefined,
-  host?: string,
-): ResolvedEndpoint & { readonly template: P } {
+export function describedPod(name: string, template: PodTemplate, address?: Address): DescribedPod {
+  return { type: 'described', name, template, addresses: address ? [address] : NO_ITEMS, node: undefined };
+}
+
+export function outsideEndpoint(name: string, address?: Address, host?: string): OutsideEndpoint {
   const addresses = address ? [address] : NO_ITEMS;
-  return { kind: '', name, template, addresses, node: undefined, host, owner: undefined, finished: false };
+  return { type: 'outside', name, template: undefined, addresses, node: undefined, host };
 }
 
-/** The key of a pod or workload, or what any other end is called. */
-export function nameOf({ kind, name, template }: ResolvedEndpoint): string {
-  return kind === '' || template === undefined ? name : joinKey(kind, template.namespace.name, name);
+export function makeWorkload(
+  kind: string,
+  name: string,
+  template: PodTemplate,
+  owner?: OwnerReference,
+): Workload {
+  return { type: 'workload', name, template, addresses: NO_ITEMS, node: undefined, kind, owner };
 }
 
-/** Two replicas of a workload are two pods, and so are two of a group, whose sample has no name. */
+/** The key of a pod or workload, or the name of any other endpoint. */
+export function nameOf(endpoint: ResolvedEndpoint): string {
+  return endpoint.type === 'pod' || endpoint.type === 'workload'
+    ? joinKey(endpoint.kind, endpoint.template.namespace.name, endpoint.name)
+    : endpoint.name;
+}
+
+/** True only for one Pod object. A workload at both ends means two of its replicas. */
 export function isSamePod(a: ResolvedEndpoint, b: ResolvedEndpoint): boolean {
-  return (
-    a.template === b.template && a.kind === 'Pod' && b.kind === 'Pod' && a.name === b.name && a.name !== ''
-  );
+  return a.template === b.template && a.type === 'pod' && b.type === 'pod' && a.name === b.name;
 }
 
 export function includesAddress(addresses: readonly Address[], { text }: Address): boolean {

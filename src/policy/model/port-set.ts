@@ -36,8 +36,7 @@ export function unitePorts(a: PortSet, b: PortSet): PortSet {
 }
 
 /**
- * The ports that are in any of the sets. It halves the list, so that a long one is not walked over and
- * over.
+ * The ports that are in any of the sets. Uniting by halves takes O(n log n), where one by one takes O(n²).
  */
 export function uniteAllPorts(sets: readonly PortSet[]): PortSet {
   if (sets.length < 2) return sets[0] ?? NO_PORTS;

@@ -5,14 +5,14 @@ import type { Namespace, PodTemplate } from './endpoints.js';
 import type { PodSelection } from './policy.js';
 
 interface Entry<T> {
-  /** The selector under which it is filed. */
+  /** The selector under which it is indexed. */
   readonly selector: Selector;
   readonly selection: PodSelection;
   readonly value: T;
 }
 
-/** Whether a selection has the pods of a profile. */
-export function selectsProfile({ namespaces, pods }: PodSelection, template: PodTemplate): boolean {
+/** Whether a selection selects the pods of a template. */
+export function selectsPod({ namespaces, pods }: PodSelection, template: PodTemplate): boolean {
   return selectsNamespace(namespaces, template.namespace) && selects(pods, template.labels);
 }
 
@@ -27,7 +27,7 @@ export function selectionKey({ namespaces, pods }: PodSelection): string {
   return `${typeof namespaces === 'string' ? namespaces : `{${namespaces.text}}`} ${pods.text}`;
 }
 
-/** Finds the selections that have a pod, without trying the others. Results come in no promised order. */
+/** Finds the selections that select a pod, without trying the others. Results are in no fixed order. */
 export class SelectionIndex<T> {
   private readonly byNamespaceName = new Map<string, SelectorIndex<Entry<T>>>();
   private readonly byNamespaceLabels = new SelectorIndex<Entry<T>>();
@@ -50,7 +50,7 @@ export class SelectionIndex<T> {
     this.byPodLabels.matching(labels, entries);
     this.byNamespaceName.get(namespace.name)?.matching(labels, entries);
     const values: T[] = [];
-    for (const { selection, value } of entries) if (selectsProfile(selection, template)) values.push(value);
+    for (const { selection, value } of entries) if (selectsPod(selection, template)) values.push(value);
     return values;
   }
 }

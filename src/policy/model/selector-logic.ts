@@ -1,4 +1,4 @@
-// What can be said of selectors without any pod. Each answer is sure when it is `true`.
+// Compares selectors without looking at any pod. `true` is certain; `false` may mean "not shown".
 
 import { append } from '../../internal/data/collections.js';
 import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
@@ -21,12 +21,12 @@ export function contradictsItself({ requirements }: Selector): boolean {
 /** Whether no pod can be in both selections. */
 export function areDisjoint(a: PodSelection, b: PodSelection): boolean {
   return (
-    clash(namespaceRequirements(a), namespaceRequirements(b)) ||
-    clash(a.pods.requirements, b.pods.requirements)
+    contradict(namespaceRequirements(a), namespaceRequirements(b)) ||
+    contradict(a.pods.requirements, b.pods.requirements)
   );
 }
 
-function clash(these: readonly Requirement[], those: readonly Requirement[]): boolean {
+function contradict(these: readonly Requirement[], those: readonly Requirement[]): boolean {
   for (const one of these) {
     for (const other of those) if (one.key === other.key && areContradictory([one, other])) return true;
   }

@@ -51,10 +51,10 @@ export function readPortRanges(value: unknown, at: FieldPath): PortSet {
   const fields = at.fields(at.required(value));
   if (fields === undefined) return NO_PORTS;
   const ranges = PROTOCOLS.flatMap((protocol) =>
-    at.items(fields[protocol], protocol, (range, place) => {
-      if (!Array.isArray(range) || range.length !== 2) return place.wrongType('[first, last]', range);
-      const first = place.integer(place.required(range[0], 0), 0, 1, LAST_PORT);
-      const last = place.integer(place.required(range[1], 1), 1, first ?? 1, LAST_PORT);
+    at.items(fields[protocol], protocol, (range, inItem) => {
+      if (!Array.isArray(range) || range.length !== 2) return inItem.wrongType('[first, last]', range);
+      const first = inItem.integer(inItem.required(range[0], 0), 0, 1, LAST_PORT);
+      const last = inItem.integer(inItem.required(range[1], 1), 1, first ?? 1, LAST_PORT);
       return first && last ? portRange(protocol, first, last) : undefined;
     }),
   );

@@ -11,14 +11,14 @@ import { printAddresses } from './print-peer.js';
 
 /** A connection or a change, as the renderers show it. */
 export interface Link {
-  readonly from: LinkEnd;
-  readonly to: LinkEnd;
+  readonly from: LinkEndpoint;
+  readonly to: LinkEndpoint;
   /** One set for each of the fields that were asked for. */
   readonly ports: readonly PortSet[];
 }
 
-/** Outside addresses, or the text of any other end. */
-export type LinkEnd = AddressSet | string;
+/** Outside addresses, or the text of any other endpoint. */
+export type LinkEndpoint = AddressSet | string;
 
 /**
  * Reads the rows that a user hands back to us. Those that differ only in their outside addresses become one
@@ -51,7 +51,7 @@ export function readLinks(rows: Iterable<unknown>, argument: string, portFields:
   );
 }
 
-/** A link's first row, which of its ends is outside, and that end of all its rows. */
+/** A link being read: its first row, which side is outside, and the addresses of all its rows so far. */
 interface Draft {
   readonly link: Link;
   readonly outside: 'from' | 'to' | undefined;
@@ -59,11 +59,11 @@ interface Draft {
 }
 
 function readText(value: unknown, field: string, at: FieldPath): string {
-  return shorten(at.string(at.required(value, field), field) ?? '', LONGEST_END);
+  return shorten(at.string(at.required(value, field), field) ?? '', LONGEST_ENDPOINT);
 }
 
 /** Longer than any key. */
-const LONGEST_END = 400;
+const LONGEST_ENDPOINT = 400;
 
 function isAddresses(text: string): boolean {
   if (parsePrefix(text)) return true;
@@ -76,15 +76,15 @@ function isAddresses(text: string): boolean {
   );
 }
 
-/** An end in words. At most `most` CIDRs of each family are written out. */
-export function printLinkEnd(end: LinkEnd, most: number): string {
-  if (typeof end === 'string') return end;
-  return end.complement().isEmpty() ? 'any outside address' : printAddresses(end, most);
+/** An endpoint in words. At most `most` CIDRs of each family are written out. */
+export function printLinkEndpoint(endpoint: LinkEndpoint, most: number): string {
+  if (typeof endpoint === 'string') return endpoint;
+  return endpoint.complement().isEmpty() ? 'any outside address' : printAddresses(endpoint, most);
 }
 
-/** The parts of an end that is the key of a pod or workload. */
-export function keyPartsOf(end: LinkEnd): Required<KeyParts> | undefined {
-  const [kind = '', namespace, name, extra] = typeof end === 'string' ? end.split('/', 4) : [];
+/** The parts of an endpoint that is the key of a pod or workload. */
+export function keyPartsOf(endpoint: LinkEndpoint): Required<KeyParts> | undefined {
+  const [kind = '', namespace, name, extra] = typeof endpoint === 'string' ? endpoint.split('/', 4) : [];
   return KINDS_BY_NAME.has(kind) && namespace && name && extra === undefined
     ? { kind, namespace, name }
     : undefined;

@@ -1,6 +1,6 @@
 import type { Connection, ConnectionChange } from '../model/types.js';
 import { printPorts } from './format-ports.js';
-import { type Link, type LinkEnd, printLinkEnd, readLinks } from './links.js';
+import { type Link, type LinkEndpoint, printLinkEndpoint, readLinks } from './links.js';
 
 /**
  * Connections as a Markdown table. Outside addresses with the same ports share a row, and no name can
@@ -34,10 +34,12 @@ function printTable(portHeadings: readonly string[], links: readonly Link[]): st
   return [headings, headings.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |\n`).join('');
 }
 
-/** Code, so that no name becomes a link or a mention. A character that Markdown could act on is an entity. */
-function printCell(end: LinkEnd): string {
-  const text = printLinkEnd(end, Number.POSITIVE_INFINITY);
-  if (typeof end !== 'string') return text.replace(/[\da-f.:]+\/\d+/g, '`$&`');
+/**
+ * Prints a name as code, so that it cannot become a link or a mention. Special characters become entities.
+ */
+function printCell(endpoint: LinkEndpoint): string {
+  const text = printLinkEndpoint(endpoint, Number.POSITIVE_INFINITY);
+  if (typeof endpoint !== 'string') return text.replace(/[\da-f.:]+\/\d+/g, '`$&`');
   if (/^[\w*./:=,{}#-]+$/.test(text)) return `\`${text}\``;
   return `<code>${text.replace(/[^A-Za-z0-9 /-]/gu, (character) => `&#${character.codePointAt(0)};`)}</code>`;
 }

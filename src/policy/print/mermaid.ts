@@ -4,16 +4,16 @@ import { type Box, makeDiagram, wrap } from './diagram.js';
 import { type Link, readLinks } from './links.js';
 
 /** How one of a row's sets of ports is drawn. */
-interface Pen {
+interface ArrowStyle {
   readonly prefix: string;
   readonly line: string;
   readonly style: string | undefined;
 }
 
-const CONNECTION_PENS: readonly Pen[] = [{ prefix: '', line: '-->', style: undefined }];
+const CONNECTION_STYLES: readonly ArrowStyle[] = [{ prefix: '', line: '-->', style: undefined }];
 
 // Words and dashes carry the meaning too, for readers who cannot tell the colours apart.
-const DIFF_PENS: readonly Pen[] = [
+const DIFF_STYLES: readonly ArrowStyle[] = [
   { prefix: 'opens ', line: '-->', style: 'stroke:#2da44e,stroke-width:2px' },
   { prefix: 'closes ', line: '-.->', style: 'stroke:#e5534b,stroke-width:2px' },
 ];
@@ -25,7 +25,7 @@ const DIFF_PENS: readonly Pen[] = [
  * @example connectionsToMermaid([]).startsWith('flowchart LR') // true
  */
 export function connectionsToMermaid(connections: Iterable<Connection>): string {
-  return draw(readLinks(connections, 'connections', ['ports']), CONNECTION_PENS, 'No connections');
+  return draw(readLinks(connections, 'connections', ['ports']), CONNECTION_STYLES, 'No connections');
 }
 
 /**
@@ -35,24 +35,24 @@ export function connectionsToMermaid(connections: Iterable<Connection>): string 
  * @example diffToMermaid([]).startsWith('flowchart LR') // true
  */
 export function diffToMermaid(changes: Iterable<ConnectionChange>): string {
-  return draw(readLinks(changes, 'changes', ['opened', 'closed']), DIFF_PENS, 'No connection changes');
+  return draw(readLinks(changes, 'changes', ['opened', 'closed']), DIFF_STYLES, 'No connection changes');
 }
 
-function draw(links: readonly Link[], pens: readonly Pen[], textIfEmpty: string): string {
+function draw(links: readonly Link[], styles: readonly ArrowStyle[], textIfEmpty: string): string {
   const { boxes, arrows } = makeDiagram(
     links,
-    pens.map(({ prefix }) => prefix),
+    styles.map(({ prefix }) => prefix),
   );
   if (boxes.length === 0) return `flowchart LR\n  empty["${textIfEmpty}"]\n`;
   // The ids are ours, so that no name can be taken for a keyword.
   const ids = new Map(boxes.map((box, index) => [box, `n${index}`]));
   const statements = printBoxes(ids).concat(
     arrows.map(
-      ({ from, to, label, pen }) =>
-        `${ids.get(from)} ${pens[pen]?.line}|"${printLabel(wrap(label))}"| ${ids.get(to)}`,
+      ({ from, to, label, column }) =>
+        `${ids.get(from)} ${styles[column]?.line}|"${printLabel(wrap(label))}"| ${ids.get(to)}`,
     ),
-    pens.flatMap(({ style }, pen) => {
-      const numbers = arrows.flatMap((arrow, index) => (arrow.pen === pen ? [index] : []));
+    styles.flatMap(({ style }, column) => {
+      const numbers = arrows.flatMap((arrow, index) => (arrow.column === column ? [index] : []));
       return style && numbers.length > 0 ? [`linkStyle ${numbers} ${style}`] : [];
     }),
   );
@@ -69,7 +69,7 @@ function printBoxes(ids: ReadonlyMap<Box, string>): string[] {
   const subgraphs = [...byNamespace]
     .sort(([a], [b]) => compareText(a, b))
     .flatMap(([name, inside], index) => {
-      // A see-through grey suits a light page and a dark one.
+      // A translucent grey suits a light page and a dark one.
       const style = `style ns${index} fill:#8881,stroke:#888`;
       return [`subgraph ns${index}["${printLabel([name])}"]`].concat(inside, 'end', style);
     });
@@ -78,7 +78,7 @@ function printBoxes(ids: ReadonlyMap<Box, string>): string[] {
 
 /**
  * Mermaid looks for directives, Markdown, HTML and some keywords even inside quotes, so all but plain
- * characters are written as its entity codes. So is a space after "direction", which would start a statement.
+ * characters are written as its entity codes. So is a space after "direction", a keyword.
  */
 function printLabel(lines: readonly string[]): string {
   const escapeLine = (line: string): string =>

@@ -17,15 +17,15 @@ export function nearMatches<T>(
   for (const candidate of candidates) {
     const spelling = spellingOf(candidate).toLowerCase();
     const distance = editDistance(wanted, spelling, limit);
-    // A name that starts with the text, as a pod's does with its workload's, ranks just after any slip.
+    // A name that starts with the text, as a pod's does with its workload's, ranks just after any typo.
     if (distance <= limit || spelling.startsWith(wanted)) found.push({ name: nameOf(candidate), distance });
   }
   return found.sort((a, b) => a.distance - b.distance || compareText(a.name, b.name)).map(({ name }) => name);
 }
 
 /**
- * How many letters must be added, dropped, changed or swapped. Anything over the limit gives one more than
- * it.
+ * How many letters must be added, dropped, changed or swapped. A distance over `limit` is given as `limit +
+ * 1`.
  */
 export function editDistance(a: string, b: string, limit: number, aAt = 0, bAt = 0): number {
   if (Math.abs(a.length - aAt - (b.length - bAt)) > limit) return limit + 1;
@@ -49,7 +49,7 @@ export function suggest(matches: readonly string[], fallback: string): string {
  * Whether two names are one key stroke apart, and not siblings such as `team-a` and `team-b`, or `eu1-db`
  * and `eu2-db`.
  */
-export function isSlip(a: string, b: string): boolean {
+export function isTypo(a: string, b: string): boolean {
   if (a.length <= 3 || editDistance(a, b, 1) !== 1) return false;
   return a.slice(0, -1) !== b.slice(0, -1) && a.replace(/\d/g, '') !== b.replace(/\d/g, '');
 }

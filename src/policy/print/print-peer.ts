@@ -47,7 +47,7 @@ function printSelected(things: string, { text }: Selector): string {
   return text === '' ? `all ${things}` : `${things} with ${shorten(text, LONGEST_SELECTOR)}`;
 }
 
-/** Addresses as few CIDRs: for each family its own, or the narrowest that holds them all, less its holes. */
+/** Addresses in words. Each family is a list of CIDRs, or one CIDR with exceptions if that is shorter. */
 export function printAddresses(addresses: AddressSet, most: number = MOST_CIDRS): string {
   const parts = FAMILIES.flatMap((family) => {
     const own = addresses.intersect(AddressSet.from(family === 'ipv4' ? '0.0.0.0/0' : '::/0'));

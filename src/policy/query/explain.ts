@@ -50,18 +50,18 @@ function explainSide(side: Side, decision: PolicyDecision, port: PortSet): strin
 
 function explainNoRule(side: Side, { allowed, exemption, isolatedBy }: PolicyDecision): string {
   const { cluster, behaviour, direction, subject } = side;
-  const end = direction === 'egress' ? 'the source' : 'the destination';
+  const role = direction === 'egress' ? 'the source' : 'the destination';
   if (exemption === 'self') return 'a pod can always reach itself';
   if (exemption === 'own-node') return 'a node can always reach its own pods';
-  if (subject.template === undefined) return `${end} is not a pod, so it has no policies`;
+  if (subject.template === undefined) return `${role} is not a pod, so it has no policies`;
   if (podOf(subject, behaviour) === undefined)
-    return `${end} is on the host network, where policies do not apply`;
-  if (allowed) return `no policy isolates ${end}`;
+    return `${role} is on the host network, where policies do not apply`;
+  if (allowed) return `no policy isolates ${role}`;
   const hasRules = cluster
     .stackOf(subject, direction)
     .namespace.some((policy) => policy[direction].length > 0);
   const verb = isolatedBy.length === 1 ? 'isolates' : 'isolate';
-  return `${printSome(isolatedBy)} ${verb} ${end}, ${hasRules ? 'and no rule matches' : `with no ${direction} rule`}`;
+  return `${printSome(isolatedBy)} ${verb} ${role}, ${hasRules ? 'and no rule matches' : `with no ${direction} rule`}`;
 }
 
 function printRule({ cluster, subject, direction }: Side, key: string, path: string): string {

@@ -10,7 +10,7 @@ import type { PolicyDecision } from '../model/types.js';
 import { printPorts } from '../print/format-ports.js';
 import { printPeer, printSome } from '../print/print-peer.js';
 
-/** For a side that denies a port: the rule that comes nearest to allowing it, and what keeps it from that. */
+/** For a side that denies a port: the rule that comes nearest to allowing it, and why it does not. */
 export function nearestMiss(side: Side, port: PortSet, tier: PolicyDecision['tier']): string | undefined {
   const { cluster, subject, direction } = side;
   const allowing = policiesOf(cluster.stackOf(subject, direction))
@@ -38,7 +38,7 @@ export function nearestMiss(side: Side, port: PortSet, tier: PolicyDecision['tie
   if (unresolved) {
     return `in ${printMatch(unresolved)} the peer matches, but the destination has no ${printPortNames(unresolved.rule)}`;
   }
-  // Past a denial by rule, no other peer's rule would have helped.
+  // If a Deny rule decided, a rule for another peer is no near miss.
   if (tier !== 'namespace') return undefined;
 
   const byPort = nearestByPeer(allowing.filter(within(port)), side);
@@ -52,7 +52,7 @@ export function nearestMiss(side: Side, port: PortSet, tier: PolicyDecision['tie
   return `${printMatch(other)} allows only ${where}, and only ${field} ${printPeers(other.rule)}`;
 }
 
-/** The first rule with a peer that is half right, as for the right labels in the wrong namespace. */
+/** The first rule with a peer that partly matches, such as the right labels in the wrong namespace. */
 function nearestByPeer(matches: readonly Match[], { peer: { template } }: Side): Match | undefined {
   const closeness = (peer: Peer): number => {
     if (peer.type !== 'pods') return template ? 0 : 3;

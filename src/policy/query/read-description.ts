@@ -9,17 +9,18 @@ import type { Cluster } from '../cluster/cluster.js';
 import { readContainerPorts } from '../cluster/read-pod.js';
 import { HOST_NAME, normalizeHost } from '../model/domain-names.js';
 import {
-  makeEnd,
+  describedPod,
   makeNamespace,
-  makeProfile,
+  makePodTemplate,
   type Namespace,
+  outsideEndpoint,
   type ResolvedEndpoint,
 } from '../model/endpoints.js';
 import type { Rule } from '../model/policy.js';
 import { soleNamespaceOf } from '../model/selection-index.js';
-import { isSlip } from '../print/near-matches.js';
+import { isTypo } from '../print/near-matches.js';
 
-/** The end for a `PodDescription` or a `HostDescription`. */
+/** The endpoint for a `PodDescription` or a `HostDescription`. */
 export function readDescription(cluster: Cluster, fields: Fields, at: FieldPath): ResolvedEndpoint {
   const isHost = !isAbsent(fields.host);
   refuseUnknownFields(fields, isHost ? ['host', 'ip'] : ['namespace', 'labels', 'ports', 'ip'], at);
@@ -28,25 +29,25 @@ export function readDescription(cluster: Cluster, fields: Fields, at: FieldPath)
 
 function readHost(fields: Fields, at: FieldPath): ResolvedEndpoint {
   const host = normalizeHost(at.string(fields.host, 'host', HOST_NAME) ?? '');
-  return makeEnd(host, undefined, readAddress(fields.ip, at, 'ip'), host);
+  return outsideEndpoint(host, readAddress(fields.ip, at, 'ip'), host);
 }
 
 function readDescribedPod(cluster: Cluster, fields: Fields, at: FieldPath): ResolvedEndpoint {
   const name = at.string(at.required(fields.namespace, 'namespace'), 'namespace', DNS_LABEL) ?? '';
   const namespace = cluster.content.namespaces.get(name) ?? otherNamespace(cluster, name, at.in('namespace'));
   const labels = readLabels(fields.labels, at);
-  const template = makeProfile(namespace, labels, readContainerPorts(fields.ports, at), false);
+  const template = makePodTemplate(namespace, labels, readContainerPorts(fields.ports, at), false);
   const pairs = labels.flatMap((key, index) => (index % 2 === 0 ? [`${key}=${labels[index + 1]}`] : []));
-  return makeEnd(`${name}/{${pairs.sort()}}`, template, readAddress(fields.ip, at, 'ip'));
+  return describedPod(`${name}/{${pairs.sort()}}`, template, readAddress(fields.ip, at, 'ip'));
 }
 
-/** A pod may be in a namespace that no object is in, unless its name looks like a slip for a known one. */
+/** A namespace that no object mentions. It is a problem if its name looks like a typo of a known one. */
 function otherNamespace(
   { content: { namespaces, policies } }: Cluster,
   name: string,
   at: FieldPath,
 ): Namespace {
-  const [near] = [...namespaces.keys()].filter((known) => isSlip(known, name)).sort();
+  const [near] = [...namespaces.keys()].filter((known) => isTypo(known, name)).sort();
   const namesIt = ({ peers }: Rule): boolean =>
     peers.some((peer) => peer.type === 'pods' && soleNamespaceOf(peer) === name);
   if (

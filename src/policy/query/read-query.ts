@@ -13,7 +13,7 @@ import { ALL_PORTS, type PortSet, PROTOCOLS, portRange, uniteAllPorts } from '..
 import { editDistance, nearMatches, suggest } from '../print/near-matches.js';
 import { resolveEndpoint } from './resolve.js';
 
-/** A `PolicyQuery`, read. */
+/** A `PolicyQuery` that has been checked and resolved. */
 export interface Query {
   readonly from: ResolvedEndpoint;
   readonly to: ResolvedEndpoint;
@@ -33,23 +33,23 @@ export function readQuery(compiled: Compiled, query: unknown): Query {
       at.in(name).report('unknown-field', 'is not a field; did you mean protocol?');
     }
   }
-  const { from, to } = resolveEnds(compiled, query.from, query.to, at);
+  const { from, to } = resolveEndpoints(compiled, query.from, query.to, at);
   return { from, to, port: portRange(protocol, port, port) };
 }
 
 /** Throws unless both endpoints are known. */
-export function readEnds(
+export function readEndpoints(
   compiled: Compiled,
   from: unknown,
   to: unknown,
 ): { from: ResolvedEndpoint; to: ResolvedEndpoint } {
-  return resolveEnds(compiled, from, to, new Input(new Problems(), [from, to]).at);
+  return resolveEndpoints(compiled, from, to, new Input(new Problems(), [from, to]).at);
 }
 
-function resolveEnds(compiled: Compiled, source: unknown, destination: unknown, at: FieldPath) {
+function resolveEndpoints(compiled: Compiled, source: unknown, destination: unknown, at: FieldPath) {
   const from = resolveEndpoint(compiled, source, 'from', at);
   const to = resolveEndpoint(compiled, destination, 'to', at);
-  if (from && to && at.input.faults === 0) return { from, to };
+  if (from && to && at.input.isValid) return { from, to };
   throw new InvalidInputError(at.input.problems.found);
 }
 
@@ -75,8 +75,8 @@ function readFilterFields(compiled: Compiled, fields: Fields, at: FieldPath): Fi
     const advice = suggest(nearMatches(name, namespaces.keys(), String), 'no object is in it');
     at.in('namespace').report('unknown-namespace', `${quote(name)} is no known namespace; ${advice}`);
   }
-  const end = isAbsent(fields.endpoint)
+  const endpoint = isAbsent(fields.endpoint)
     ? undefined
     : resolveEndpoint(compiled, fields.endpoint, 'endpoint', at);
-  return { namespace, end, ports: port || protocol ? uniteAllPorts(ranges) : ALL_PORTS };
+  return { namespace, endpoint, ports: port || protocol ? uniteAllPorts(ranges) : ALL_PORTS };
 }

@@ -4,14 +4,14 @@ import { KINDS } from '../../internal/kube/kinds.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { parseAddress, parsePrefix } from '../../ip/internal.js';
 import type { Compiled } from '../connections/compiled.js';
-import { makeEnd, nameOf, type PodOrWorkload, type ResolvedEndpoint } from '../model/endpoints.js';
+import { nameOf, outsideEndpoint, type PodOrWorkload, type ResolvedEndpoint } from '../model/endpoints.js';
 import { nearMatches, suggest } from '../print/near-matches.js';
 import { readDescription } from './read-description.js';
 
 const ENDPOINT = 'a key, "namespace/name", an address, { namespace, labels } or { host }';
 
 /**
- * The end that a user means. It is a problem unless there is exactly one: a typo must never pass as
+ * The endpoint that a user names. An unknown or ambiguous name is a problem, so that a typo never reads as
  * "denied".
  */
 export function resolveEndpoint(
@@ -37,11 +37,11 @@ function findByName(compiled: Compiled, text: string): readonly PodOrWorkload[] 
   const slash = text.indexOf('/');
   const kind = text.includes('/', slash + 1) ? text.slice(0, slash) : undefined;
   const name = kind === undefined ? text : text.slice(slash + 1);
-  const namesakes = cluster.membersNamed(name);
-  const given = kind === undefined ? namesakes : namesakes.filter((member) => member.kind === kind);
+  const sameName = cluster.named(name);
+  const given = kind === undefined ? sameName : sameName.filter((one) => one.kind === kind);
   if (given.length > 1 || given[0]?.kind === 'Pod' || !cluster.hasReplicas()) return given;
 
-  // The roster knows a workload's replicas, and the workloads of which we have only the pods.
+  // The listed endpoints include workloads known only from their pods, and have their replicas' addresses.
   const { listed } = compiled.endpoints;
   if (given[0]) return [listed.get(nameOf(given[0])) ?? given[0]];
   const kinds = kind === undefined ? KINDS.map((info) => info.kind) : [kind];
@@ -52,8 +52,8 @@ function findByAddress({ cluster }: Compiled, text: string): readonly ResolvedEn
   const address = parseAddress(text);
   if (address === undefined) return NO_ITEMS;
   const pods = cluster.podsAt(address.text);
-  if (pods.length === 0) return [makeEnd(address.text, undefined, address)];
-  // With that address alone, a dual-stack pod is judged in its family.
+  if (pods.length === 0) return [outsideEndpoint(address.text, address)];
+  // With that address alone, a dual-stack pod is findingsBySelection in its family.
   return pods.map((pod) => (pod.addresses.length === 1 ? pod : { ...pod, addresses: [address] }));
 }
 
@@ -61,13 +61,13 @@ function explainUnknown(compiled: Compiled, text: string): string {
   if (parsePrefix(text)) return `${quote(text)} is a CIDR; ask about one address in it`;
   const { pods, workloads } = compiled.cluster.content;
   const listed = compiled.cluster.hasReplicas() ? [...compiled.endpoints.listed.values()] : [];
-  const members = listed.concat(workloads, pods);
-  // Slips are sought in as many parts as the text has. The name may also be right, and its place wrong.
+  const known = [...listed, ...workloads, ...pods];
+  // Compare as many parts of each key as the text has. Also offer the same name in another namespace or kind.
   const parts = text.split('/', 4);
-  const namesakes = members.filter(({ name }) => name === parts.at(-1)).map(nameOf);
-  const near = nearMatches(text, members, nameOf, (member) =>
-    nameOf(member).split('/').slice(-parts.length).join('/'),
+  const sameName = known.filter(({ name }) => name === parts.at(-1)).map(nameOf);
+  const near = nearMatches(text, known, nameOf, (one) =>
+    nameOf(one).split('/').slice(-parts.length).join('/'),
   );
-  const matches = near.slice(0, 3).concat(namesakes.sort(), near.slice(3));
+  const matches = near.slice(0, 3).concat(sameName.sort(), near.slice(3));
   return `${quote(text)} is no pod, workload or address; ${suggest(matches, `expected ${ENDPOINT}`)}`;
 }

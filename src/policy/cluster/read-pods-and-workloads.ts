@@ -5,52 +5,54 @@ import { hasGeneratedName, type InputObject } from '../../internal/read/input-ob
 import { type Labels, labelValue } from '../../internal/read/label-list.js';
 import {
   includesAddress,
+  makeWorkload,
   type Namespace,
   type OwnerReference,
+  type Pod,
   type PodNode,
-  type PodOrWorkload,
+  type Workload,
 } from '../model/endpoints.js';
 import { readFinished, readNodeName } from './read-placement.js';
 import { readHostAddresses, readPodAddresses } from './read-pod.js';
-import { ProfileReader } from './read-templates.js';
+import { PodTemplateReader } from './read-templates.js';
 
 const TEMPLATE_PATH = ['spec', 'template'];
 const CRON_TEMPLATE_PATH = ['spec', 'jobTemplate', 'spec', 'template'];
 const JOB_NAME_LABELS = ['job-name', 'batch.kubernetes.io/job-name'];
 
 /** Reads pods and workloads. What many of them have in common is checked once, and then shared. */
-export class MemberReader {
-  readonly profiles = new ProfileReader();
+export class PodAndWorkloadReader {
+  readonly templates = new PodTemplateReader();
   private readonly podNodesByName = new Map<string, PodNode>();
 
   constructor(private readonly nodesByName: ReadonlyMap<string, PodNode>) {}
 
-  readPod(object: InputObject, namespace: Namespace): PodOrWorkload {
+  readPod(object: InputObject, namespace: Namespace): Pod {
     const { at, fields, metadata } = object;
     const inMetadata = at.in('metadata');
     const inSpec = at.in('spec');
     const inStatus = at.in('status');
     const spec = inSpec.fields(fields.spec) ?? NO_FIELDS;
     const status = inStatus.fields(fields.status) ?? NO_FIELDS;
-    const template = this.profiles.read(namespace, metadata, inMetadata, spec, inSpec);
+    const template = this.templates.read(namespace, metadata, inMetadata, spec, inSpec);
     const node = this.readNode(spec, inSpec, status, inStatus);
     const finished = readFinished(status, inStatus);
     const own = readPodAddresses(status, inStatus);
     const addresses = own.length === 0 && template.hostNetwork && node ? node.addresses : own;
     return {
-      kind: 'Pod',
+      type: 'pod',
       name: object.name,
       template,
       addresses: finished ? NO_ITEMS : addresses,
       node: finished ? undefined : node,
-      host: undefined,
+      kind: 'Pod',
       owner: readOwner(metadata, inMetadata),
       finished,
     };
   }
 
   /** A workload stands for the pods of its template. Its own labels do not count. */
-  readWorkload(object: InputObject, namespace: Namespace): PodOrWorkload {
+  readWorkload(object: InputObject, namespace: Namespace): Workload {
     const { kind, name } = object;
     let { fields, at } = object;
     for (const step of kind === 'CronJob' ? CRON_TEMPLATE_PATH : TEMPLATE_PATH) {
@@ -59,9 +61,9 @@ export class MemberReader {
     }
     const metadata = at.fields(fields.metadata, 'metadata') ?? NO_FIELDS;
     const spec = at.fields(fields.spec, 'spec') ?? NO_FIELDS;
-    let template = this.profiles.read(namespace, metadata, at.in('metadata'), spec, at.in('spec'));
+    let template = this.templates.read(namespace, metadata, at.in('metadata'), spec, at.in('spec'));
     if (kind === 'Job') {
-      template = this.profiles.add(
+      template = this.templates.add(
         namespace,
         withJobName(template.labels, object),
         template.ports,
@@ -69,16 +71,7 @@ export class MemberReader {
       );
     }
     const owner = readOwner(object.metadata, object.at.in('metadata'));
-    return {
-      kind,
-      name,
-      template,
-      addresses: NO_ITEMS,
-      node: undefined,
-      host: undefined,
-      owner,
-      finished: false,
-    };
+    return makeWorkload(kind, name, template, owner);
   }
 
   private readNode(
@@ -100,7 +93,7 @@ export class MemberReader {
   }
 }
 
-/** The API server labels a Job's template with the Job's name, unless the selector is the author's own. */
+/** The API server labels a Job's template with the Job's name, unless `manualSelector` is set. */
 function withJobName(labels: Labels, object: InputObject): Labels {
   const inSpec = object.at.in('spec');
   const spec = isFields(object.fields.spec) ? object.fields.spec : NO_FIELDS;
@@ -109,15 +102,15 @@ function withJobName(labels: Labels, object: InputObject): Labels {
   return labels.concat(missing.flatMap((key) => [key, object.name]));
 }
 
-/** The workload that controls an object. A Node, or an operator's own kind, is none. */
+/** The workload that controls an object. Other owners, such as a Node or a custom resource, are ignored. */
 function readOwner(metadata: Fields, at: FieldPath): OwnerReference | undefined {
   if (isAbsent(metadata.ownerReferences)) return undefined;
-  return at.items(metadata.ownerReferences, 'ownerReferences', (item, place) => {
-    const reference = place.fields(item) ?? NO_FIELDS;
-    if (!place.boolean(reference.controller, 'controller')) return undefined;
-    const info = KINDS_BY_NAME.get(place.string(reference.kind, 'kind') ?? '');
-    const apiVersion = place.string(reference.apiVersion, 'apiVersion');
-    const name = place.string(reference.name, 'name');
+  return at.items(metadata.ownerReferences, 'ownerReferences', (item, inItem) => {
+    const reference = inItem.fields(item) ?? NO_FIELDS;
+    if (!inItem.boolean(reference.controller, 'controller')) return undefined;
+    const info = KINDS_BY_NAME.get(inItem.string(reference.kind, 'kind') ?? '');
+    const apiVersion = inItem.string(reference.apiVersion, 'apiVersion');
+    const name = inItem.string(reference.name, 'name');
     const isWorkload = info?.field === 'workloads' && (!apiVersion || groupOf(apiVersion) === info.group);
     return isWorkload && name ? { kind: info.kind, name } : undefined;
   })[0];
