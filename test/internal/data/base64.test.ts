@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { bytesToText, decodeBase64, encodeBase64, encodeUtf8 } from '../../src/internal/data/base64.js';
+import { bytesToText, decodeBase64, encodeBase64, encodeUtf8 } from '../../../src/internal/data/base64.js';
 
 test('bytes are encoded and decoded as Node does', () => {
   const property = fc.property(fc.uint8Array(), (bytes) => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { copyPlainJson } from '../../src/internal/read/copy-plain-json.js';
+import { copyPlainJson } from '../../../src/internal/read/copy-plain-json.js';
 
 test('parsed JSON is copied whole', () => {
   const property = fc.property(fc.json(), (text) => {
