@@ -21,7 +21,7 @@ export interface CollectOptions extends ReadOptions {
 
 /**
  * Sorts mixed documents by API group and kind. It unwraps lists and nested arrays, skips empty documents
- * and other kinds, and counts equal repeats once. The objects come back as copies that are safe to send
+ * and other kinds, and counts equal duplicates once. The objects come back as copies that are safe to send
  * through any client, in the order of their keys.
  *
  * Skipping a policy would read as "all allowed", so these are problems: a string, a wrapper or YAML
@@ -49,7 +49,7 @@ export function collectResources(documents: Iterable<unknown>, options?: Collect
   return Object.fromEntries(objectsByField);
 }
 
-/** What a typed list says of its items. */
+/** The type that a list such as `PodList` implies for its items. */
 interface ItemType {
   readonly apiVersion: unknown;
   readonly kind: string;
@@ -58,7 +58,7 @@ interface ItemType {
 class Collector {
   readonly problems = new Problems();
   readonly objects: InputObject[] = [];
-  /** Lists already unwrapped. One that is shared would add only equal repeats, perhaps without end. */
+  /** Lists that are being unwrapped, or have been. This detects cycles, and reads a shared list once. */
   private readonly unwrapped = new Map<readonly unknown[], 'open' | 'done'>();
 
   constructor(private readonly namespace: string | undefined) {}
@@ -118,7 +118,7 @@ class Collector {
   }
 }
 
-/** A custom kind may end in `List`, or have a field `items`; a list has no name. */
+/** A custom resource may have a kind ending in `List`, or a field `items`. Unlike a list, it has a name. */
 function isList({ kind, items, metadata, spec }: Fields): boolean {
   if (typeof kind !== 'string') return Array.isArray(items) && metadata === undefined && spec === undefined;
   // kubectl takes whatever has items for a list, however its kind is spelt.

@@ -77,13 +77,13 @@ function copyConditions(conditions: unknown, type: unknown): Condition[] {
 }
 
 function readConditions(conditions: unknown, at: FieldPath): OwnFields[] {
-  return at.items(conditions, 'conditions', (item, place) => {
-    const fields = place.fields(item);
-    return fields && copyFields(fields, place);
+  return at.items(conditions, 'conditions', (item, itemAt) => {
+    const fields = itemAt.fields(item);
+    return fields && copyFields(fields, itemAt);
   });
 }
 
-/** Other controllers' conditions are theirs to get right: we hand them back as we found them. */
+/** Other controllers' conditions are returned as they were given, without validation. */
 function asConditions(list: readonly object[]): Condition[] {
   return list as Condition[];
 }

@@ -3,13 +3,13 @@ import type { Section } from './manifest-text.js';
 
 /**
  * The fast path for JSON: a section's value if it is a JSON object or list. Anything else gives `undefined` and is
- * read as YAML, which either takes it or finds the line at fault.
+ * read as YAML, which either takes it or finds the line with the error.
  */
 export function readJson(section: Section): object | undefined {
   const start = section.text.search(/\S/);
   const value = /[{[]/.test(section.text.charAt(start)) ? parse(section.text) : undefined;
-  const fault = value && findFault(value, 1);
-  if (fault) section.report(start, fault.code, `the document ${fault.message}`);
+  const problem = value && findProblem(value, 1);
+  if (problem) section.report(start, problem.code, `the document ${problem.message}`);
   return value;
 }
 
@@ -24,12 +24,12 @@ function parse(text: string): object | undefined {
 const HUGE_NUMBER = { code: 'invalid-value', message: 'has a number beyond 1e308; quote it' };
 
 /** JSON shares no parts, so its size needs no limit: a List may hold a whole cluster. */
-function findFault(value: object, depth: number): typeof HUGE_NUMBER | undefined {
+function findProblem(value: object, depth: number): typeof HUGE_NUMBER | undefined {
   if (depth > MAX_DEPTH) return TOO_DEEP;
   for (const child of Array.isArray(value) ? value : Object.values(value)) {
     if (typeof child === 'number' && !Number.isFinite(child)) return HUGE_NUMBER;
-    const fault = typeof child === 'object' && child !== null ? findFault(child, depth + 1) : undefined;
-    if (fault) return fault;
+    const problem = typeof child === 'object' && child !== null ? findProblem(child, depth + 1) : undefined;
+    if (problem) return problem;
   }
   return undefined;
 }

@@ -7,7 +7,7 @@ const PLACEHOLDER = 'read-apart';
 
 /**
  * Reads a long `List`, as `kubectl get -o yaml` prints it, item by item: a syntax tree takes a hundred times
- * its text's size, and most items need none. `readPart` gives `undefined` for a text that has a fault when it
+ * its text's size, and most items need none. `readPart` gives `undefined` for a text that has an error when it
  * stands alone, as one cut inside a quote does. So does this, and the document is then read whole.
  */
 export function readLongList(text: string, readPart: (part: string) => unknown): unknown {

@@ -53,7 +53,7 @@ export class ManifestText {
 /** A stretch of the text that holds one document. Offsets count from its own start. */
 export class Section {
   /** The lines that have a problem. What else is wrong on one mostly follows from the first. */
-  private faultyLines: Set<number> | undefined;
+  private reportedLines: Set<number> | undefined;
   private isTemplate = false;
 
   constructor(
@@ -70,9 +70,9 @@ export class Section {
     // An error at the very end, such as a bracket never closed, belongs to the last line that has text.
     const at = this.start + Math.max(0, Math.min(offset, this.text.length - 1));
     const line = this.manifest.lineAt(at);
-    this.faultyLines ??= new Set();
-    if (this.isTemplate || this.faultyLines.has(line)) return null;
-    this.faultyLines.add(line);
+    this.reportedLines ??= new Set();
+    if (this.isTemplate || this.reportedLines.has(line)) return null;
+    this.reportedLines.add(line);
     this.manifest.report(at, code, message);
     return null;
   }

@@ -64,7 +64,7 @@ function readYaml(section: Section, builder: ValueBuilder): unknown {
   return readLongList(section.text, readQuietly) ?? builder.build(readSyntax(section), section);
 }
 
-/** A text's value, or `undefined` if it has a fault. One with an alias is left to the whole text's limits. */
+/** A text's value, or `undefined` if it has an error. One with an alias is left to the whole text's limits. */
 function readQuietly(text: string): unknown {
   const simple = readSimpleBlock(text);
   if (simple !== undefined) return simple;
@@ -72,7 +72,7 @@ function readQuietly(text: string): unknown {
   const { whole } = new ManifestText(text, undefined, at);
   const root = readSyntax(whole);
   const value = root && !hasAlias(root) ? new ValueBuilder().build(root, whole) : undefined;
-  return at.input.faults === 0 ? value : undefined;
+  return at.input.isValid ? value : undefined;
 }
 
 /** Without its aliases, client-node would drop a policy's `from`, and the policy would admit everyone. */

@@ -12,7 +12,7 @@ const PLAIN_START = /^(?:[^-?:,[\]{}#&*!|>'"%@`]|-[^ ])/;
 
 /**
  * The fast path for the YAML that most manifests are: indented maps and lists of one-line values. It
- * judges nothing. For any other document it gives `undefined`, and the `yaml` package reads that.
+ * reports no problems. For any other document it gives `undefined`, and the `yaml` package reads that.
  */
 export function readSimpleBlock(text: string): unknown {
   if (/[\t\x85\u2028\u2029\uFEFF]/.test(text)) return undefined;

@@ -3,17 +3,15 @@ import { shorten } from '../internal/data/describe.js';
 import { MAX_DEPTH, MAX_PROBLEMS, TOO_DEEP } from '../internal/data/limits.js';
 import { lex } from './lex.js';
 import type { Section } from './manifest-text.js';
+import { type ErrorSource, setErrorHandler } from './patches.js';
 import { findUsualCause } from './usual-causes.js';
 
-interface Fault {
+interface ParseError {
   readonly offset: number;
   readonly message: string;
-  /** Whether it changes the reading of all that follows, so that later faults mean nothing. */
+  /** Whether it changes the reading of all that follows, so that later errors mean nothing. */
   readonly hidesRest?: boolean;
 }
-
-/** How `yaml` says where an error is. */
-type ErrorSource = number | readonly number[] | { readonly offset: number };
 
 /** Every scalar stays text, for `resolveScalar`. The check for repeated keys would take quadratic time. */
 const OPTIONS = { schema: 'failsafe', resolveKnownTags: false, uniqueKeys: false, strict: false } as const;
@@ -30,20 +28,20 @@ const AFTER_END = 'kubectl ignores this text, since its document has ended; put 
 
 /** The syntax tree of a document, or null if it is empty or has errors. Reports those. */
 export function readSyntax(section: Section): ParsedNode | null {
-  const faults: Fault[] = [];
-  const tokens = tokenize(section, faults);
+  const errors: ParseError[] = [];
+  const tokens = tokenize(section, errors);
   const [document, next] = tokens.filter((token) => token.type === 'document');
-  const root = document ? compose(document, faults) : null;
-  if (document && /\?\s/.test(section.text)) checkExplicitKeys(document, faults);
-  if (next && faults.length === 0) faults.push({ offset: next.offset, message: AFTER_END });
-  if (faults.length === 0) return root;
+  const root = document ? compose(document, errors) : null;
+  if (document && /\?\s/.test(section.text)) checkExplicitKeys(document, errors);
+  if (next && errors.length === 0) errors.push({ offset: next.offset, message: AFTER_END });
+  if (errors.length === 0) return root;
 
-  const template = findTemplate(section.text, faults);
+  const template = findTemplate(section.text, errors);
   if (template !== undefined) return section.reportTemplate(template);
-  faults.sort((a, b) => a.offset - b.offset);
-  const cause = findUsualCause(section.text, faults[0]?.offset ?? 0);
+  errors.sort((a, b) => a.offset - b.offset);
+  const cause = findUsualCause(section.text, errors[0]?.offset ?? 0);
   if (cause) return section.report(cause.offset, 'syntax-error', cause.message);
-  for (const { offset, message, hidesRest } of faults) {
+  for (const { offset, message, hidesRest } of errors) {
     section.report(offset, 'syntax-error', shorten(message, 160));
     if (hidesRest) break;
   }
@@ -71,14 +69,14 @@ export function checkCharacters(section: Section): boolean {
 }
 
 /** Drives the parser by hand, to stop before deep nesting costs time, and a long run of errors memory. */
-function tokenize(section: Section, faults: Fault[]): CST.Token[] {
+function tokenize(section: Section, errors: ParseError[]): CST.Token[] {
   const parser = new Parser();
   const tokens: CST.Token[] = [];
   const add = (token: CST.Token): void => {
-    if (token.type === 'error') faults.push({ offset: token.offset, message: token.message });
+    if (token.type === 'error') errors.push({ offset: token.offset, message: token.message });
     else if (token.type === 'document') tokens.push(token);
     else if (token.type === 'directive' && !token.source.startsWith('%YAML 1.')) {
-      faults.push({ offset: token.offset, message: 'kubectl reads no directives; remove this line' });
+      errors.push({ offset: token.offset, message: 'kubectl reads no directives; remove this line' });
     }
   };
   for (const lexeme of lex(section.text.replaceAll(NEXT_LINE, '\n'))) {
@@ -88,16 +86,16 @@ function tokenize(section: Section, faults: Fault[]): CST.Token[] {
       section.report(parser.offset, TOO_DEEP.code, `the document ${TOO_DEEP.message}`);
       return [];
     }
-    if (faults.length > MAX_PROBLEMS || tokens.length > 1) return tokens;
+    if (errors.length > MAX_PROBLEMS || tokens.length > 1) return tokens;
   }
   const unclosed = findUnclosed(parser.stack, section.text);
-  if (unclosed) faults.push(unclosed);
+  if (unclosed) errors.push(unclosed);
   for (const token of parser.end()) add(token);
   return tokens;
 }
 
 /** The innermost quote or bracket that is open at the end. The composer would blame the last line. */
-function findUnclosed(stack: readonly CST.Token[], text: string): Fault | undefined {
+function findUnclosed(stack: readonly CST.Token[], text: string): ParseError | undefined {
   const open = stack.filter(isOpen).at(-1);
   // In JSON, whichever bracket is missing leaves the first one open, and the composer knows better.
   if (open === undefined || open.offset === text.search(/\S/)) return undefined;
@@ -110,24 +108,23 @@ function isOpen(token: CST.Token): boolean {
   return isQuoted && token.source.at(-1) !== token.source[0];
 }
 
-function compose(document: CST.Document, faults: Fault[]): ParsedNode | null {
+function compose(document: CST.Document, errors: ParseError[]): ParsedNode | null {
   const onError = (source: ErrorSource, _code: string, message: string, isWarning?: boolean): void => {
-    if (isWarning || faults.length > MAX_PROBLEMS || message.startsWith(ALLOWED)) return;
-    faults.push({ offset: offsetOf(source), message });
+    if (isWarning || errors.length > MAX_PROBLEMS || message.startsWith(ALLOWED)) return;
+    errors.push({ offset: offsetOf(source), message });
   };
-  // The composer's own handler makes an Error of each fault and warning, and a megabyte can hold a million.
   const composer = new Composer(OPTIONS);
-  Object.assign(composer, { onError });
+  setErrorHandler(composer, onError);
   const [composed] = composer.compose([document]);
   return composed?.contents ?? null;
 }
 
 /** The composer would drop, in silence, a value that follows `? key` with no colon. */
-function checkExplicitKeys(document: CST.Document, faults: Fault[]): void {
+function checkExplicitKeys(document: CST.Document, errors: ParseError[]): void {
   CST.visit(document, ({ start, sep, value }) => {
     const isExplicit = start.some(({ type }) => type === 'explicit-key-ind');
     if (!isExplicit || !value || sep?.some(({ type }) => type === 'map-value-ind')) return;
-    faults.push({ offset: value.offset, message: 'the value of a key after "?" needs a ":" before it' });
+    errors.push({ offset: value.offset, message: 'the value of a key after "?" needs a ":" before it' });
   });
 }
 
@@ -136,9 +133,9 @@ function offsetOf(source: ErrorSource): number {
   return 'offset' in source ? source.offset : (source[0] ?? 0);
 }
 
-/** A `{{` that starts a line, or one on the first line at fault. Elsewhere it may be a ConfigMap's text. */
-function findTemplate(text: string, faults: readonly Fault[]): number | undefined {
-  const first = faults.reduce((least, { offset }) => Math.min(least, offset), text.length);
+/** A `{{` that starts a line, or one on the first line with an error. Elsewhere it may be a ConfigMap's text. */
+function findTemplate(text: string, errors: readonly ParseError[]): number | undefined {
+  const first = errors.reduce((least, { offset }) => Math.min(least, offset), text.length);
   const lineStart = text.lastIndexOf('\n', first - 1) + 1;
   const onLine = /^[^\n]*\{\{/.test(text.slice(lineStart)) ? lineStart : undefined;
   const action = /^\{\{/m.exec(text)?.index;

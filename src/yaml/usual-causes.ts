@@ -9,14 +9,14 @@ const CAUSES: readonly (readonly [pattern: RegExp, advice: string])[] = [
 /** The first such thing in a document that has a syntax error, up to the line after that error. */
 export function findUsualCause(
   text: string,
-  faultOffset: number,
+  errorOffset: number,
 ): { offset: number; message: string } | undefined {
-  const lineEnd = text.indexOf('\n', faultOffset);
+  const lineEnd = text.indexOf('\n', errorOffset);
   const nextLineEnd = lineEnd < 0 ? -1 : text.indexOf('\n', lineEnd + 1);
-  const upToFault = nextLineEnd < 0 ? text : text.slice(0, nextLineEnd);
+  const upToError = nextLineEnd < 0 ? text : text.slice(0, nextLineEnd);
   // Inside a block of text, such as a script in a ConfigMap, they are content.
-  const blockStart = upToFault.search(/[:-] +[|>][-+\d]* *\n/);
-  const searched = blockStart < 0 ? upToFault : upToFault.slice(0, blockStart);
+  const blockStart = upToError.search(/[:-] +[|>][-+\d]* *\n/);
+  const searched = blockStart < 0 ? upToError : upToError.slice(0, blockStart);
   const found = CAUSES.map(([pattern, message]) => ({ offset: searched.search(pattern), message }));
   return found.filter(({ offset }) => offset >= 0).sort((a, b) => a.offset - b.offset)[0];
 }

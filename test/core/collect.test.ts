@@ -52,7 +52,7 @@ test('what has items and no name is a list, as it is for kubectl', () => {
 });
 
 test.each(['NETWORKPOLICY', 'NetworkPolicy ', 'Network Policy', 'NetworkPolicy.', 'ＮetworkPolicy'])(
-  'the kind %j is a slip, not another kind',
+  'the kind %j is a typo, not another kind',
   (kind) => {
     expect(problemsOf(() => collectResources([{ ...policy, kind }]))).toMatchObject([
       { object: 'NetworkPolicy/default/db', path: 'kind' },
@@ -171,13 +171,15 @@ describe('what would read as "all allowed" is a problem', () => {
   });
 
   test('two different objects with one key; under onInvalid the same one stays in either order', () => {
-    const twins = [policy, { ...policy, spec: {} }];
-    expect(problemsOf(() => collectResources(twins))).toMatchObject([
+    const duplicates = [policy, { ...policy, spec: {} }];
+    expect(problemsOf(() => collectResources(duplicates))).toMatchObject([
       { code: 'duplicate', object: 'NetworkPolicy/default/db' },
     ]);
     const options = { onInvalid() {} };
-    expect(collectResources(twins, options).networkPolicies).toHaveLength(1);
-    expect(collectResources(twins, options)).toEqual(collectResources([...twins].reverse(), options));
+    expect(collectResources(duplicates, options).networkPolicies).toHaveLength(1);
+    expect(collectResources(duplicates, options)).toEqual(
+      collectResources([...duplicates].reverse(), options),
+    );
   });
 });
 

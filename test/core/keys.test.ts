@@ -14,7 +14,7 @@ test.each([
   expect([objectKey({ kind, metadata }), objectKey({ metadata }, { kind })]).toEqual([key, key]);
 });
 
-test('an object with no kind and no name has both faults named', () => {
+test('an object with no kind and no name has both problems named', () => {
   expect(problemsOf(() => objectKey({})).map(({ path }) => path)).toEqual(['metadata.name', 'kind']);
 });
 

@@ -26,7 +26,7 @@ test('its items are read one by one', () => {
   expect(list).toEqual({ apiVersion: 'v1', items: [6, 100_003], kind: 'List' });
 });
 
-test('a fault in an item names its line in the whole text', () => {
+test('an error in an item names its line in the whole text', () => {
   expect(problemsOf(() => parseManifests(listOf(`- ${PADDING}\n- a: b: c\n`)))).toMatchObject([
     { message: expect.stringMatching(/^line 4: /) },
   ]);

@@ -18,7 +18,7 @@ describe('results', () => {
     },
   );
 
-  test('documents that are no objects are kept, for collectResources to judge', () => {
+  test('documents that are no objects are kept, for collectResources to check', () => {
     expect(parseManifests('text\n---\nfalse\n---\n0\n---\n[1]')).toEqual(['text', false, 0, [1]]);
   });
 

@@ -21,7 +21,7 @@ test.each([
   expect(problemsOf(() => parseManifests(text)).map((problem) => problem.message)).toEqual([message]);
 });
 
-test("a script's own comments and tabs are not blamed for a later fault", () => {
+test("a script's own comments and tabs are not blamed for a later error", () => {
   const text = 'script: |\n  // comment\n  \tindented\nports: [80\n';
   expect(problemsOf(() => parseManifests(text))).toMatchObject([
     { message: 'line 4: this [ is never closed' },

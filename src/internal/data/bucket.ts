@@ -1,9 +1,9 @@
-/** Distinct items in no promised order. Most buckets are tiny, and an array is far lighter than a Set. */
+/** A set of items, in no defined order. It is an array while small, since that takes less memory than a Set. */
 export type Bucket<T> = T[] | Set<T>;
 
 const LONGEST_ARRAY = 32;
 
-/** Adds an item that is not there yet. Store the result: it may be another bucket. */
+/** Adds an item that is not there yet. Store the result, since a full array is replaced by a Set. */
 export function addTo<T>(bucket: Bucket<T> | undefined, item: T): Bucket<T> {
   if (bucket === undefined) return [item];
   if (!Array.isArray(bucket)) return bucket.add(item);
@@ -34,7 +34,7 @@ export function addUnder<K, T>(buckets: Map<K, Bucket<T>>, key: K, item: T): voi
   if (grown !== bucket) buckets.set(key, grown);
 }
 
-/** Removes an item from the bucket under a key, and the bucket along with its last item. */
+/** Removes an item from the bucket under a key, and deletes the bucket once it is empty. */
 export function removeUnder<K, T>(buckets: Map<K, Bucket<T>>, key: K, item: T): boolean {
   const bucket = buckets.get(key);
   if (bucket === undefined || !removeFrom(bucket, item)) return false;

@@ -5,16 +5,7 @@ export function compareText(a: string, b: string): number {
 
 /** Sorts in place, by the code units of each item's text. */
 export function sortBy<T>(items: T[], textOf: (item: T) => string): T[] {
-  if (items.length > 8) return items.sort((a, b) => compareText(textOf(a), textOf(b)));
-  // To start the built-in sort costs more than to sort a few items by insertion.
-  for (let next = 1; next < items.length; next++) {
-    const item = items[next] as T;
-    let position = next;
-    for (; position > 0 && textOf(item) < textOf(items[position - 1] as T); position--)
-      items[position] = items[position - 1] as T;
-    items[position] = item;
-  }
-  return items;
+  return items.sort((a, b) => compareText(textOf(a), textOf(b)));
 }
 
 /** Adds an item to the list under a key. */

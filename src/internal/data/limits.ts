@@ -1,6 +1,6 @@
 export const MAX_DEPTH = 500;
 export const MAX_VALUES = 4_000_000;
-/** No more problems than these are told of one input. */
+/** The most problems that are reported for one input. */
 export const MAX_PROBLEMS = 1000;
 
 /** The code and message of the problem for an object beyond a limit. */

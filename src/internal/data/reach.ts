@@ -1,6 +1,6 @@
 import { getOwn, isFields, NO_ITEMS, type OwnFields } from './values.js';
 
-// Ways into a decoded object, whose parts may be absent but are ours to change.
+// Reads nested fields of our own copy of an object. Any step of a path may be absent.
 
 export function valueAt(root: unknown, ...path: readonly string[]): unknown {
   let value = root;
@@ -22,7 +22,7 @@ export function objectsAt(root: unknown, ...path: readonly string[]): readonly O
   return listAt(root, ...path).filter(isFields);
 }
 
-/** Gives a map the entries of another that it lacks. */
-export function fillMap(holder: OwnFields, name: string, source: unknown): void {
-  if (isFields(source)) holder[name] = { ...source, ...objectAt(holder, name) };
+/** Adds the entries of `defaults` to the map `holder[name]`. Existing entries stay. */
+export function fillMap(holder: OwnFields, name: string, defaults: unknown): void {
+  if (isFields(defaults)) holder[name] = { ...defaults, ...objectAt(holder, name) };
 }

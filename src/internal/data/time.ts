@@ -25,7 +25,7 @@ export function formatTime(time: number): string {
   return `${new Date(time).toISOString().slice(0, 19)}Z`;
 }
 
-/** A `Date` as wire text that loses nothing: whole seconds, unless it has milliseconds. */
+/** An instant as RFC 3339 text, with milliseconds only if it has any. */
 export function formatDate(time: number): string {
   return time % 1000 === 0 ? formatTime(time) : new Date(time).toISOString();
 }

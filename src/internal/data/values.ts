@@ -12,12 +12,12 @@ export function isAbsent(value: unknown): value is null | undefined {
 }
 
 /**
- * Whether a value keeps its content in fields. A Map, Date, Promise or typed array does not, and would
- * read as `{}`, which often means "everything".
+ * Whether a value is a plain object or a class instance. A Map, Date, Promise or typed array is neither:
+ * it would read as `{}`, which often means "everything".
  */
 export function isFields(value: unknown): value is Fields {
   if (typeof value !== 'object' || value === null) return false;
-  // The first test settles parsed JSON cheaply; the second takes models, and objects of other realms.
+  // The first test is the quick one, for parsed JSON. The second accepts models and objects of other realms.
   return value.constructor === Object || tagOf(value) === 'Object';
 }
 
@@ -30,12 +30,12 @@ export function tagOf(value: object): string {
   return Object.prototype.toString.call(value).slice(8, -1);
 }
 
-/** `fields[key]` for a key of the user's, which may be `constructor` or `__proto__`. */
+/** `fields[key]` for a user-supplied key, which may be `constructor` or `__proto__`. */
 export function getOwn(fields: Fields, key: string): unknown {
   return Object.hasOwn(fields, key) ? fields[key] : undefined;
 }
 
-/** `fields[key] = value` for a key of the user's: assigning to `__proto__` would change the prototype. */
+/** `fields[key] = value` for a user-supplied key: assigning to `__proto__` would change the prototype. */
 export function setOwn<T>(fields: Record<string, T>, key: string, value: T): void {
   if (key !== '__proto__') fields[key] = value;
   else Object.defineProperty(fields, key, { value, writable: true, enumerable: true, configurable: true });

@@ -4,7 +4,7 @@ import type { Fields } from '../data/values.js';
 /**
  * The condition to store in place of `stored`. Its `lastTransitionTime` is `now`, in whole seconds as Go
  * clients write it, only where the condition is new or its status flips. A caller with many conditions
- * passes `now` as the text of `formatTime`, which costs more than all the rest.
+ * should pass `now` already formatted by `formatTime`, since formatting is the slowest step.
  */
 export function nextCondition(
   stored: Fields | undefined,
@@ -19,7 +19,7 @@ export function nextCondition(
     : { type, status, reason, message, lastTransitionTime, observedGeneration };
 }
 
-/** A stored time as wire text. Text stays as it was written, so that it never reads as a change. */
+/** A stored time as text. A string is returned unchanged, so that the status does not seem to differ. */
 function storedTime(value: unknown): string | undefined {
   const time = parseTime(value);
   if (time === undefined) return undefined;

@@ -1,4 +1,4 @@
-// A function's own arguments. Their faults are the caller's, so they throw, and `onInvalid` never covers them.
+// Checks a function's arguments. A bad argument is a bug in the caller, so it throws even with `onInvalid`.
 
 import { describe, type Step } from '../data/describe.js';
 import { type Fields, isAbsent, isFields, NO_FIELDS } from '../data/values.js';
@@ -17,17 +17,17 @@ export function readArgument<T>(value: unknown, name: Step | undefined, read: (a
 /** Reads the `options` argument, which may be absent. */
 export function readOptions<T>(options: unknown, read: (fields: Fields, at: FieldPath) => T): T {
   requireOptions(options);
-  // The limits on one object's size are not for options: `previous` covers a cluster, and is read flat.
+  // No value is passed, so the size limits do not apply: `previous` may describe a whole cluster.
   return readArgument(undefined, 'options', (at) => read(isFields(options) ? options : NO_FIELDS, at));
 }
 
-/** The one option of a function, which is off unless given. */
+/** Reads the only option of a function: a boolean that is false by default. */
 export function readFlag(options: unknown, name: string): boolean {
   if (isAbsent(options)) return false;
   return readArgument(options, 'options', (at) => at.boolean(at.fields(options)?.[name], name) ?? false);
 }
 
-/** Reads the items of any iterable. It makes no place for each, since there may be millions. */
+/** Reads the items of any iterable. It creates no `FieldPath` for each, since there may be millions. */
 export function readEach(
   items: Iterable<unknown>,
   at: FieldPath,

@@ -1,12 +1,13 @@
 import type { Fields, OwnFields } from '../data/values.js';
 
-/** Far below the limits of `limits.ts`, so that whatever is given up on here costs little. */
+/** Far below the limits of `limits.ts`, so that little work is wasted before giving up. */
 const DEEPEST = 64;
 const MOST_VALUES = 100_000;
 
 /**
- * The copy that `copyFields` would make of parsed JSON of ordinary size, in one pass and with no spare room
- * in its lists. Gives `undefined` for anything else: a model, a `Date`, a cycle, a value that JSON lacks.
+ * A fast `copyFields` for parsed JSON of ordinary size: it makes one pass, and allocates lists at their final
+ * size. Returns `undefined` for anything else: a model, a `Date`, a cycle, a value that JSON lacks.
+ * Without it, `planUpdate` takes 1.2 times as long.
  */
 export function copyPlainJson(fields: Fields): OwnFields | undefined {
   return copyObject(fields, 1, { left: MOST_VALUES });

@@ -6,14 +6,14 @@ import type { FieldPath } from './field-path.js';
 
 /**
  * A fresh copy as wire JSON that shares nothing: models become plain objects, `Date`s become text, and
- * keys set to `undefined` go. Gives `undefined` for an object beyond the limits, and reports it.
+ * keys set to `undefined` are dropped. Gives `undefined` for an object beyond the limits, and reports it.
  */
 export function copyFields(fields: Fields, at: FieldPath): OwnFields | undefined {
   const excess = findExcess(fields);
   return excess ? at.report(excess.code, excess.message) : copyWithinLimits(fields, at);
 }
 
-/** A fresh copy of any JSON value. `at` is the place of what holds it. */
+/** A fresh copy of any JSON value. `at` is the path of its parent. */
 export function copyJson(value: unknown, step: Step, at: FieldPath): unknown {
   if (isScalar(value)) return value;
   return getOwn(copyFields({ [step]: value }, at) ?? NO_FIELDS, String(step));
@@ -41,7 +41,7 @@ function copyValue(value: unknown, at: FieldPath): unknown {
   const time = parseTime(value);
   if (time !== undefined) return formatDate(time);
   at.report('wrong-type', `expected JSON data; got ${at.describe(value)}`);
-  // Null would read as an absent field, which can mean "everything". Readers refuse the value itself.
+  // Keep the bad value, which later readers refuse. Null would read as absent, which can mean "everything".
   return value;
 }
 

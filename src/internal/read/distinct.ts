@@ -7,15 +7,15 @@ import { Problems } from './problems.js';
 import { useWireNames } from './renamed-fields.js';
 
 /**
- * One source for each key, in no promised order. Equal repeats count once. Different objects with one key
- * are a problem, and which of them stays depends on their content, never on their order.
+ * One object for each key, in no defined order. Equal duplicates count once. Different objects with one key
+ * are a problem; the one that is kept is chosen by content, so the input order does not matter.
  */
 export function distinctObjects(objects: readonly InputObject[]): readonly InputObject[] {
-  // Namespace, then name: no key has to be built or hashed for an object that has no twin.
+  // Indexed by namespace, then name, so that keys are built only for objects that share both.
   const byNamespace = new Map<string, Map<string, InputObject>>();
   let namespace: string | undefined;
   let byName = new Map<string, InputObject>();
-  const suspects = new Set<InputObject>();
+  const sharingNames = new Set<InputObject>();
   for (const object of objects) {
     if (object.namespace !== namespace) {
       namespace = object.namespace;
@@ -24,19 +24,19 @@ export function distinctObjects(objects: readonly InputObject[]): readonly Input
     }
     const earlier = byName.get(object.name);
     if (earlier === undefined) byName.set(object.name, object);
-    else suspects.add(earlier).add(object);
+    else sharingNames.add(earlier).add(object);
   }
-  if (suspects.size === 0) return objects;
+  if (sharingNames.size === 0) return objects;
 
-  const twinsByKey = new Map<string, InputObject[]>();
-  for (const object of suspects) append(twinsByKey, object.key, object);
-  const others = objects.filter((object) => !suspects.has(object));
-  return others.concat([...twinsByKey.values()].flatMap(settleTwins));
+  const duplicatesByKey = new Map<string, InputObject[]>();
+  for (const object of sharingNames) append(duplicatesByKey, object.key, object);
+  const others = objects.filter((object) => !sharingNames.has(object));
+  return others.concat([...duplicatesByKey.values()].flatMap(resolveDuplicates));
 }
 
-function settleTwins(twins: readonly InputObject[]): readonly InputObject[] {
-  if (twins.length === 1) return twins;
-  const different = twins
+function resolveDuplicates(duplicates: readonly InputObject[]): readonly InputObject[] {
+  if (duplicates.length === 1) return duplicates;
+  const different = duplicates
     .map((object) => ({ object, ...textsOf(object) }))
     .sort((a, b) => compareText(a.content, b.content) || compareText(a.form, b.form))
     .filter(({ content }, index, sorted) => content !== sorted[index - 1]?.content)
@@ -53,8 +53,8 @@ function settleTwins(twins: readonly InputObject[]): readonly InputObject[] {
 }
 
 /**
- * `content` is the same for every form of one object; `form` settles which of those we keep. The object's
- * faults are for whoever reads it to report.
+ * Texts to compare duplicates by. `content` ignores how an object is spelt (null fields, `apiVersion`), and
+ * `form` breaks ties between spellings. Problems found here are dropped, since later readers report them.
  */
 function textsOf(object: InputObject): { content: string; form: string } {
   const copy = copyInputObject(object, new Input(new Problems(), object.fields).at);
@@ -66,7 +66,7 @@ function textsOf(object: InputObject): { content: string; form: string } {
   };
 }
 
-/** A fresh copy of a source as wire JSON, with `apiVersion` and `kind`; none if it is beyond the limits. */
+/** A fresh copy of an object as wire JSON, with `apiVersion` and `kind`; `undefined` if it is beyond the limits. */
 export function copyInputObject(object: InputObject, at: FieldPath = object.at): OwnFields | undefined {
   const fields = copyFields(object.fields, at);
   if (fields === undefined) return undefined;

@@ -1,8 +1,8 @@
-/** One fault in an input. */
+/** One thing that is wrong with an input. */
 export interface InputProblem {
   /** Stable, for programs: `wrong-type`, `required`, … */
   readonly code: string;
-  /** The key of the object at fault, where it has one. */
+  /** The key of the object that has the problem, where it has one. */
   readonly object?: string;
   /** The field, as in `spec.ingress[0].from[1].ipBlock.cidr` or `data["a.b"]`. Empty for the whole input. */
   readonly path: string;

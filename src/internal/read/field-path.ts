@@ -24,7 +24,7 @@ export class Input {
     private readonly givenKey?: string,
   ) {}
 
-  /** What problems call it. */
+  /** The key that its problems name. */
   get key(): string | undefined {
     return this.givenKey;
   }
@@ -46,12 +46,12 @@ export class Input {
     return this.faults === before ? result : undefined;
   }
 
-  /** Whether it has more problems than are told, so that reading on would be of no use. */
+  /** Whether it has reached the limit on problems, so that reading should stop. */
   get isFull(): boolean {
     return this.faults > MAX_PROBLEMS;
   }
 
-  /** The place of the whole. */
+  /** The path of its root. */
   get at(): FieldPath {
     return new FieldPath(this, undefined, undefined);
   }
@@ -64,7 +64,7 @@ export class Input {
     }
   }
 
-  /** Past the bound on problems, notes only repeat themselves. */
+  /** Records a finding for the linter, up to the same limit as problems. */
   note(code: string, at: FieldPath, message: string): void {
     if (++this.notes <= MAX_PROBLEMS) this.problems.notes?.push(this.problem(code, at.path, message));
   }
@@ -74,7 +74,7 @@ export class Input {
     return object === undefined ? { code, path, message } : { code, object, path, message };
   }
 
-  /** Whether this many more items may be read. Shared parts can make a small object endless to read. */
+  /** Whether this many more items may be read. An object that reuses its parts can expand to billions. */
   admits(count: number): boolean {
     const before = this.items;
     this.items += count;
@@ -88,11 +88,11 @@ export class Input {
 }
 
 /**
- * A position in an input, and the checked reading of what is there. Its path becomes text only when a
- * problem needs it.
+ * A field of an input, with methods that read and check values. The path is turned into text only when a
+ * problem is reported.
  *
  * Each reading method takes a value and the step from here to it, so a leaf costs no allocation:
- * `at.string(spec.nodeName, 'nodeName')`. With no step, the value is the one at this place. `null` is
+ * `at.string(spec.nodeName, 'nodeName')`. With no step, the value is this field's own. `null` is
  * absent. A bad value is reported, and then reads as absent.
  */
 export class FieldPath {
@@ -102,7 +102,7 @@ export class FieldPath {
     private readonly step: Step | undefined,
   ) {}
 
-  /** The place of a field or item of this one. */
+  /** The path of a field or item below this one. */
   in(step: Step | undefined): FieldPath {
     return step === undefined ? this : new FieldPath(this.input, this, step);
   }
@@ -116,7 +116,7 @@ export class FieldPath {
     return this.input.attempt(read);
   }
 
-  /** Records what the API server would refuse. */
+  /** Records a problem: something that the API server would refuse. */
   report(code: string, message: string): undefined {
     this.input.report(code, this.path, message);
     return undefined;
@@ -174,7 +174,7 @@ export class FieldPath {
     return NO_ITEMS;
   }
 
-  /** Reads each item of a list at its own place, and leaves out those that give `undefined`. */
+  /** Reads each item of a list at its own path, and leaves out those that give `undefined`. */
   items<T>(
     value: unknown,
     step: Step | undefined,

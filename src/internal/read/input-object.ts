@@ -34,7 +34,7 @@ export class InputObject extends Input {
   }
 }
 
-/** A key for a message. Its parts may be the very names that are at fault. */
+/** A key for a message. Its parts are escaped and shortened, since they may be invalid. */
 export function printKey(kind: string, namespace: string, name: string): string {
   const print = (part: string): string => JSON.stringify(shorten(part, 253)).slice(1, -1);
   return joinKey(print(kind), print(namespace), print(name));
@@ -48,21 +48,23 @@ export function readObject(value: unknown, at: FieldPath): Fields | undefined {
 }
 
 /**
- * The kind of an object, if it is one of `Resources`; `kind` is for an object that names none. Other
- * kinds give `undefined`, and so does one of our names in another project's API group.
+ * The kind of an object, if `Resources` holds it. `kind` is the default for an object that has none.
+ * Returns `undefined` for other kinds, including one of the same name in another project's API group.
  */
 export function readKind(fields: Fields, kind: string | undefined, at: FieldPath): KindInfo | undefined {
-  const faults = at.input.faults;
-  const name = at.string(fields.kind, 'kind') || kind;
-  const apiVersion = at.string(fields.apiVersion, 'apiVersion');
-  if (at.input.faults > faults) return undefined;
+  const type = at.attempt(() => ({
+    name: at.string(fields.kind, 'kind') || kind,
+    apiVersion: at.string(fields.apiVersion, 'apiVersion'),
+  }));
+  if (type === undefined) return undefined;
+  const { name, apiVersion } = type;
   if (!name)
     return at.in('kind').report('missing-kind', 'is required: items of a list reply have none, so add it');
   const info = KINDS_BY_NAME.get(name) ?? findMisspelt(name);
   if (info === undefined) return undefined;
   if (apiVersion && apiVersion !== info.apiVersion) {
     const group = groupOf(apiVersion);
-    // Only a group with a dot can be another project's. Any other is a slip, or a retired API.
+    // Only a group with a dot can be another project's. Any other is a typo, or a retired API.
     if (group !== info.group && group.includes('.')) return undefined;
     if (group !== info.group)
       atNamedObject(fields, info, at).in('apiVersion').invalid(quote(info.apiVersion), apiVersion);
@@ -81,7 +83,7 @@ function findMisspelt(name: string): KindInfo | undefined {
   return KINDS.find(({ kind }) => kind.length === letters.length && kind.toLowerCase() === letters);
 }
 
-/** The object's own place if it has a name, since a key says more than a position in a list. */
+/** A path whose problems name the object by its key. Returns `at` for an object with no name. */
 export function atNamedObject(
   fields: Fields,
   info: Pick<KindInfo, 'kind' | 'namespaced'>,
@@ -100,7 +102,7 @@ export function printKeyOf(fields: Fields, info: Pick<KindInfo, 'kind' | 'namesp
 }
 
 /**
- * Reads an object's identity. `at` is its place in the argument, for when it has no name to go by.
+ * Reads an object's identity. `at` is its path in the argument, used for problems if it has no name.
  * A name that the API server would refuse is reported and still used, so that a bad policy isolates.
  */
 export function readInputObject(fields: Fields, info: KindInfo, at: FieldPath): InputObject | undefined {
@@ -123,7 +125,7 @@ export function readInputObject(fields: Fields, info: KindInfo, at: FieldPath): 
   return object;
 }
 
-/** The name to go by for an object whose `name` is absent or no string. */
+/** The name to use for an object whose `name` is absent or no string. */
 function readUnnamed(metadata: Fields, at: FieldPath): string | undefined {
   if (!isAbsent(metadata.name) && metadata.name !== '') {
     at.in('name').wrongType('a string', metadata.name);
@@ -134,7 +136,7 @@ function readUnnamed(metadata: Fields, at: FieldPath): string | undefined {
   return prefix || undefined;
 }
 
-/** What YAML's unquoted `123` or `true` was surely meant to say, and `""` for anything else. */
+/** The text of a string, or of an unquoted `123` or `true`; `""` for anything else. */
 function asText(value: unknown): string {
   if (typeof value === 'string') return value;
   return typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
@@ -149,7 +151,7 @@ function nameFormat({ field }: KindInfo): Format {
   return field === 'namespaces' || field === 'services' ? DNS_LABEL : DNS_SUBDOMAIN;
 }
 
-/** Whether the server is to make up the end of this object's name. */
+/** Whether the object has only `generateName`, so that the API server will complete its name. */
 export function hasGeneratedName(object: InputObject): boolean {
   return object.name === object.metadata.generateName && !object.metadata.name;
 }

@@ -5,8 +5,8 @@ import type { FieldPath } from './field-path.js';
 import type { InputObject } from './input-object.js';
 
 /**
- * An object's labels as `[key, value, key, value, …]`, in no promised order. A cluster has very many of
- * these and each is short, so a flat list is smaller and quicker than a Map; and no key is special.
+ * An object's labels as `[key, value, key, value, …]`, in no defined order. A cluster has very many short
+ * label sets, and a flat list is smaller and faster than a Map. Keys such as `__proto__` need no care.
  */
 export type Labels = readonly string[];
 
@@ -19,7 +19,7 @@ export function labelValue(labels: Labels, key: string): string | undefined {
   return undefined;
 }
 
-/** Whether two lists are alike, in order too. Enough to skip the work for an object that has not changed. */
+/** Whether two lists are equal, order included. That is enough to detect an unchanged object. */
 export function isSameLabelList(a: Labels, b: Labels): boolean {
   if (a.length !== b.length) return false;
   for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
@@ -32,7 +32,7 @@ function withLabel(labels: Labels, key: string, value: string): Labels {
   return others.concat(key, value);
 }
 
-/** Reads a map of strings without judging them. A `null` value is `""`; one of another type is left out. */
+/** Reads a map of strings without checking their format. A `null` value is `""`; one of another type is left out. */
 export function readStringPairs(value: unknown, step: Step | undefined, at: FieldPath): Labels {
   const fields = at.fields(value, step);
   if (fields === undefined) return NO_ITEMS;
@@ -62,8 +62,8 @@ export function explainBadLabel(key: string, value: string): string | undefined 
 export function readLabels(value: unknown, at: FieldPath): Labels {
   const labels = readStringPairs(value, 'labels', at);
   for (let index = 0; index < labels.length; index += 2) {
-    const fault = explainBadLabel(labels[index] as string, labels[index + 1] as string);
-    if (fault) at.in('labels').report('invalid-value', fault);
+    const problem = explainBadLabel(labels[index] as string, labels[index + 1] as string);
+    if (problem) at.in('labels').report('invalid-value', problem);
   }
   return labels;
 }

@@ -1,7 +1,7 @@
 import { compareText } from '../data/collections.js';
 import { type InputProblem, InvalidInputError, type ReadOptions } from './errors.js';
 
-/** Gathers what one call finds wrong, so that it can be told all at once. */
+/** Gathers the problems of one call, so that they can be reported together. */
 export class Problems {
   /** What the API server would refuse. */
   readonly found: InputProblem[] = [];
@@ -22,7 +22,7 @@ export class Problems {
   }
 }
 
-/** By object, so that the order of the input does not show; within one, in the order of reading. */
+/** Sorts by object, so that the input order does not matter. One object's problems stay in reading order. */
 export function sortProblems(problems: readonly InputProblem[]): InputProblem[] {
   return [...problems].sort((a, b) => compareText(a.object ?? '', b.object ?? ''));
 }

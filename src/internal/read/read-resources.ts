@@ -23,7 +23,7 @@ export function requireResources(resources: Resources, path = 'resources'): void
   );
 }
 
-/** Whether to ignore this field would lose Kubernetes objects, or the argument is itself one. */
+/** Whether an unknown field holds Kubernetes objects, or is `metadata`: then one object was passed. */
 function holdsObjects(name: string, value: unknown): boolean {
   const first: unknown = Array.isArray(value) ? value[0] : value;
   if (!isFields(first)) return false;
@@ -32,7 +32,7 @@ function holdsObjects(name: string, value: unknown): boolean {
 
 /** What one field of `Resources` holds. */
 export interface ResourceList {
-  /** One for each key, in no promised order. */
+  /** One for each key, in no defined order. */
   readonly objects: readonly InputObject[];
   /** True if an item was too malformed to identify. An object that seems to be missing may be that item. */
   readonly mayHaveLost: boolean;

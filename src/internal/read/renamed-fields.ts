@@ -10,7 +10,7 @@ import type { FieldPath } from './field-path.js';
 interface Position {
   /** The client's name for each wire name, on the object at this position. */
   readonly names?: Readonly<Record<string, string>>;
-  /** The positions below, by field. `*` is every value of a map. Lists are looked through. */
+  /** The positions below, by field. `*` is every value of a map. A list's items share its position. */
   readonly below?: () => Readonly<Record<string, Position>>;
 }
 
@@ -98,19 +98,19 @@ export function hasRenamedFields(object: Fields): boolean {
   return positionOf(object) !== undefined;
 }
 
-/** Gives the fields of a copy of ours their wire names. The copy must have `apiVersion` and `kind`. */
+/** Renames client-node's fields to their wire names, in our own copy. The copy must have `apiVersion` and `kind`. */
 export function useWireNames(copy: OwnFields, at: FieldPath): void {
-  visitRenamed(copy, positionOf(copy), at, (fields, wireName, clientName, place) => {
+  visitRenamed(copy, positionOf(copy), at, (fields, wireName, clientName, fieldsAt) => {
     if (!Object.hasOwn(fields, clientName)) return;
-    const value = readRenamed(fields, wireName, clientName, place);
+    const value = readRenamed(fields, wireName, clientName, fieldsAt);
     delete fields[clientName];
     if (value !== undefined) fields[wireName] = value;
   });
 }
 
 /**
- * Makes a copy of ours safe to send through client-node, which drops the wire names. Each alias is not
- * enumerable, so other clients never see it, and follows its field through later edits.
+ * Makes our own copy safe to send through client-node, which drops the wire names. Each alias is not
+ * enumerable, so other clients never see it, and is an accessor, so it reflects later edits.
  */
 export function addClientAliases(copy: OwnFields, at: FieldPath): void {
   visitRenamed(copy, positionOf(copy), at, (fields, wireName, clientName) => {

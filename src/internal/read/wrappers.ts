@@ -1,8 +1,8 @@
 import { type Fields, isFields } from '../data/values.js';
 
 /**
- * What to say of something that holds a Kubernetes object without being one, or `undefined` for the real
- * thing. Taken for the object, a wrapper reads as one with an empty spec, or as nothing at all.
+ * The message for a wrapper around a Kubernetes object, or `undefined` if the value is no wrapper.
+ * If it were not refused, a wrapper would be skipped, or read as an object with an empty spec.
  */
 export function explainWrapper(value: Fields): string | undefined {
   if (value.spec !== undefined) return undefined;
