@@ -4,7 +4,7 @@ import { requireString } from '../internal/read/arguments.js';
 import { requireSelector } from './match.js';
 import type { Selector } from './selector.js';
 
-/** A selector as we write it: sorted, with no repeats and no empty field. It fits any client's type. */
+/** A selector in normal form: sorted, with no repeats and no empty field. It fits any client's type. */
 export interface NormalSelector {
   /** The keys that must have one particular value. */
   matchLabels?: Record<string, string>;
@@ -28,7 +28,7 @@ export function parseSelector(text: string): NormalSelector {
 
 /**
  * Prints a selector in kubectl's string form. Selectors that differ only in order, repeats or spelling
- * give one text, so it serves as a key. The selector of everything gives `""`.
+ * give one text, so it serves as a key. The empty selector gives `""`.
  *
  * @example formatSelector({ matchExpressions: [{ key: 'app', operator: 'In', values: ['web', 'web'] }] }) // 'app=web'
  */

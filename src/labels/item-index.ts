@@ -1,7 +1,7 @@
 import { type Item, type ItemList, itemsOf, lengthOf, withItem, withoutItem } from './item-list.js';
 import { isPositive, type Requirement, type Selector, selects } from './selector.js';
 
-/** Up to this many items, a look at each is quicker than any table. */
+/** Up to this many items, testing each one is faster than an index. */
 const SCANNED_ITEMS = 12;
 
 interface KeyEntry<T extends Item> {
@@ -10,7 +10,7 @@ interface KeyEntry<T extends Item> {
 }
 
 /**
- * Finds the items that a selector selects, without a look at the others.
+ * Finds the items that a selector selects, without testing the others.
  *
  *     label key → label value → items
  *
@@ -24,10 +24,10 @@ export class ItemIndex<T extends Item> {
   add(item: T): void {
     this.size++;
     this.items = withItem(this.items, item);
-    if (this.byKey) fileItem(this.byKey, item);
+    if (this.byKey) indexItem(this.byKey, item);
     else if (this.size > SCANNED_ITEMS) {
       this.byKey = new Map();
-      for (const each of this.all()) fileItem(this.byKey, each);
+      for (const each of this.all()) indexItem(this.byKey, each);
     }
   }
 
@@ -36,10 +36,10 @@ export class ItemIndex<T extends Item> {
     this.size--;
     item.deleted = true;
     this.items = withoutItem(this.items, item);
-    if (this.byKey) unfileItem(this.byKey, item);
+    if (this.byKey) unindexItem(this.byKey, item);
   }
 
-  /** Every item, to be read before the next change. */
+  /** Every item. The list is valid only until the next change. */
   all(): readonly T[] {
     return itemsOf(this.items);
   }
@@ -47,20 +47,20 @@ export class ItemIndex<T extends Item> {
   /** Appends the items that the selector selects to `found`. */
   select(selector: Selector, found: T[] = []): T[] {
     const rarest = this.rarestRequirement(selector);
-    const settled = selector.requirements.length === (rarest ? 1 : 0);
+    const allMatch = selector.requirements.length === (rarest ? 1 : 0);
     for (const items of rarest ? this.listsOf(rarest) : [this.all()]) {
-      for (const item of items) if (settled || selects(selector, item.labels)) found.push(item);
+      for (const item of items) if (allMatch || selects(selector, item.labels)) found.push(item);
     }
     return found;
   }
 
-  /** How many items `select` would look at. */
+  /** How many items `select` would test. */
   estimate(selector: Selector): number {
     const rarest = this.rarestRequirement(selector);
     return rarest === undefined ? this.size : this.countOf(rarest);
   }
 
-  /** The items that a selector with no positive requirement leaves out. Often that is the shorter list. */
+  /** The items that a selector of only NotIn and DoesNotExist excludes. They are usually few. */
   rejectedBy(selector: Selector, found: T[] = []): T[] {
     if (this.byKey === undefined) {
       for (const item of this.all()) if (!selects(selector, item.labels)) found.push(item);
@@ -104,7 +104,7 @@ export class ItemIndex<T extends Item> {
   }
 }
 
-function fileItem<T extends Item>(byKey: Map<string, KeyEntry<T>>, item: T): void {
+function indexItem<T extends Item>(byKey: Map<string, KeyEntry<T>>, item: T): void {
   const { labels } = item;
   for (let index = 0; index < labels.length; index += 2) {
     const key = labels[index] as string;
@@ -121,7 +121,7 @@ function fileItem<T extends Item>(byKey: Map<string, KeyEntry<T>>, item: T): voi
   }
 }
 
-function unfileItem<T extends Item>(byKey: Map<string, KeyEntry<T>>, item: T): void {
+function unindexItem<T extends Item>(byKey: Map<string, KeyEntry<T>>, item: T): void {
   const { labels } = item;
   for (let index = 0; index < labels.length; index += 2) {
     const key = labels[index] as string;

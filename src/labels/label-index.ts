@@ -6,7 +6,7 @@ import { requireLabels, requireSelector } from './match.js';
 import type { Selector } from './selector.js';
 import { SelectorIndex } from './selector-index.js';
 
-/** Labelled items and selectors, each under an id of yours. Neither question looks at all of the other side. */
+/** Labelled items and selectors, each under an id that you choose. Both look-ups use an index, not a scan. */
 export interface LabelIndex {
   /** Adds an item, or replaces its labels. */
   setItem(id: string, labels: Maybe<StringMap>): void;
@@ -23,7 +23,7 @@ export interface LabelIndex {
 }
 
 /**
- * Makes an empty index. It knows nothing of namespaces: keep one for each, where they matter.
+ * Makes an empty index. It ignores namespaces, so keep one index for each namespace if they matter.
  *
  * @example createLabelIndex().itemsSelectedBy('app=web') // []
  */

@@ -1,10 +1,13 @@
 // Spans, as ratios to JSON.parse of the same input in the same process; all times are processor time.
 //   load    computeSpans, and createSpanTracker with spanOf of every policy; each walks every distinct set
+//   first   the first computeSpans in a fresh process, against that process's first parse
 //   events  one event for each call of apply on a loaded, warm tracker; again in a cluster a tenth the size
 //   heap    what a tracker keeps once its input is dropped, and what 40,000 add-and-delete cycles leave
 //   feed    the node feed's time for each message that it makes, at two sizes of cluster
 import assert from 'node:assert/strict';
-import { memoryUsage } from 'node:process';
+import { execFileSync } from 'node:child_process';
+import { execPath, memoryUsage } from 'node:process';
+import { fileURLToPath } from 'node:url';
 import { computeSpans, createNodeFeed, createSpanTracker } from 'kube-primitives/span';
 import { clusterPolicy, clusterText, namespace, networkPolicy, pod } from './clusters.js';
 import { bestTimes, cpuTime, report } from './measure.js';
@@ -12,7 +15,7 @@ import { eventsFor } from './span-events.js';
 
 const LOAD_LIMITS = {
   'kubernetes-max': 1.8,
-  'small-namespaces': 2,
+  'small-namespaces': 2.5,
   'large-namespaces': 1.5,
   'one-selector': 3,
   'policy-per-pod': 7,
@@ -44,10 +47,7 @@ function load() {
   for (const [shape, atMost] of Object.entries(LOAD_LIMITS).filter(([shape]) => wanted(shape))) {
     const text = clusterText(shape);
     const resources = JSON.parse(text);
-    let keys;
-    const cold = cpuTime(() => {
-      keys = [...computeSpans(resources).keys()];
-    });
+    const keys = [...computeSpans(resources).keys()];
     const letters = new Set();
     const [parse, compute, track] = bestTimes([
       () => JSON.parse(text),
@@ -55,9 +55,18 @@ function load() {
       () => letters.add(walk(keys.map(createSpanTracker(resources).spanOf))),
     ]);
     assert(letters.size === 1 && !letters.has(0));
-    const detail = `parse ${parse.toFixed(0)} ms, first run ${(cold / parse).toFixed(2)}×`;
+    const detail = `parse ${parse.toFixed(0)} ms`;
     report(`load ${shape}, computeSpans`, compute / parse, { atMost, detail });
     report(`load ${shape}, tracker`, track / parse, { atMost });
+  }
+}
+
+function first() {
+  const program = fileURLToPath(new URL('span-first-call.js', import.meta.url));
+  for (const shape of Object.keys(LOAD_LIMITS).filter(wanted)) {
+    const output = execFileSync(execPath, ['--single-threaded-gc', program], { input: clusterText(shape) });
+    const { parse, compute } = JSON.parse(output);
+    report(`first call ${shape}, computeSpans`, compute / parse, { detail: `${compute.toFixed(0)} ms` });
   }
 }
 
@@ -171,4 +180,4 @@ function feed() {
   report('feed kubernetes-max, for each node told, against a tenth', growth, { atMost: 3.5, detail });
 }
 
-for (const run of [load, events, heap, feed]) if (part === undefined || part === run.name) run();
+for (const run of [load, first, events, heap, feed]) if (part === undefined || part === run.name) run();

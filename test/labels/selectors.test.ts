@@ -87,7 +87,7 @@ test('a null value is empty, and an undefined one is absent', () => {
   expect(matchesSelector('a=,!b', { a: null, b: undefined })).toBe(true);
 });
 
-test('every fault of a selector comes at once', () => {
+test('every problem of a selector comes at once', () => {
   const selector = {
     matchLabels: { version: 1.1 },
     matchExpressions: [

@@ -15,7 +15,7 @@ function setUp() {
   return { notifier, calls, listen };
 }
 
-test('subscribing twice keeps the first callback, and strangers are no error', () => {
+test('subscribing twice keeps the first callback, and unknown subscribers are ignored', () => {
   const { notifier, calls, listen } = setUp();
   listen('a');
   listen('a', () => calls.push('second'));
@@ -51,7 +51,7 @@ test('a callback that subscribes itself anew runs once', () => {
   expect(calls).toEqual(['a']);
 });
 
-test('callbacks that throw silence nobody, and their errors are not lost', () => {
+test('a callback that throws does not stop the others, and its error is rethrown', () => {
   const { notifier, calls, listen } = setUp();
   const errors = [new Error('first'), new Error('second')];
   const fail = (error) => () => {

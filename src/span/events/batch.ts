@@ -1,7 +1,7 @@
 import type { Labels } from '../../internal/read/label-list.js';
 import { mayBeSame } from '../../internal/read/uid.js';
 
-/** Which object a record is about. A policy's `name` is its whole key. */
+/** Identifies a stored object. For a policy, `name` is its whole key. */
 export interface Identity {
   /** `""` for a namespace, a node or a policy. */
   readonly namespace: string;
@@ -9,12 +9,12 @@ export interface Identity {
   readonly uid: string | undefined;
 }
 
-/** What we keep of a labelled object. */
+/** A stored object that selectors can match: a pod, a Namespace or a Node. */
 export interface Labelled extends Identity {
   readonly labels: Labels;
 }
 
-/** An object that is gone, or that no longer matters. With a uid, it is about that incarnation only. */
+/** An object that was deleted or no longer counts, such as a finished pod. */
 export class Removal implements Identity {
   constructor(
     readonly namespace: string,
@@ -22,16 +22,19 @@ export class Removal implements Identity {
     readonly uid: string | undefined,
   ) {}
 
-  /** Some clients send a new object's ADDED before the DELETED of the old one with its name. */
-  concerns(stored: Identity): boolean {
+  /**
+   * False if the stored object has another uid. When an object is recreated under the same name, some
+   * clients send the new one's ADDED before the old one's DELETED.
+   */
+  appliesTo(stored: Identity): boolean {
     return mayBeSame(this.uid, stored.uid);
   }
 }
 
-/** An object's record as it is now, or its removal. */
+/** An object's new state, or its removal. */
 export type Edit<T> = T | Removal;
 
-/** Edits that have been read and found sound, in the order of their events. Applying them cannot fail. */
+/** Validated edits, in the order of their events. Applying them cannot fail. */
 export class Batch<Pod, Policy> {
   readonly namespaces: Edit<Labelled>[] = [];
   readonly pods: Edit<Pod>[] = [];
@@ -39,13 +42,13 @@ export class Batch<Pod, Policy> {
   readonly policies: Edit<Policy>[] = [];
 }
 
-/** What a batch does to one policy in the end. */
+/** One policy before and after a whole batch. */
 export interface PolicyEdit<Stored, Next> {
   readonly before: Stored | undefined;
   after: Next | undefined;
 }
 
-/** The net edit for each key. */
+/** Combines a batch's policy edits into one for each key. */
 export function netPolicyEdits<Stored extends Identity, Next extends Identity>(
   edits: readonly Edit<Next>[],
   stored: ReadonlyMap<string, Stored>,
@@ -55,7 +58,7 @@ export function netPolicyEdits<Stored extends Identity, Next extends Identity>(
     const earlier = net.get(edit.name);
     const before = earlier ? earlier.before : stored.get(edit.name);
     const current = earlier ? earlier.after : before;
-    if (edit instanceof Removal && !(current && edit.concerns(current))) continue;
+    if (edit instanceof Removal && !(current && edit.appliesTo(current))) continue;
     net.set(edit.name, { before, after: edit instanceof Removal ? undefined : edit });
   }
   return net;

@@ -9,11 +9,7 @@ import { type FieldPath, Input } from '../../internal/read/field-path.js';
 import { type InputObject, readInputObject, readKind, readObject } from '../../internal/read/input-object.js';
 import { readNamespaceLabels } from '../../internal/read/label-list.js';
 import { Problems } from '../../internal/read/problems.js';
-import {
-  forEachInputObject,
-  readInputObjects,
-  requireResources,
-} from '../../internal/read/read-resources.js';
+import { readInputObjects, requireResources } from '../../internal/read/read-resources.js';
 import { readUid } from '../../internal/read/uid.js';
 import { POLICY_FIELDS } from '../../policy/internal.js';
 import { Batch, type Edit, type Identity, Removal } from './batch.js';
@@ -24,11 +20,11 @@ export interface WatchEvent {
   readonly type: string;
   /** The object as it is now. Of a deleted one, only the kind, namespace, name and uid are read. */
   readonly object: KubeObject;
-  /** For an object that has no `kind`, as those from an informer's list have none. */
+  /** The object's kind, if it has no `kind` field. Objects from an informer's list have none. */
   readonly kind?: string | undefined;
 }
 
-/** Copies what one consumer needs from each kind of object. A pod that it has no use for is `undefined`. */
+/** Copy the fields that a tracker or feed needs from each kind. A pod that does not count gives `undefined`. */
 export interface Readers<Pod, Policy> {
   readonly pod: (object: InputObject, uid: string | undefined) => Pod | undefined;
   /** Without it, policies are ignored. */
@@ -37,15 +33,15 @@ export interface Readers<Pod, Policy> {
   readonly node?: (object: InputObject, uid: string | undefined) => Pod | undefined;
 }
 
-/** What a consumer holds now, so that a relist can tell what has gone. */
-export interface Holdings {
+/** What a tracker or feed has stored. A relist removes those that it does not list. */
+export interface StoredObjects {
   namespaces(): Iterable<Identity>;
   pods(): Iterable<Identity>;
   nodes(): Iterable<Identity>;
   policies(): Iterable<Identity>;
 }
 
-type Section = keyof Holdings;
+type Section = keyof StoredObjects;
 
 const FIELDS: readonly ResourceField[] = ['namespaces', 'nodes', 'pods', ...POLICY_FIELDS];
 const EVENT_TYPES = ['MODIFIED', 'ADDED', 'DELETED', 'BOOKMARK', 'ERROR'] as const;
@@ -84,40 +80,21 @@ function readEvent<Pod, Policy>(
   }
   if (type === undefined || type === 'ERROR' || type === 'BOOKMARK') return;
 
-  const place = at.in('object');
-  const fields = readObject(event.object, place);
-  const info = fields && readKind(fields, at.string(event.kind, 'kind'), place);
+  const atObject = at.in('object');
+  const fields = readObject(event.object, atObject);
+  const info = fields && readKind(fields, at.string(event.kind, 'kind'), atObject);
   const section = info && sectionOf(info.field, readers);
-  const object = fields && info && section && readInputObject(fields, info, place);
+  const object = fields && info && section && readInputObject(fields, info, atObject);
   if (!object || !section) return;
   if (type === 'DELETED') batch[section].push(removalOf(object, section, readUid(object)));
   else addObject(object, section, readers, batch);
 }
 
-/**
- * Reads a whole cluster with no search for repeated keys, for a consumer whose own tables will show them.
- * Gives `undefined` if anything is wrong, and `readRelist` then says what.
- */
-export function readSoundCluster<Pod, Policy>(
-  resources: Resources,
-  readers: Readers<Pod, Policy>,
-): Batch<Pod, Policy> | undefined {
-  requireResources(resources);
-  const problems = new Problems();
-  const batch = new Batch<Pod, Policy>();
-  for (const field of FIELDS) {
-    const section = sectionOf(field, readers);
-    if (section)
-      forEachInputObject(resources, field, problems, (object) => addObject(object, section, readers, batch));
-  }
-  return problems.found.length === 0 ? batch : undefined;
-}
-
-/** Reads a relist: each field that is given replaces all that is held of that kind. */
+/** Reads a relist: each field that is given replaces all stored objects of that kind. */
 export function readRelist<Pod extends Identity, Policy extends Identity>(
   resources: Resources,
   readers: Readers<Pod, Policy>,
-  holdings: Holdings,
+  stored: StoredObjects,
   options: ReadOptions | undefined,
 ): Batch<Pod, Policy> {
   requireResources(resources);
@@ -131,23 +108,22 @@ export function readRelist<Pod extends Identity, Policy extends Identity>(
   }
   problems.settle(options);
 
-  // A field that is no list was refused above, and says nothing of what has gone.
+  // A field that is not a list was reported above. It must not remove the stored objects of its kind.
   const kinds = KINDS.filter(({ field }) => Array.isArray(resources[field]));
   for (const section of ['namespaces', 'nodes', 'pods'] as const) {
-    if (kinds.some(({ field }) => field === section))
-      removeUnlisted(batch[section], [...holdings[section]()]);
+    if (kinds.some(({ field }) => field === section)) removeUnlisted(batch[section], [...stored[section]()]);
   }
-  const relisted = [...holdings.policies()].filter(({ name }) =>
+  const relisted = [...stored.policies()].filter(({ name }) =>
     kinds.some(({ kind }) => name.startsWith(`${kind}/`)),
   );
   removeUnlisted(batch.policies, relisted);
   return batch;
 }
 
-function removeUnlisted(edits: Edit<Identity>[], held: readonly Identity[]): void {
-  if (held.length === 0) return;
+function removeUnlisted(edits: Edit<Identity>[], stored: readonly Identity[]): void {
+  if (stored.length === 0) return;
   const listed = new Set(edits.map(({ namespace, name }) => `${namespace}/${name}`));
-  for (const { namespace, name } of held) {
+  for (const { namespace, name } of stored) {
     if (!listed.has(`${namespace}/${name}`)) edits.push(new Removal(namespace, name, undefined));
   }
 }

@@ -6,16 +6,16 @@ import { type Batch, type Edit, Removal } from '../events/batch.js';
 import { type Group, GroupIndex } from '../groups/group-index.js';
 import type { NamedGroup } from '../groups/named-groups.js';
 import { MemberTable } from './member-table.js';
-import type { Candidate, GroupedPolicy } from './read-feed.js';
+import type { GroupedPolicy, PodOrNode } from './read-feed.js';
 
-/** A subject's pods, node by node. The nodes that have a table are its span. */
+/** The pods that a subject selects, with a table for each node. Those nodes are its span. */
 export interface AppliedToGroup {
   readonly definition: NamedGroup;
   readonly tablesByNode: Map<string, MemberTable>;
   readonly policies: Set<GroupedPolicy>;
 }
 
-/** A peer's members. It exists only while some node holds it, so an unused peer costs nothing. */
+/** The pods or Nodes that a peer selects. It exists only while some node needs it. */
 export interface AddressGroup {
   readonly definition: NamedGroup;
   readonly table: MemberTable;
@@ -30,7 +30,7 @@ export interface Touched {
 }
 
 /** One selection in the index, which may serve as a subject, as a peer, or as both. */
-class Selection implements Group<Candidate> {
+class Selection implements Group<PodOrNode> {
   readonly selector: Selector;
   appliedTo: AppliedToGroup | undefined = undefined;
   address: AddressGroup | undefined = undefined;
@@ -42,15 +42,15 @@ class Selection implements Group<Candidate> {
     this.selector = selection.pods;
   }
 
-  join(candidate: Candidate): void {
-    for (const table of this.touch(candidate)) table.set(candidate.member);
+  join(object: PodOrNode): void {
+    for (const table of this.touch(object)) table.set(object.member);
   }
 
-  leave(candidate: Candidate): void {
-    for (const table of this.touch(candidate)) table.remove(candidate.member);
+  leave(object: PodOrNode): void {
+    for (const table of this.touch(object)) table.remove(object.member);
   }
 
-  private touch({ nodeName: node, member }: Candidate): MemberTable[] {
+  private touch({ nodeName: node, member }: PodOrNode): MemberTable[] {
     const tables: MemberTable[] = [];
     if (this.appliedTo && node !== undefined) {
       const table = tableOn(this.appliedTo, node);
@@ -66,18 +66,18 @@ class Selection implements Group<Candidate> {
   }
 }
 
-/** Keeps the members of the feed's groups. Who holds which group is FeedState's business. */
+/** Keeps the members of the feed's groups. `FeedState` tracks which node holds which group. */
 export class FeedGroups {
-  readonly pods = new GroupIndex<Candidate, Selection>();
+  readonly pods = new GroupIndex<PodOrNode, Selection>();
   /** Nodes are indexed as if they were the pods of one namespace, `""`. */
-  readonly nodes = new GroupIndex<Candidate, Selection>();
+  readonly nodes = new GroupIndex<PodOrNode, Selection>();
   private readonly touched: Touched = { appliedTo: [], address: [] };
 
-  /** Applies all but the policies, and gives the tables that changed. */
-  edit(batch: Batch<Candidate, unknown>): Touched {
+  /** Applies a batch's namespaces, pods and Nodes, and gives the tables that changed. */
+  edit(batch: Batch<PodOrNode, unknown>): Touched {
     for (const edit of batch.namespaces) this.pods.editNamespace(edit);
-    for (const edit of batch.pods) editCandidate(this.pods, edit);
-    for (const edit of batch.nodes) editCandidate(this.nodes, edit);
+    for (const edit of batch.pods) editPodOrNode(this.pods, edit);
+    for (const edit of batch.nodes) editPodOrNode(this.nodes, edit);
     return { appliedTo: this.touched.appliedTo.splice(0), address: this.touched.address.splice(0) };
   }
 
@@ -125,15 +125,15 @@ function tableOn(group: AppliedToGroup, node: string): MemberTable {
   return getOrCreate(group.tablesByNode, node, () => new MemberTable(group.definition.name));
 }
 
-function editCandidate(index: GroupIndex<Candidate, Selection>, edit: Edit<Candidate>): void {
+function editPodOrNode(index: GroupIndex<PodOrNode, Selection>, edit: Edit<PodOrNode>): void {
   const stored = index.findPod(edit);
   if (edit instanceof Removal) {
-    if (stored && edit.concerns(stored)) index.deletePod(stored);
+    if (stored && edit.appliesTo(stored)) index.deletePod(stored);
   } else if (stored && isUnchanged(stored, edit)) stored.uid = edit.uid;
   else index.setPod(edit, stored);
 }
 
-function isUnchanged(stored: Candidate, next: Candidate): boolean {
+function isUnchanged(stored: PodOrNode, next: PodOrNode): boolean {
   return (
     stored.nodeName === next.nodeName &&
     isSameLabelList(stored.labels, next.labels) &&

@@ -26,11 +26,11 @@ export type FeedMessage =
   | { readonly type: 'removePolicy'; readonly policy: string }
   | { readonly type: 'removeGroup'; readonly group: string };
 
-/** A pod, or a node. Of an applied-to group an agent gets its own node's pods; of an address group, all that have an address. */
+/** A pod or a Node. An applied-to group lists only the receiving node's pods; an address group lists every member that has an address. */
 export interface GroupMember {
   /** Its key. */
   readonly key: string;
-  /** Canonical. Empty for an applied-to group's pod that has none yet. */
+  /** In canonical form. Empty for a pod of an applied-to group that has no address yet. */
   readonly addresses: readonly string[];
   /** Its named ports, in order. A rule's port name means the first that fits. */
   readonly ports: readonly { readonly name: string; readonly protocol: Protocol; readonly port: number }[];
@@ -54,9 +54,9 @@ export interface FeedPolicy {
   readonly egress: readonly FeedRule[];
 }
 
-/** Matches a connection if one of its peers and one of its ports do. */
+/** A rule matches a connection if one of its peers and one of its ports match. */
 export interface FeedRule {
-  /** Where it stands in the policy: `spec.ingress[1]`. */
+  /** Its path in the policy, such as `spec.ingress[1]`. */
   readonly path: string;
   /** `allow` is also ClusterNetworkPolicy's Accept. */
   readonly action: 'allow' | 'deny' | 'pass';

@@ -1,12 +1,12 @@
 import equal from 'fast-deep-equal';
 import { getOrCreate } from '../../internal/data/collections.js';
 import { type Batch, type Identity, netPolicyEdits } from '../events/batch.js';
-import type { Holdings } from '../events/read-batch.js';
+import type { StoredObjects } from '../events/read-batch.js';
 import { type AppliedToGroup, FeedGroups, type Touched } from './feed-groups.js';
 import type { FeedMessage } from './feed-messages.js';
 import type { MemberTable } from './member-table.js';
 import { type Outbox, sortMessages } from './outbox.js';
-import type { Candidate, GroupedPolicy } from './read-feed.js';
+import type { GroupedPolicy, PodOrNode } from './read-feed.js';
 
 /** A policy that a batch adds, edits or removes. */
 interface PolicyChange {
@@ -17,40 +17,40 @@ interface PolicyChange {
 }
 
 /**
- * Knows what each node's agent holds, and works out the messages that keep it right.
+ * Tracks what each node's agent holds, and computes the messages that keep it up to date.
  *
- * A node holds the policies whose span it is in, and the groups that those name. Within a batch, all that
- * is given to a node is counted before anything is taken, so a group that it keeps is never sent again.
+ * A node holds the policies whose span it is in, and the groups that those name. A batch adds to a node
+ * before it removes from it, so a group that the node keeps is not removed and sent again.
  */
-export class FeedState implements Holdings {
+export class FeedState implements StoredObjects {
   private readonly groups = new FeedGroups();
   private readonly policiesByKey = new Map<string, GroupedPolicy>();
   /** For each node, the applied-to groups that it holds, with how many of its policies use each. */
   private readonly heldByNode = new Map<string, Map<AppliedToGroup, number>>();
 
   /** With no outbox, as for the first load, no message is made. */
-  apply(batch: Batch<Candidate, GroupedPolicy>, outbox: Outbox | undefined): void {
+  apply(batch: Batch<PodOrNode, GroupedPolicy>, outbox: Outbox | undefined): void {
     const changes = this.detachChanged(batch);
     const touched = this.groups.edit(batch);
     const patches = this.takePatches(touched);
-    const taken: [node: string, policy: GroupedPolicy, isReplaced: boolean][] = [];
+    const removals: [node: string, policy: GroupedPolicy, isReplaced: boolean][] = [];
 
     for (const { group, node, table, wasInSpan } of touched.appliedTo) {
       if (table.size === 0) group.tablesByNode.delete(node);
       if (wasInSpan === table.size > 0) continue;
       for (const policy of group.policies) {
-        if (wasInSpan) taken.push([node, policy, false]);
-        else this.give(node, policy, group, outbox);
+        if (wasInSpan) removals.push([node, policy, false]);
+        else this.addToNode(node, policy, group, outbox);
       }
     }
     for (const { before, after, oldSpan } of changes) {
       const group = after && this.attach(after, outbox);
       if (before)
-        for (const node of oldSpan) taken.push([node, before, group?.tablesByNode.has(node) === true]);
+        for (const node of oldSpan) removals.push([node, before, group?.tablesByNode.has(node) === true]);
     }
-    for (const [node, policy, isReplaced] of taken) {
+    for (const [node, policy, isReplaced] of removals) {
       if (!isReplaced) outbox?.send(node, { type: 'removePolicy', policy: policy.name });
-      this.take(node, policy, outbox);
+      this.removeFromNode(node, policy, outbox);
     }
     for (const { message, heldBefore, holds } of patches) {
       for (const node of heldBefore) if (holds(node)) outbox?.send(node, message);
@@ -89,7 +89,7 @@ export class FeedState implements Holdings {
     return this.policiesByKey.values();
   }
 
-  private detachChanged(batch: Batch<Candidate, GroupedPolicy>): PolicyChange[] {
+  private detachChanged(batch: Batch<PodOrNode, GroupedPolicy>): PolicyChange[] {
     const changes: PolicyChange[] = [];
     for (const [key, { before, after }] of netPolicyEdits<GroupedPolicy, GroupedPolicy>(
       batch.policies,
@@ -129,11 +129,16 @@ export class FeedState implements Holdings {
     const group = this.groups.appliedTo(policy.appliedTo);
     group.policies.add(policy);
     this.policiesByKey.set(policy.name, policy);
-    for (const node of group.tablesByNode.keys()) this.give(node, policy, group, outbox);
+    for (const node of group.tablesByNode.keys()) this.addToNode(node, policy, group, outbox);
     return group;
   }
 
-  private give(node: string, policy: GroupedPolicy, group: AppliedToGroup, outbox: Outbox | undefined): void {
+  private addToNode(
+    node: string,
+    policy: GroupedPolicy,
+    group: AppliedToGroup,
+    outbox: Outbox | undefined,
+  ): void {
     outbox?.send(node, { type: 'setPolicy', policy: policy.body });
     const held = getOrCreate(this.heldByNode, node, () => new Map<AppliedToGroup, number>());
     if (addUse(held, group)) outbox?.send(node, ownPods(group, node));
@@ -143,7 +148,7 @@ export class FeedState implements Holdings {
     }
   }
 
-  private take(node: string, policy: GroupedPolicy, outbox: Outbox | undefined): void {
+  private removeFromNode(node: string, policy: GroupedPolicy, outbox: Outbox | undefined): void {
     const held = this.heldByNode.get(node) as Map<AppliedToGroup, number>;
     if (removeUse(held, this.groups.appliedTo(policy.appliedTo)))
       outbox?.send(node, { type: 'removeGroup', group: policy.appliedTo.name });
@@ -156,7 +161,7 @@ export class FeedState implements Holdings {
   }
 }
 
-/** The message with a node's own pods of a group whose span it is in. */
+/** The `addGroup` message with the group's pods on this node. The node must be in the group's span. */
 function ownPods(group: AppliedToGroup, node: string): FeedMessage {
   return (group.tablesByNode.get(node) as MemberTable).addMessage();
 }
@@ -168,7 +173,7 @@ function addUse<K>(uses: Map<K, number>, key: K): boolean {
   return count === 0;
 }
 
-/** Takes a use off the count, and says whether it was the last. */
+/** Removes a use, and says whether it was the last. */
 function removeUse<K>(uses: Map<K, number>, key: K): boolean {
   const count = (uses.get(key) as number) - 1;
   if (count === 0) uses.delete(key);

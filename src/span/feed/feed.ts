@@ -6,7 +6,7 @@ import { readEvents, readRelist, type WatchEvent } from '../events/read-batch.js
 import type { FeedMessage, NodeUpdate } from './feed-messages.js';
 import { FeedState } from './feed-state.js';
 import { Outbox } from './outbox.js';
-import { type Candidate, FEED_READERS, type GroupedPolicy } from './read-feed.js';
+import { FEED_READERS, type GroupedPolicy, type PodOrNode } from './read-feed.js';
 
 /** Turns a cluster's events into what each node's agent must change. */
 export interface NodeFeed {
@@ -14,7 +14,7 @@ export interface NodeFeed {
   apply(events: Iterable<WatchEvent>): NodeUpdate[];
   /** Applies a relist: each field that is given replaces all objects of that kind. */
   replace(resources: Resources): NodeUpdate[];
-  /** All that a node must hold now. An agent that connects, or missed an update, starts from nothing with these. */
+  /** Everything that a node needs now. An agent that connects or missed an update clears its state and applies these. */
   snapshot(node: string): FeedMessage[];
 }
 
@@ -34,9 +34,9 @@ export function createNodeFeed(initial?: Resources, options?: ReadOptions): Node
   return feedOf(state, { onInvalid: options?.onInvalid });
 }
 
-/** Apart from `createNodeFeed`, so that these closures cannot keep its input alive. */
+/** Separate from `createNodeFeed`, so that these closures do not keep its input in memory. */
 function feedOf(state: FeedState, options: ReadOptions): NodeFeed {
-  const send = (batch: Batch<Candidate, GroupedPolicy>): NodeUpdate[] => {
+  const send = (batch: Batch<PodOrNode, GroupedPolicy>): NodeUpdate[] => {
     const outbox = new Outbox();
     state.apply(batch, outbox);
     return outbox.updates();

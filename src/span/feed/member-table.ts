@@ -2,7 +2,7 @@ import equal from 'fast-deep-equal';
 import { sortBy } from '../../internal/data/collections.js';
 import type { FeedMessage, GroupMember } from './feed-messages.js';
 
-/** A group's members as some agents hold them, and what the present batch has done to them. */
+/** A group's members, and how the current batch has changed them. */
 export class MemberTable {
   private readonly membersByKey = new Map<string, GroupMember>();
   /** For each key that this batch touched, the member before it. */
@@ -30,7 +30,7 @@ export class MemberTable {
     this.membersByKey.set(member.key, member);
   }
 
-  /** A pod's new form comes before its old one goes, and must then stay. */
+  /** Removes only this version of the member. When a pod changes, its new version was set just before. */
   remove(member: GroupMember): void {
     this.remember(member.key);
     if (this.membersByKey.get(member.key) === member) this.membersByKey.delete(member.key);

@@ -3,7 +3,7 @@ import type { FeedMessage, NodeUpdate } from './feed-messages.js';
 
 const PHASES = { addGroup: 0, patchGroup: 1, setPolicy: 2, removePolicy: 3, removeGroup: 4 };
 
-/** Gathers one batch's messages in any order, and hands them out in the order in which they are safe. */
+/** Collects one batch's messages, and sorts each node's so that no policy names a group that the node lacks. */
 export class Outbox {
   private readonly messagesByNode = new Map<string, FeedMessage[]>();
 

@@ -26,7 +26,7 @@ import {
 import type { FeedPolicy, FeedRule, GroupMember } from './feed-messages.js';
 
 /** A pod or a Node that can be in a group. */
-export interface Candidate extends Labelled {
+export interface PodOrNode extends Labelled {
   uid: string | undefined;
   deleted: boolean;
   /** Where a pod runs. */
@@ -42,35 +42,35 @@ export interface GroupedPolicy extends Identity {
   readonly addressGroups: readonly NamedGroup[];
 }
 
-export const FEED_READERS: Readers<Candidate, GroupedPolicy> = {
+export const FEED_READERS: Readers<PodOrNode, GroupedPolicy> = {
   pod: readPod,
   node: readNode,
   policy: readGroupedPolicy,
 };
 
-function readPod(object: InputObject, uid: string | undefined): Candidate | undefined {
+function readPod(object: InputObject, uid: string | undefined): PodOrNode | undefined {
   const { at, fields } = object;
   const spec = at.fields(fields.spec, 'spec') ?? NO_FIELDS;
   const status = at.fields(fields.status, 'status') ?? NO_FIELDS;
   const [inSpec, inStatus] = [at.in('spec'), at.in('status')];
   const named = readPodPorts(spec, inSpec).filter(({ name }) => name !== '');
   const ports = named.map(({ name, protocol, port }) => ({ name, protocol, port }));
-  const pod = candidateOf(object, uid, readNodeName(spec, inSpec), readPodAddresses(status, inStatus), ports);
+  const pod = podOrNodeOf(object, uid, readNodeName(spec, inSpec), readPodAddresses(status, inStatus), ports);
   const hostNetwork = readHostNetwork(spec, inSpec);
   return readFinished(status, inStatus) || hostNetwork ? undefined : pod;
 }
 
-function readNode(object: InputObject, uid: string | undefined): Candidate {
-  return candidateOf(object, uid, undefined, readNodeAddresses(object), []);
+function readNode(object: InputObject, uid: string | undefined): PodOrNode {
+  return podOrNodeOf(object, uid, undefined, readNodeAddresses(object), []);
 }
 
-function candidateOf(
+function podOrNodeOf(
   object: InputObject,
   uid: string | undefined,
   nodeName: string | undefined,
   addresses: readonly Address[],
   ports: GroupMember['ports'],
-): Candidate {
+): PodOrNode {
   const { namespace, name, key } = object;
   const labels = readLabels(object.metadata.labels, object.at.in('metadata'));
   const member = freeze({ key, addresses: distinctSorted(addresses.map(({ text }) => text)), ports });
@@ -113,7 +113,7 @@ function distinctSorted(texts: string[]): string[] {
   return texts.length < 2 ? texts : [...new Set(texts)].sort();
 }
 
-/** The feed keeps what it hands out, so nobody may change it. */
+/** The feed stores the same objects that it returns, so callers must not be able to change them. */
 function freeze<T extends object>(value: T): T {
   for (const child of Object.values(value)) if (typeof child === 'object') freeze(child);
   return Object.freeze(value);

@@ -3,7 +3,7 @@ import { type Item, ItemIndex, type Selector, SelectorIndex } from '../../labels
 import type { PodSelection } from '../../policy/internal.js';
 import { type Edit, type Identity, type Labelled, Removal } from '../events/batch.js';
 
-/** The pods of one selection, shared by all who use it. The index tells it who comes and goes. */
+/** The pods of one selection. The index calls `join` and `leave` as pods start and stop matching. */
 export interface Group<Pod> {
   readonly selection: PodSelection;
   /** `selection.pods`. */
@@ -12,7 +12,7 @@ export interface Group<Pod> {
   leave(pod: Pod): void;
 }
 
-/** Where groups look for pods: one namespace, or those of one namespace selector. */
+/** The groups that select pods from the same namespaces: one by name, or those of one namespace selector. */
 class Scope<G extends { readonly selector: Selector }> {
   readonly groupsByText = new Map<string, G>();
   readonly groups = new SelectorIndex<G>();
@@ -23,7 +23,9 @@ class Namespace<Pod extends Labelled, G extends Group<Pod>> {
   object: Labelled | undefined = undefined;
   readonly podsByName = new Map<string, Pod>();
   readonly pods = new ItemIndex<Pod>();
+  /** The groups that select pods in this namespace only. */
   own: Scope<G> | undefined = undefined;
+  /** The namespace selectors that match it. */
   sets: NamespaceSet<Pod, G>[] = [];
 
   /** Its item in the index of namespaces. */
@@ -41,6 +43,7 @@ interface NamespaceItem<Pod extends Labelled, G extends Group<Pod>> extends Item
   readonly namespace: Namespace<Pod, G>;
 }
 
+/** The namespaces that one namespace selector matches, and the groups that use that selector. */
 class NamespaceSet<Pod extends Labelled, G extends Group<Pod>> extends Scope<G> {
   readonly namespaces = new Set<Namespace<Pod, G>>();
 
@@ -49,24 +52,24 @@ class NamespaceSet<Pod extends Labelled, G extends Group<Pod>> extends Scope<G> 
   }
 }
 
-/** Over more namespaces than this, one look at a cluster-wide index can beat a look at each. */
+/** For a group over more namespaces than this, one cluster-wide look-up can be faster than one in each. */
 const MANY_NAMESPACES = 32;
 
 /**
- * Links pods and groups, so that an event costs what it changes and not what the cluster holds.
+ * Links pods and groups, so that an event's cost depends on what it changes, not on the cluster's size.
  *
  *     pod ── namespace ─┬────────────────── groups of that namespace
  *                       └─ namespace sets ── groups of those sets
  *
- * Each link is a label index both ways. Equal selectors share one set or group, and every record goes
- * with its last user.
+ * Each link is a label index in both directions. Equal selectors share one set or group. A record is freed
+ * when nothing uses it any more.
  */
 export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
   private readonly namespacesByName = new Map<string, Namespace<Pod, G>>();
   private readonly namespaces = new ItemIndex<NamespaceItem<Pod, G>>();
   private readonly setsByText = new Map<string, NamespaceSet<Pod, G>>();
   private readonly sets = new SelectorIndex<NamespaceSet<Pod, G>>();
-  /** Every pod once more. Built for the first group that picks pods out of many namespaces. */
+  /** A cluster-wide index of pods. Built when a group first selects pods from many namespaces. */
   private everyPod: ItemIndex<Pod> | undefined = undefined;
 
   findPod({ namespace, name }: Identity): Pod | undefined {
@@ -79,7 +82,7 @@ export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
     namespace.podsByName.set(pod.name, pod);
     namespace.pods.add(pod);
     this.everyPod?.add(pod);
-    // Joining first spares a group that keeps the pod from losing its node for a moment.
+    // Join before leaving, so that a group that keeps the pod never drops its node in between.
     if (namespace.own || namespace.sets.length > 0)
       for (const group of groupsIn(namespace, pod)) group.join(pod);
     if (earlier) this.unlink(namespace, earlier);
@@ -108,7 +111,7 @@ export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
     if (!(edit instanceof Removal)) {
       if (known) this.relabel(known, edit.labels);
       this.namespaceNamed(edit.name, edit.labels).object = edit;
-    } else if (known?.object && edit.concerns(known.object)) {
+    } else if (known?.object && edit.appliesTo(known.object)) {
       known.object = undefined;
       this.relabel(known, impliedNamespaceLabels(edit.name));
       this.dropIfUnused(known);
@@ -140,7 +143,7 @@ export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
     return scope?.groupsByText.get(pods.text);
   }
 
-  /** Starts to tell a group of changes. The caller has filled it: see `selected` and `rejected`. */
+  /** Registers a group for later changes. The caller adds its present pods, from `selected` or `rejected`. */
   addGroup(group: G): void {
     const scope = this.scopeOf(group);
     scope.groupsByText.set(group.selector.text, group);
@@ -165,39 +168,31 @@ export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
     for (const namespace of set.namespaces) namespace.sets = namespace.sets.filter((other) => other !== set);
   }
 
-  /** The pods for a group that is about to be added. */
+  /** The pods that a selection matches. Call it only for a group that is in the index or about to be added. */
   selected({ namespaces, pods: selector }: PodSelection): Pod[] {
     if (typeof namespaces === 'string')
       return this.namespaceNamed(namespaces, undefined).pods.select(selector);
-    const members = this.setOf(namespaces).namespaces;
-    if (members.size > MANY_NAMESPACES && selector.requirements.length > 0) {
+    const matched = this.setOf(namespaces).namespaces;
+    if (matched.size > MANY_NAMESPACES && selector.requirements.length > 0) {
       this.everyPod ??= this.indexEveryPod();
-      if (this.everyPod.estimate(selector) < members.size) {
+      if (this.everyPod.estimate(selector) < matched.size) {
         return this.everyPod
           .select(selector)
-          .filter((pod) => members.has(this.namespaceNamed(pod.namespace, undefined)));
+          .filter((pod) => matched.has(this.namespaceNamed(pod.namespace, undefined)));
       }
     }
     const found: Pod[] = [];
-    for (const namespace of members) namespace.pods.select(selector, found);
+    for (const namespace of matched) namespace.pods.select(selector, found);
     return found;
   }
 
-  /** As `selected`, but the pods in reach that it leaves out. Its selector has no positive requirement. */
+  /** The pods of a selection's namespaces that its pod selector, of only NotIn and DoesNotExist, excludes. */
   rejected({ namespaces, pods: selector }: PodSelection): Pod[] {
     if (typeof namespaces === 'string')
       return this.namespaceNamed(namespaces, undefined).pods.rejectedBy(selector);
     const found: Pod[] = [];
     for (const namespace of this.setOf(namespaces).namespaces) namespace.pods.rejectedBy(selector, found);
     return found;
-  }
-
-  /** How many pods and Namespace objects are stored. */
-  countObjects(): number {
-    let count = 0;
-    for (const { object, podsByName } of this.namespacesByName.values())
-      count += podsByName.size + (object ? 1 : 0);
-    return count;
   }
 
   *allPods(): Iterable<Pod> {
@@ -264,7 +259,7 @@ function groupsIn<Pod extends Labelled, G extends Group<Pod>>(
   return groups;
 }
 
-/** Visits each of a namespace's pods with each of a set's groups that selects it, from the shorter side. */
+/** Visits each pair of a namespace's pod and a set's group that selects it. Loops over whichever are fewer. */
 function forEachMembership<Pod extends Labelled, G extends Group<Pod>>(
   namespace: Namespace<Pod, G>,
   set: Scope<G>,

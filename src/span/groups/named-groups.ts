@@ -4,7 +4,7 @@ import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
 import { EVERYTHING, type Selector } from '../../labels/internal.js';
 import type { Direction, Peer, PodSelection, Policy, Rule } from '../../policy/internal.js';
 
-/** A selection with a name that is equal wherever the normalised selectors are. */
+/** A selection and its name. Selections that differ only in spelling have the same name. */
 export interface NamedGroup extends PodSelection {
   readonly name: string;
   /** For a group of nodes, `pods` selects Nodes, and `namespaces` is `""`. */
@@ -33,7 +33,7 @@ export function peerGroups(peer: Peer): NamedGroup[] {
   ];
 }
 
-/** A port's name resolves on the destination pod. Where peers are addresses, that may be any pod. */
+/** A named port resolves on the destination pod. If the peers are addresses, that can be any pod. */
 export function portNameGroup({ peers, portNames }: Rule, direction: Direction): NamedGroup | undefined {
   const reachesAnyPod =
     direction === 'egress' && peers.some(({ type }) => type === 'any' || type === 'ipBlock');
@@ -49,7 +49,7 @@ function podGroup(kind: string, selection: PodSelection): NamedGroup {
   return { name: `${kind}/${where}/pods(${pods.text})`, of: 'pods', namespaces, pods };
 }
 
-/** A selector that only names one namespace is that namespace. */
+/** Turns the selector `kubernetes.io/metadata.name=x` into the namespace `x`, so that both share a group. */
 function simplify(selector: Selector): string | Selector {
   const name = selector.requirements[0]?.values[0] ?? '';
   return selector.text === `${NAMESPACE_NAME_LABEL}=${name}` && DNS_LABEL.accepts(name) ? name : selector;

@@ -6,12 +6,12 @@ import { isSameLabelList, type Labels } from '../../internal/read/label-list.js'
 import { EVERYTHING, isPositive } from '../../labels/internal.js';
 import type { PodSelection } from '../../policy/internal.js';
 import { type Batch, type Edit, type Identity, netPolicyEdits, Removal } from '../events/batch.js';
-import type { Holdings } from '../events/read-batch.js';
+import type { StoredObjects } from '../events/read-batch.js';
 import { GroupIndex } from '../groups/group-index.js';
 import { NodeCounts } from './node-counts.js';
 import { NodeTable } from './node-table.js';
 import { type CountedPod, type PolicySubject, shareLabels } from './read-subjects.js';
-import { cancelOut, type Flips, SpanGroup } from './span-group.js';
+import { cancelOut, type GroupChange, SpanGroup } from './span-group.js';
 
 /** How one batch changed one policy's span. Policies may share these arrays. */
 export interface SpanChange {
@@ -37,52 +37,39 @@ interface Move {
   readonly to: PolicySubject | undefined;
 }
 
-/** The pods, namespaces and policies behind the spans. It takes only batches that cannot fail. */
-export class SpanState implements Holdings {
+/** The pods, namespaces and policies from which spans are computed. Its batches are already validated. */
+export class SpanState implements StoredObjects {
   private readonly index = new GroupIndex<CountedPod, SpanGroup>();
   private readonly nodeTable = new NodeTable<CountedPod>();
   private readonly policiesByKey = new Map<string, StoredPolicy>();
-  private readonly touched: Flips[] = [];
+  private readonly touched: GroupChange[] = [];
 
-  /**
-   * Fills a new state. Pods go first, so each group is counted in one go and no change is worked out.
-   * Gives false if two objects of the batch have one key; the state is then of no use.
-   */
-  load({ namespaces, pods, policies }: Batch<CountedPod, PolicySubject>): boolean {
-    const uncounted: Removal[] = [];
+  /** Fills a new state. Pods are added before policies, so each group is counted once, with no changes. */
+  load({ namespaces, pods, policies }: Batch<CountedPod, PolicySubject>): void {
     for (const namespace of namespaces) this.index.editNamespace(namespace);
-    let neighbour: Labels = NO_ITEMS;
+    let previous: Labels = NO_ITEMS;
     for (const pod of pods) {
-      if (pod instanceof Removal) {
-        uncounted.push(pod);
-        continue;
-      }
-      shareLabels(pod, neighbour);
-      neighbour = pod.labels;
+      if (pod instanceof Removal) continue;
+      shareLabels(pod, previous);
+      previous = pod.labels;
       this.addPod(pod, undefined);
     }
     for (const policy of policies) if (!(policy instanceof Removal)) this.attach(policy);
-    const others = new Set(
-      uncounted
-        .filter((pod) => !this.index.findPod(pod))
-        .map(({ namespace, name }) => `${namespace}/${name}`),
-    );
-    const distinct = this.index.countObjects() + others.size + this.policiesByKey.size;
-    return distinct === namespaces.length + pods.length + policies.length;
   }
 
   /**
-   * A policy that moves gets its old group's span before the batch against its new group's after it, and
-   * never either group's own change. So movers leave first, and arrive last.
+   * If a policy's subject changes, its change is the difference between its old group's span before the
+   * batch and its new group's span after it. So such policies are detached first and attached last.
    */
   apply(batch: Batch<CountedPod, PolicySubject>): SpanChange[] {
     const changes: SpanChange[] = [];
-    const moves = batch.policies.length > 0 ? this.detachMovers(batch.policies) : undefined;
+    const moves = batch.policies.length > 0 ? this.detachMoved(batch.policies) : undefined;
     for (const edit of batch.namespaces) this.index.editNamespace(edit);
     for (const edit of batch.pods) this.editPod(edit);
-    for (const flips of this.touched) this.reportFlips(flips, changes);
+    for (const change of this.touched) this.reportChange(change, changes);
     if (moves) this.finishMoves(moves, changes);
-    for (let flips = this.touched.pop(); flips; flips = this.touched.pop()) flips.group.flips = undefined;
+    for (let change = this.touched.pop(); change; change = this.touched.pop())
+      change.group.change = undefined;
     this.nodeTable.freeEmptyNodes();
     return sortBy(changes, policyOf);
   }
@@ -131,7 +118,7 @@ export class SpanState implements Holdings {
   private editPod(edit: Edit<CountedPod>): void {
     const stored = this.index.findPod(edit);
     if (edit instanceof Removal) {
-      if (stored === undefined || !edit.concerns(stored)) return;
+      if (stored === undefined || !edit.appliesTo(stored)) return;
       this.index.deletePod(stored);
       this.nodeTable.unbind(stored);
     } else if (stored?.nodeName === edit.nodeName && isSameLabelList(stored.labels, edit.labels)) {
@@ -145,9 +132,9 @@ export class SpanState implements Holdings {
     if (earlier) this.nodeTable.unbind(earlier);
   }
 
-  private reportFlips(flips: Flips, changes: SpanChange[]): void {
-    cancelOut(flips);
-    const { group, entered, left } = flips;
+  private reportChange(change: GroupChange, changes: SpanChange[]): void {
+    cancelOut(change);
+    const { group, entered, left } = change;
     if (entered.length + left.length === 0) return;
     group.snapshot = undefined;
     const added = this.nodeTable.sortedNames(entered);
@@ -155,7 +142,7 @@ export class SpanState implements Holdings {
     for (const policy of group.policies ?? []) changes.push({ policy, added, removed });
   }
 
-  private detachMovers(edits: readonly Edit<PolicySubject>[]): Move[] {
+  private detachMoved(edits: readonly Edit<PolicySubject>[]): Move[] {
     const moves: Move[] = [];
     for (const [policy, { before, after }] of netPolicyEdits<StoredPolicy, PolicySubject>(
       edits,
@@ -173,7 +160,7 @@ export class SpanState implements Holdings {
   }
 
   private finishMoves(moves: readonly Move[], changes: SpanChange[]): void {
-    // Thousands of policies may make the same move.
+    // Thousands of policies may move between the same two groups, so each difference is computed once.
     const known = new Map<SpanGroup | undefined, Map<SpanGroup | undefined, NodeChange>>();
     for (const { policy, from, to } of moves) {
       const group = to && this.attach(to);
@@ -184,14 +171,14 @@ export class SpanState implements Holdings {
     for (const group of known.keys()) if (group) this.dropIfUnused(group);
   }
 
-  /** From one group's span before the batch to another's now. */
+  /** The change from the span of `from` before the batch to the span of `to` now. */
   private difference(from: SpanGroup | undefined, to: SpanGroup | undefined): NodeChange {
     const after = to?.podsByNode.nodes() ?? [];
     const before = from?.podsByNode.nodes() ?? [];
     // Undo the old group's own change, then add the new group's nodes.
-    const flips = from?.flips;
-    const change = flips
-      ? { entered: after.concat(flips.entered), left: before.concat(flips.left) }
+    const own = from?.change;
+    const change = own
+      ? { entered: after.concat(own.entered), left: before.concat(own.left) }
       : { entered: after, left: before };
     cancelOut(change);
     return {
@@ -218,7 +205,7 @@ export class SpanState implements Holdings {
 
   private addGroup(selection: PodSelection): SpanGroup {
     const { namespaces, pods: selector } = selection;
-    // With only NotIn and DoesNotExist, count all the pods in reach, less the few that it leaves out.
+    // A selector of only NotIn and DoesNotExist matches most pods: count them all, and subtract the rest.
     const isNegative =
       selector !== EVERYTHING && !selector.requirements.some(({ operator }) => isPositive(operator));
     const base = isNegative ? this.groupOf({ namespaces, pods: EVERYTHING }) : undefined;

@@ -1,15 +1,15 @@
 import type { Resources } from '../../internal/kube/resources.js';
 import { requireOptions, requireString } from '../../internal/read/arguments.js';
 import type { ReadOptions } from '../../internal/read/errors.js';
-import { readEvents, readRelist, readSoundCluster, type WatchEvent } from '../events/read-batch.js';
+import { readEvents, readRelist, type WatchEvent } from '../events/read-batch.js';
 import { SUBJECT_READERS } from './read-subjects.js';
 import { type SpanChange, SpanState } from './span-state.js';
 
-/** Keeps every policy's span right, batch by batch. */
+/** Keeps every policy's span up to date as batches of events arrive. */
 export interface SpanTracker {
   /**
    * Applies a batch, all or nothing, and returns its net change: at most one entry for each policy, sorted
-   * by key, and none for a span that ends as it began.
+   * by key, and none for a span that is the same as before the batch.
    */
   apply(events: Iterable<WatchEvent>): SpanChange[];
   /** Applies a relist: each field that is given replaces all objects of that kind. */
@@ -52,15 +52,12 @@ export function createSpanTracker(initial?: Resources, options?: ReadOptions): S
 
 function loadState(resources: Resources, options: ReadOptions | undefined): SpanState {
   requireOptions(options);
-  const sound = readSoundCluster(resources, SUBJECT_READERS);
-  const quick = new SpanState();
-  if (sound && quick.load(sound)) return quick;
   const state = new SpanState();
   state.load(readRelist(resources, SUBJECT_READERS, state, options));
   return state;
 }
 
-/** Apart from `createSpanTracker`, so that these closures cannot keep its input alive. */
+/** Separate from `createSpanTracker`, so that these closures do not keep its input in memory. */
 function trackerOf(state: SpanState, options: ReadOptions): SpanTracker {
   return {
     apply: (events) => state.apply(readEvents(events, SUBJECT_READERS, options)),

@@ -16,7 +16,7 @@ import { addressGroupsOf, appliedToGroupOf, type NamedGroup } from '../groups/na
 import { type CountedPod, type PolicySubject, SUBJECT_READERS } from '../tracker/read-subjects.js';
 import { SpanState } from '../tracker/span-state.js';
 
-/** Pods, or nodes, that policies refer to. It has `nodeSelector`, or else `podSelector` and one of the other two. */
+/** Pods or Nodes that policies refer to. It has `nodeSelector`, or `podSelector` with either `namespace` or `namespaceSelector`. */
 export interface PolicyGroup {
   /** Equal for groups of one sort whose selectors differ only in spelling. Compare it; do not parse it. */
   readonly name: string;
@@ -42,7 +42,7 @@ export interface PolicyGroups {
 
 /**
  * A policy's applied-to groups and address groups. `options.kind` is for a policy that has no `kind`.
- * Under `onInvalid` a bad policy fails closed; what is no policy at all still throws.
+ * Under `onInvalid` an invalid policy fails closed, but an object that is not a policy still throws.
  *
  * @example groupsOfPolicy({ kind: 'NetworkPolicy', metadata: { name: 'deny-all' } }).appliedToGroups[0]?.namespace // 'default'
  */
@@ -69,8 +69,8 @@ export function groupsOfPolicy(
   problems.settle(options);
   return {
     policy: read.key,
-    appliedToGroups: [publish(appliedToGroupOf(read))],
-    addressGroups: addressGroupsOf(read).map(publish),
+    appliedToGroups: [toPolicyGroup(appliedToGroupOf(read))],
+    addressGroups: addressGroupsOf(read).map(toPolicyGroup),
   };
 }
 
@@ -104,8 +104,8 @@ export function appliedToGroupSpan(
 }
 
 /**
- * The sorted union of spans. A policy's span is that of its applied-to groups'. An address group's is that
- * of the policies that name it, and has nothing to do with where its own members run.
+ * The sorted union of spans. A policy's span is the union over its applied-to groups. An address group's
+ * is the union over the policies that name it, wherever its own members run.
  *
  * @example [...uniteSpans([['n2'], new Set(['n1', 'n2'])])] // ['n1', 'n2']
  */
@@ -161,7 +161,7 @@ function readPolicyWithGroups(object: InputObject, uid: string | undefined) {
   };
 }
 
-function publish({ name, of, namespaces, pods }: NamedGroup): PolicyGroup {
+function toPolicyGroup({ name, of, namespaces, pods }: NamedGroup): PolicyGroup {
   const selector = toNormalSelector(pods);
   if (of === 'nodes') return { name, nodeSelector: selector };
   if (typeof namespaces === 'string') return { name, namespace: namespaces, podSelector: selector };

@@ -5,22 +5,22 @@ import { badArgument } from '../../internal/read/arguments.js';
 export interface Notifier<Resource = string, Subscriber = string> {
   /** Starts calling `callback` for a resource. Subscribing twice keeps the first callback. */
   subscribe(resource: Resource, subscriber: Subscriber, callback: () => void): void;
-  /** Stops the calls at once, even in the middle of `notify`. A stranger is no error. */
+  /** Stops the calls at once, even in the middle of `notify`. An unknown subscriber is ignored. */
   unsubscribe(resource: Resource, subscriber: Subscriber): void;
   /**
-   * Calls those who are subscribed now, oldest first. If a callback throws, the others still run, and the
+   * Calls the current subscribers, oldest first. If a callback throws, the others still run, and the
    * error is thrown afterwards; several come as an `AggregateError`.
    */
   notify(resource: Resource): void;
 }
 
 /**
- * Makes a notifier, for controllers that run workers of their own. The order is what cures the race: a
- * reader subscribes, reads, commits, then unsubscribes from what it no longer uses; a writer stores first
- * and notifies second.
+ * Makes a notifier, for controllers that run workers of their own. No update is lost if both sides keep
+ * this order: a reader subscribes, reads, commits, then unsubscribes from what it no longer uses; a writer
+ * stores first and notifies second.
  */
 export function createNotifier<Resource = string, Subscriber = string>(): Notifier<Resource, Subscriber> {
-  // Each callback is boxed, so that a subscription made anew differs from the one that it follows.
+  // Each subscription is an object of its own, so `notify` can tell if it was cancelled and made again.
   const byResource = new Map<Resource, Map<Subscriber, { readonly callback: () => void }>>();
   return {
     subscribe(resource, subscriber, callback) {
