@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { collectResources } from '../../src/core/index.js';
-import { computeSpans, createSpanTracker } from '../../src/span/index.js';
-import { fixture } from '../support/fixtures.js';
-import { problemsOf } from '../support/inputs.js';
-import { added, deleted, modified, networkPolicy, pod } from '../support/watch-events.js';
+import { collectResources } from '../../../src/core/index.js';
+import { computeSpans, createSpanTracker } from '../../../src/span/index.js';
+import { fixture } from '../../support/fixtures.js';
+import { problemsOf } from '../../support/inputs.js';
+import { added, deleted, modified, networkPolicy, pod } from '../../support/watch-events.js';
 
 const WEB = 'NetworkPolicy/shop/web';
 const webTracker = (options?) =>

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { collectResources } from '../../src/core/index.js';
-import { computeSpans, createSpanTracker } from '../../src/span/index.js';
-import { deepFreeze } from '../support/inputs.js';
-import { keyOf, NaiveCluster, naiveChanges } from '../support/naive-spans.js';
-import { anyBatches, anyEvent } from '../support/watch-events.js';
+import { collectResources } from '../../../src/core/index.js';
+import { computeSpans, createSpanTracker } from '../../../src/span/index.js';
+import { deepFreeze } from '../../support/inputs.js';
+import { keyOf, NaiveCluster, naiveChanges } from '../../support/naive-spans.js';
+import { anyBatches, anyEvent } from '../../support/watch-events.js';
 
 const listed = (spans) => [...spans].map(([key, span]) => [key, [...span]]);
 

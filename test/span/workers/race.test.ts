@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { appliedToGroupSpan, createNotifier, groupsOfPolicy, uniteSpans } from '../../src/span/index.js';
-import { networkPolicy, pod } from '../support/watch-events.js';
+import { appliedToGroupSpan, createNotifier, groupsOfPolicy, uniteSpans } from '../../../src/span/index.js';
+import { networkPolicy, pod } from '../../support/watch-events.js';
 
 const groupsOf = (app) => groupsOfPolicy(networkPolicy('p', { app })).appliedToGroups;
 const [OLD] = groupsOf('old');

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { collectResources } from '../../src/core/index.js';
-import { createNodeFeed } from '../../src/span/index.js';
-import { StrictAgent } from '../support/feed-agent.js';
-import { deepFreeze, problemsOf } from '../support/inputs.js';
-import { naiveSelects } from '../support/naive-selectors.js';
-import { keyOf, NaiveCluster } from '../support/naive-spans.js';
+import { collectResources } from '../../../src/core/index.js';
+import { createNodeFeed } from '../../../src/span/index.js';
+import { StrictAgent } from '../../support/feed-agent.js';
+import { deepFreeze, problemsOf } from '../../support/inputs.js';
+import { naiveSelects } from '../../support/naive-selectors.js';
+import { keyOf, NaiveCluster } from '../../support/naive-spans.js';
 import {
   added,
   anyBatches,
@@ -14,7 +14,7 @@ import {
   modified,
   networkPolicy,
   pod,
-} from '../support/watch-events.js';
+} from '../../support/watch-events.js';
 
 const NODES = ['node0', 'node1', 'node2'];
 

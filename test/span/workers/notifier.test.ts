@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
-import { createNotifier } from '../../src/span/index.js';
+import { createNotifier } from '../../../src/span/index.js';
 
 function setUp() {
   const notifier = createNotifier();

@@ -1,10 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { collectResources } from '../../src/core/index.js';
-import { appliedToGroupSpan, computeGroupSpans, groupsOfPolicy, uniteSpans } from '../../src/span/index.js';
-import { problemsOf } from '../support/inputs.js';
-import { NaiveCluster } from '../support/naive-spans.js';
-import { anyBatches, anyEvent, networkPolicy } from '../support/watch-events.js';
+import { collectResources } from '../../../src/core/index.js';
+import {
+  appliedToGroupSpan,
+  computeGroupSpans,
+  groupsOfPolicy,
+  uniteSpans,
+} from '../../../src/span/index.js';
+import { problemsOf } from '../../support/inputs.js';
+import { NaiveCluster } from '../../support/naive-spans.js';
+import { anyBatches, anyEvent, networkPolicy } from '../../support/watch-events.js';
 
 test('groups are shared by normalised selector', () => {
   const web = { matchExpressions: [{ key: 'app', operator: 'In', values: ['web', 'web'] }] };
