@@ -143,7 +143,7 @@ function matchesAddresses(peer: AddressPeer | NodesPeer, action: Action, side: S
   );
 }
 
-/** Ends that share no family are each findingsBySelection by the address that they have. */
+/** Ends that share no family are each evaluated by the address that they have. */
 function addressIn({ addresses }: ResolvedEndpoint, family: IpFamily): Address | undefined {
   for (const address of addresses) if (address.family === family) return address;
   return addresses[0];

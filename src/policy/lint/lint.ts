@@ -15,7 +15,7 @@ const LINTS = [lintSelectors, lintPorts, lintDns, lintPriorities, lintHiddenRule
  * Finds the mistakes in policies that the API server would store without a word, and reports what it would
  * refuse in place of throwing. Findings are coded, and sorted by object.
  *
- * The resources may be one application's alone: a selector that reaches beyond them is not findingsBySelection.
+ * The resources may be one application's alone: a selector that reaches beyond them is not reported.
  *
  * @example lintPolicies({ networkPolicies: [{ metadata: { name: 'db' }, spec: { ingress: [{ form: [] }] } }] })[0]?.code
  * // 'unknown-field'

@@ -4,7 +4,7 @@ import { type KeyParts, KINDS_BY_NAME } from '../../internal/kube/kinds.js';
 import { requireIterable } from '../../internal/read/arguments.js';
 import { type FieldPath, Input } from '../../internal/read/field-path.js';
 import { Problems } from '../../internal/read/problems.js';
-import { AddressSet, compare, parseAddress, parsePrefix } from '../../ip/internal.js';
+import { AddressSet, isAddressText } from '../../ip/internal.js';
 import type { PortSet } from '../model/port-set.js';
 import { readPortRanges } from './format-ports.js';
 import { printAddresses } from './print-peer.js';
@@ -36,7 +36,7 @@ export function readLinks(rows: Iterable<unknown>, argument: string, portFields:
     const from = readText(fields.from, 'from', at);
     const to = readText(fields.to, 'to', at);
     const ports = portFields.map((field) => readPortRanges(fields[field], at.in(field)));
-    const outside = isAddresses(to) ? 'to' : isAddresses(from) ? 'from' : undefined;
+    const outside = isAddressText(to) ? 'to' : isAddressText(from) ? 'from' : undefined;
     const key = outside ? `${outside} ${ports.join('/')} ${outside === 'to' ? from : to}` : index;
     const draft = getOrCreate(
       drafts,
@@ -64,17 +64,6 @@ function readText(value: unknown, field: string, at: FieldPath): string {
 
 /** Longer than any key. */
 const LONGEST_ENDPOINT = 400;
-
-function isAddresses(text: string): boolean {
-  if (parsePrefix(text)) return true;
-  const [first, last = first, extra] = text.split('-', 3);
-  const low = parseAddress(first ?? '');
-  const high = parseAddress(last ?? '');
-  if (extra !== undefined || low === undefined || high?.family !== low.family) return false;
-  return (
-    low.text === first && high.text === last && compare(low.words, 0, high.words, 0, low.words.length) <= 0
-  );
-}
 
 /** An endpoint in words. At most `most` CIDRs of each family are written out. */
 export function printLinkEndpoint(endpoint: LinkEndpoint, most: number): string {

@@ -1,16 +1,5 @@
 import { shorten } from '../../internal/data/describe.js';
-import {
-  AddressSet,
-  addressBefore,
-  clearHostBits,
-  type Edges,
-  edgesOf,
-  FAMILIES,
-  printPrefix,
-  sharedBits,
-  widthOf,
-  ZERO,
-} from '../../ip/internal.js';
+import { type AddressSet, coveringBlock, FAMILIES, onlyFamily } from '../../ip/internal.js';
 import type { Selector } from '../../labels/internal.js';
 import type { Peer, PodSelection } from '../model/policy.js';
 import { soleNamespaceOf } from '../model/selection-index.js';
@@ -50,24 +39,13 @@ function printSelected(things: string, { text }: Selector): string {
 /** Addresses in words. Each family is a list of CIDRs, or one CIDR with exceptions if that is shorter. */
 export function printAddresses(addresses: AddressSet, most: number = MOST_CIDRS): string {
   const parts = FAMILIES.flatMap((family) => {
-    const own = addresses.intersect(AddressSet.from(family === 'ipv4' ? '0.0.0.0/0' : '::/0'));
-    const cidrs = own.toCidrs();
+    const cidrs = onlyFamily(addresses, family).toCidrs();
     if (cidrs.length === 0) return [];
-    const cover = coverOf(edgesOf(own)[family], widthOf(family));
-    const holes = AddressSet.from(cover).subtract(own).toCidrs();
-    const hasFewerHoles = holes.length > 0 && holes.length + 1 < cidrs.length;
-    return [hasFewerHoles ? `${cover} except ${printSome(holes, most)}` : printSome(cidrs, most)];
+    const { cidr, except } = coveringBlock(addresses, family);
+    const isShorter = except.length > 0 && except.length + 1 < cidrs.length;
+    return [isShorter ? `${cidr} except ${printSome(except, most)}` : printSome(cidrs, most)];
   });
   return parts.join(' and ');
-}
-
-/** The narrowest CIDR that holds the edges of a set that is not empty. */
-function coverOf(edges: Edges, width: number): string {
-  const isOpen = edges.length % (2 * width) !== 0;
-  const last = addressBefore(isOpen ? ZERO : edges, isOpen ? 0 : edges.length - width, width);
-  const length = sharedBits(edges, 0, last, 0, width);
-  clearHostBits(last, length);
-  return printPrefix(last, length);
 }
 
 /** The first few of a list, and how many more it has. */

@@ -2,7 +2,7 @@ import { describe, quote } from '../../internal/data/describe.js';
 import { isFields, NO_ITEMS } from '../../internal/data/values.js';
 import { KINDS } from '../../internal/kube/kinds.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
-import { parseAddress, parsePrefix } from '../../ip/internal.js';
+import { isCidr, parseAddress } from '../../ip/internal.js';
 import type { Compiled } from '../connections/compiled.js';
 import { nameOf, outsideEndpoint, type PodOrWorkload, type ResolvedEndpoint } from '../model/endpoints.js';
 import { nearMatches, suggest } from '../print/near-matches.js';
@@ -53,12 +53,12 @@ function findByAddress({ cluster }: Compiled, text: string): readonly ResolvedEn
   if (address === undefined) return NO_ITEMS;
   const pods = cluster.podsAt(address.text);
   if (pods.length === 0) return [outsideEndpoint(address.text, address)];
-  // With that address alone, a dual-stack pod is findingsBySelection in its family.
+  // With that address alone, a dual-stack pod is evaluated in its family.
   return pods.map((pod) => (pod.addresses.length === 1 ? pod : { ...pod, addresses: [address] }));
 }
 
 function explainUnknown(compiled: Compiled, text: string): string {
-  if (parsePrefix(text)) return `${quote(text)} is a CIDR; ask about one address in it`;
+  if (isCidr(text)) return `${quote(text)} is a CIDR; ask about one address in it`;
   const { pods, workloads } = compiled.cluster.content;
   const listed = compiled.cluster.hasReplicas() ? [...compiled.endpoints.listed.values()] : [];
   const known = [...listed, ...workloads, ...pods];
