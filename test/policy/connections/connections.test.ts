@@ -5,8 +5,16 @@ import {
   diffPolicies,
   formatPorts,
   type PolicyModel,
-} from '../../src/policy/index.js';
-import { adminPolicy, app, modelOf, networkPolicy, pod, tcp, workload } from '../support/policy-objects.js';
+} from '../../../src/policy/index.js';
+import {
+  adminPolicy,
+  app,
+  modelOf,
+  networkPolicy,
+  pod,
+  tcp,
+  workload,
+} from '../../support/policy-objects.js';
 
 const CLOSED = networkPolicy('x/closed', { policyTypes: ['Ingress', 'Egress'] });
 const block = (cidr: string, ...except: string[]) => ({ ipBlock: { cidr, except } });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import type { Endpoint, PolicyOptions } from '../../src/policy/index.js';
-import { expectChecks } from '../support/policy-checks.js';
+import type { Endpoint, PolicyOptions } from '../../../src/policy/index.js';
+import { expectChecks } from '../../support/policy-checks.js';
 import {
   ALL,
   adminPolicy,
@@ -15,7 +15,7 @@ import {
   pod,
   tcp,
   workload,
-} from '../support/policy-objects.js';
+} from '../../support/policy-objects.js';
 
 const fromAll = (action: string, rest = {}) => ({
   ingress: [{ action, from: [{ namespaces: {} }], ...rest }],

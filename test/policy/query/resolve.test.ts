@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { compilePolicies, diffPolicies } from '../../src/policy/index.js';
-import { problemsOf } from '../support/inputs.js';
-import { inNamespace, modelOf, networkPolicy, pod, workload } from '../support/policy-objects.js';
+import { compilePolicies, diffPolicies } from '../../../src/policy/index.js';
+import { problemsOf } from '../../support/inputs.js';
+import { inNamespace, modelOf, networkPolicy, pod, workload } from '../../support/policy-objects.js';
 
 const model = modelOf([
   workload('shop/frontend'),

@@ -1,6 +1,6 @@
 // A diff skips the endpoints whose policies look the same in both models. It must see every field of a rule.
 import { expect, test } from 'vitest';
-import { diffPolicies } from '../../src/policy/index.js';
+import { diffPolicies } from '../../../src/policy/index.js';
 import {
   adminPolicy,
   app,
@@ -9,7 +9,7 @@ import {
   networkPolicy,
   node,
   pod,
-} from '../support/policy-objects.js';
+} from '../../support/policy-objects.js';
 
 const PORTS = [
   { name: 'sql', containerPort: 5432 },

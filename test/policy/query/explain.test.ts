@@ -8,7 +8,7 @@ import {
   networkPolicy,
   pod,
   workload,
-} from '../support/policy-objects.js';
+} from '../../support/policy-objects.js';
 
 const ENDS = [workload('shop/web'), workload('shop/db'), workload('ops/backup')];
 const db = (...ingress: object[]) => networkPolicy('shop/db', { podSelector: app('db'), ingress });

@@ -6,9 +6,9 @@ import {
   diffToMermaid,
   formatPorts,
   type PortRanges,
-} from '../../src/policy/index.js';
-import { problemsOf } from '../support/inputs.js';
-import { ALL, modelOf, NONE, tcp, workload } from '../support/policy-objects.js';
+} from '../../../src/policy/index.js';
+import { problemsOf } from '../../support/inputs.js';
+import { ALL, modelOf, NONE, tcp, workload } from '../../support/policy-objects.js';
 
 const WEB = 'Deployment/shop/web';
 const DB = 'StatefulSet/data/db';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { collectResources, type InputProblem } from '../../src/core/index.js';
-import { compilePolicies } from '../../src/policy/index.js';
-import { problemsOf } from '../support/inputs.js';
+import { collectResources, type InputProblem } from '../../../src/core/index.js';
+import { compilePolicies } from '../../../src/policy/index.js';
+import { problemsOf } from '../../support/inputs.js';
 import {
   ALL,
   adminPolicy,
@@ -14,7 +14,7 @@ import {
   pod,
   tcp,
   workload,
-} from '../support/policy-objects.js';
+} from '../../support/policy-objects.js';
 
 const PAIR = [workload('x/a'), workload('x/b')];
 const EVERY_POD = [{ namespaces: {} }];

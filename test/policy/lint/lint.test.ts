@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { collectResources } from '../../src/core/index.js';
-import { lintPolicies } from '../../src/policy/index.js';
+import { collectResources } from '../../../src/core/index.js';
+import { lintPolicies } from '../../../src/policy/index.js';
 import {
   adminPolicy,
   app,
@@ -11,7 +11,7 @@ import {
   networkPolicy,
   node,
   workload,
-} from '../support/policy-objects.js';
+} from '../../support/policy-objects.js';
 
 const APP = [
   namespace('shop', { env: 'prod' }),

@@ -1,8 +1,8 @@
 // test/inputs has the forms and mutations that every module must take. These are what is special here.
 import { expect, test } from 'vitest';
-import { compilePolicies, lintPolicies } from '../../src/policy/index.js';
-import { problemsOf } from '../support/inputs.js';
-import { ALL, app, NONE, networkPolicy, pod, tcp, workload } from '../support/policy-objects.js';
+import { compilePolicies, lintPolicies } from '../../../src/policy/index.js';
+import { problemsOf } from '../../support/inputs.js';
+import { ALL, app, NONE, networkPolicy, pod, tcp, workload } from '../../support/policy-objects.js';
 
 const workloads = [workload('x/a'), workload('x/b')];
 
