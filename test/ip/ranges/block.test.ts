@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { AddressSet, ipBlockToCidrs } from '../../src/ip/index.js';
+import { AddressSet, ipBlockToCidrs } from '../../../src/ip/index.js';
 
 // Addresses at which a signed or an unsigned word wraps, and their neighbours.
 const ADDRESSES = [

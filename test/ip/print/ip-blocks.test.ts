@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { AddressSet, ipsetEntries, validateIpBlock } from '../../src/ip/index.js';
-import { cidrsOf, ruleArbitrary } from '../support/ip-oracle.js';
+import { AddressSet, ipsetEntries, validateIpBlock } from '../../../src/ip/index.js';
+import { cidrsOf, ruleArbitrary } from '../../support/ip-oracle.js';
 
 const { from, fromIpBlocks } = AddressSet;
 

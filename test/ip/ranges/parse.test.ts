@@ -1,8 +1,8 @@
 import { isIP } from 'node:net';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parsePrefix, parseWords } from '../../src/ip/ranges/parse.js';
-import { fixture } from '../support/fixtures.js';
+import { parsePrefix, parseWords } from '../../../src/ip/ranges/parse.js';
+import { fixture } from '../../support/fixtures.js';
 
 /** The API server's grammar is Node's, but for leading zeros (and zones, which no edit here makes). */
 function bitsOf(address: string): number | undefined {
