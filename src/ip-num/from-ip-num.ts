@@ -2,17 +2,7 @@ import type { AbstractIPNum, IPv4, IPv4CidrRange, IPv6, IPv6CidrRange, Pool, Ran
 import { isFields } from '../internal/data/values.js';
 import { readArgument, readEach, requireIterable } from '../internal/read/arguments.js';
 import type { FieldPath } from '../internal/read/field-path.js';
-import {
-  type AddressSet,
-  addWrittenRange,
-  fromBigInt,
-  newRangeLists,
-  type PerFamily,
-  type RangeList,
-  setOfEdges,
-  uniteRangeLists,
-  type Words,
-} from '../ip/internal.js';
+import { type AddressSet, AddressSetBuilder, type IpFamily, type NumericAddress } from '../ip/internal.js';
 
 /** One of ip-num's objects that stands for addresses. */
 export type IpNumValue =
@@ -24,9 +14,9 @@ export type IpNumValue =
   | Pool<RangedSet<IPv4> | RangedSet<IPv6>>;
 
 const EXPECTED = "one of ip-num's addresses, CIDR ranges, RangedSets or Pools";
-const WIDTHS_BY_TYPE = /* @__PURE__ */ new Map<unknown, number>([
-  ['IPv4', 1],
-  ['IPv6', 4],
+const FAMILIES_BY_TYPE = /* @__PURE__ */ new Map<unknown, { family: IpFamily; bits: number }>([
+  ['IPv4', { family: 'ipv4', bits: 32 }],
+  ['IPv6', { family: 'ipv6', bits: 128 }],
 ]);
 
 /**
@@ -36,40 +26,40 @@ const WIDTHS_BY_TYPE = /* @__PURE__ */ new Map<unknown, number>([
  * @example fromIpNum(RangedSet.fromRangeString('10.0.0.1-10.0.0.3')).toCidrs() // ['10.0.0.1/32', '10.0.0.2/31']
  */
 export function fromIpNum(values: IpNumValue | Iterable<IpNumValue>): AddressSet {
-  const lists = newRangeLists();
+  const builder = new AddressSetBuilder();
   readArgument(values, 'values', (at) => {
     // A range is itself iterable, address by address, so it must be recognised first.
-    if (readValue(values, at, lists)) return;
+    if (readValue(values, at, builder)) return;
     requireIterable(values, 'values', `${EXPECTED}, or a list of them`);
     readEach(values as Iterable<unknown>, at, (value, index) => {
-      if (!readValue(value, at.in(index), lists)) at.in(index).wrongType(EXPECTED, value);
+      if (!readValue(value, at.in(index), builder)) at.in(index).wrongType(EXPECTED, value);
     });
   });
-  return setOfEdges(uniteRangeLists(lists));
+  return builder.build();
 }
 
-/** Adds a value if it is ip-num's. It is known by its shape, since it may be from another copy of ip-num. */
-function readValue(value: unknown, at: FieldPath, lists: PerFamily<RangeList>): boolean {
+/** Adds a value if it is ip-num's. It is recognised by its methods, since it may be from another copy of ip-num. */
+function readValue(value: unknown, at: FieldPath, builder: AddressSetBuilder): boolean {
   const ranges = call(value, 'getRanges');
-  if (Array.isArray(ranges)) return ranges.every((range) => readRange(range, at, lists));
-  return readRange(value, at, lists);
+  if (Array.isArray(ranges)) return ranges.every((range) => readRange(range, at, builder));
+  return readRange(value, at, builder);
 }
 
-function readRange(value: unknown, at: FieldPath, lists: PerFamily<RangeList>): boolean {
-  const first = wordsOf(call(value, 'getFirst') ?? value);
-  const last = wordsOf(call(value, 'getLast') ?? value);
+function readRange(value: unknown, at: FieldPath, builder: AddressSetBuilder): boolean {
+  const first = readAddress(call(value, 'getFirst') ?? value);
+  const last = readAddress(call(value, 'getLast') ?? value);
   if (first === undefined || last === undefined) return false;
-  const expected = addWrittenRange(lists, first, last);
+  const expected = builder.addRange(first, last);
   if (expected) at.report('invalid-value', `expected ${expected}`);
   return true;
 }
 
-/** An address's words. An AS number has the same shape, but another `type`. */
-function wordsOf(address: unknown): Words | undefined {
-  const width = isFields(address) ? WIDTHS_BY_TYPE.get(address.type) : undefined;
+/** Reads ip-num's address. It checks `type`, since an AS number has the same methods. */
+function readAddress(address: unknown): NumericAddress | undefined {
+  const type = isFields(address) ? FAMILIES_BY_TYPE.get(address.type) : undefined;
   const value = call(address, 'getValue');
-  if (width === undefined || typeof value !== 'bigint') return undefined;
-  return BigInt.asUintN(width * 32, value) === value ? fromBigInt(value, width) : undefined;
+  if (type === undefined || typeof value !== 'bigint') return undefined;
+  return BigInt.asUintN(type.bits, value) === value ? { family: type.family, value } : undefined;
 }
 
 function call(value: unknown, name: string): unknown {

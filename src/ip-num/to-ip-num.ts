@@ -3,15 +3,12 @@
 import { IPv4, IPv4CidrRange, IPv4Prefix, IPv6, IPv6CidrRange, IPv6Prefix, RangedSet } from 'ip-num';
 import {
   type AddressSet,
-  combine,
-  DIFFERENCE,
-  type Edges,
-  forEachPrefix,
-  forEachRange,
-  isMapped,
-  MAPPED,
+  isMappedRange,
+  mapPrefixes,
+  type NumericRange,
+  rangesOf,
   requireSet,
-  toBigInt,
+  withoutMapped,
 } from '../ip/internal.js';
 
 /**
@@ -23,16 +20,19 @@ export function toIpNumCidrs(set: AddressSet): {
   readonly ipv4: IPv4CidrRange[];
   readonly ipv6: IPv6CidrRange[];
 } {
-  const edges = requireSet(set, 'set');
-  const ipv4: IPv4CidrRange[] = [];
-  const ipv6: IPv6CidrRange[] = [];
-  forEachPrefix(edges.ipv4, 1, 0, (first, length) => {
-    ipv4.push(new IPv4CidrRange(IPv4.fromNumber(toBigInt(first)), IPv4Prefix.fromNumber(BigInt(length))));
-  });
-  forEachPrefix(edges.ipv6, 4, 0, (first, length) => {
-    ipv6.push(new IPv6CidrRange(IPv6.fromBigInt(toBigInt(first)), IPv6Prefix.fromNumber(BigInt(length))));
-  });
-  return { ipv4, ipv6 };
+  requireSet(set, 'set');
+  return {
+    ipv4: mapPrefixes(
+      set,
+      'ipv4',
+      (first, length) => new IPv4CidrRange(IPv4.fromNumber(first), IPv4Prefix.fromNumber(BigInt(length))),
+    ),
+    ipv6: mapPrefixes(
+      set,
+      'ipv6',
+      (first, length) => new IPv6CidrRange(IPv6.fromBigInt(first), IPv6Prefix.fromNumber(BigInt(length))),
+    ),
+  };
 }
 
 /**
@@ -44,17 +44,15 @@ export function toIpNumRanges(set: AddressSet): {
   readonly ipv4: RangedSet<IPv4>[];
   readonly ipv6: RangedSet<IPv6>[];
 } {
-  const edges = requireSet(set, 'set');
-  const ipv4: RangedSet<IPv4>[] = [];
-  const ipv6: RangedSet<IPv6>[] = [];
-  forEachRange(edges.ipv4, 1, (first, last) => {
-    ipv4.push(new RangedSet(IPv4.fromNumber(toBigInt(first)), IPv4.fromNumber(toBigInt(last))));
-  });
-  forEachRange(edges.ipv6, 4, (first, last) => {
-    if (isMapped(first) && isMapped(last)) return;
-    ipv6.push(new RangedSet(IPv6.fromBigInt(toBigInt(first)), IPv6.fromBigInt(toBigInt(last))));
-  });
-  return { ipv4, ipv6 };
+  requireSet(set, 'set');
+  return {
+    ipv4: rangesOf(set, 'ipv4').map(
+      ({ first, last }) => new RangedSet(IPv4.fromNumber(first), IPv4.fromNumber(last)),
+    ),
+    ipv6: rangesOf(set, 'ipv6')
+      .filter((range) => !isMappedRange(range))
+      .map(({ first, last }) => new RangedSet(IPv6.fromBigInt(first), IPv6.fromBigInt(last))),
+  };
 }
 
 /**
@@ -65,18 +63,15 @@ export function toIpNumRanges(set: AddressSet): {
  */
 export function toIpNumAddresses(set: AddressSet): IterableIterator<IPv4 | IPv6> {
   // Not a generator itself, so that a bad argument throws here and not at the first step.
-  const { ipv4, ipv6 } = requireSet(set, 'set');
-  return addressesIn(ipv4, combine(ipv6, MAPPED, 4, DIFFERENCE));
+  return addressesIn(withoutMapped(requireSet(set, 'set')));
 }
 
-function* addressesIn(ipv4: Edges, ipv6: Edges): IterableIterator<IPv4 | IPv6> {
-  for (const value of numbersIn(ipv4, 1)) yield IPv4.fromNumber(value);
-  for (const value of numbersIn(ipv6, 4)) yield IPv6.fromBigInt(value);
+function* addressesIn(set: AddressSet): IterableIterator<IPv4 | IPv6> {
+  for (const value of numbersIn(rangesOf(set, 'ipv4'))) yield IPv4.fromNumber(value);
+  for (const value of numbersIn(rangesOf(set, 'ipv6'))) yield IPv6.fromBigInt(value);
 }
 
-/** Not by ip-num's own iterator, which steps past a range's end, and so throws at a family's last address. */
-function* numbersIn(edges: Edges, width: number): IterableIterator<bigint> {
-  const ranges: [first: bigint, last: bigint][] = [];
-  forEachRange(edges, width, (first, last) => ranges.push([toBigInt(first), toBigInt(last)]));
-  for (const [first, last] of ranges) for (let value = first; value <= last; value++) yield value;
+/** Replaces ip-num's own iterator, which steps past the end of a range and so throws at a family's last address. */
+function* numbersIn(ranges: readonly NumericRange[]): IterableIterator<bigint> {
+  for (const { first, last } of ranges) for (let value = first; value <= last; value++) yield value;
 }

@@ -48,7 +48,7 @@ export const AN_ADDRESS = 'an address, such as "10.0.0.1" or "2001:db8::1"';
 export class AddressSet {
   private constructor(edges: SetEdges) {
     if (!isSetEdges(edges)) throw badArgument('', 'a call of AddressSet.from, not "new AddressSet"', edges);
-    (this as Holder).edges = edges;
+    (this as SetWithEdges).edges = edges;
   }
 
   /**
@@ -63,7 +63,7 @@ export class AddressSet {
 
   /**
    * What a rule's ipBlocks allow. An `except` takes away from its own block only, so another block may
-   * allow the address again. Throws for just what the API server refuses.
+   * allow the address again. Throws only for what the API server refuses.
    *
    * @example AddressSet.fromIpBlocks({ cidr: '10.0.0.0/8', except: ['10.1.0.0/16'] }).has('10.1.2.3') // false
    */
@@ -73,17 +73,17 @@ export class AddressSet {
 
   /** The addresses that are in either set. */
   union(other: AddressSet): AddressSet {
-    return new AddressSet(combineSets(edgesOf(this), requireSet(other, 'other'), UNION));
+    return new AddressSet(combineSets(edgesOf(this), edgesOf(requireSet(other, 'other')), UNION));
   }
 
   /** The addresses that are in both sets. */
   intersect(other: AddressSet): AddressSet {
-    return new AddressSet(combineSets(edgesOf(this), requireSet(other, 'other'), INTERSECTION));
+    return new AddressSet(combineSets(edgesOf(this), edgesOf(requireSet(other, 'other')), INTERSECTION));
   }
 
   /** The addresses of this set that are not in the other. */
   subtract(other: AddressSet): AddressSet {
-    return new AddressSet(combineSets(edgesOf(this), requireSet(other, 'other'), DIFFERENCE));
+    return new AddressSet(combineSets(edgesOf(this), edgesOf(requireSet(other, 'other')), DIFFERENCE));
   }
 
   /**
@@ -96,8 +96,8 @@ export class AddressSet {
   }
 
   /**
-   * Whether the set holds an address. An IPv4-mapped address asks about the IPv4 one. Text that is no
-   * address throws, and so does a CIDR: `contains` is for those.
+   * Whether the set holds an address. An IPv4-mapped address asks about the IPv4 one. Throws for text
+   * that is not an address. For a CIDR, use `contains`.
    *
    * @example AddressSet.from('10.0.0.0/8').has('::ffff:10.0.0.1') // true
    */
@@ -110,7 +110,7 @@ export class AddressSet {
 
   /** Whether every address of the other set is in this one. */
   contains(other: AddressSet): boolean {
-    return hasNoEdges(combineSets(requireSet(other, 'other'), edgesOf(this), DIFFERENCE));
+    return hasNoEdges(combineSets(edgesOf(requireSet(other, 'other')), edgesOf(this), DIFFERENCE));
   }
 
   /** Whether the sets share an address. */
@@ -120,7 +120,7 @@ export class AddressSet {
 
   /** Whether the sets have the same addresses. */
   equals(other: AddressSet): boolean {
-    const theirs = requireSet(other, 'other');
+    const theirs = edgesOf(requireSet(other, 'other'));
     return FAMILIES.every((family) => areEqual(edgesOf(this)[family], theirs[family]));
   }
 
@@ -170,7 +170,7 @@ export class AddressSet {
   }
 
   /**
-   * Few ipBlocks that allow just this set, for the peers of one rule. The list is never empty, since a rule
+   * Few ipBlocks that allow exactly this set, as the peers of one rule. The list is never empty, since a rule
    * with no peers allows everyone: an empty set gives one block whose excepts leave nothing.
    *
    * @example AddressSet.from(['10.0.0.0/8', '::/0']).complement().toIpBlocks()
@@ -195,30 +195,30 @@ export class AddressSet {
     return `AddressSet { ${shorten(this.toCidrs().join(', '), 1000)} }`;
   }
 
-  /** Names the class, whatever a bundler calls it. */
+  /** The name of the class, which stays the same if a bundler renames it. */
   get [Symbol.toStringTag](): string {
     return 'AddressSet';
   }
 }
 
 /**
- * What a set holds, kept out of its public type. It is an ordinary property and not a `#private` one, so that
- * deep equality tells sets apart, and so that a second copy of the package (a program may both import and
- * require it) can read our sets. If the form of the edges ever changes, so must this name.
+ * A set with its `edges`, which the public type hides. The property is not `#private`, for two reasons: deep
+ * equality must tell sets apart, and a second copy of the package must be able to read our sets, since a program
+ * may both import and require it. If the format of the edges changes, rename the property.
  */
-type Holder = AddressSet & { edges?: SetEdges };
+type SetWithEdges = AddressSet & { edges?: SetEdges };
 
 export function edgesOf(set: AddressSet): SetEdges {
-  return (set as Required<Holder>).edges;
+  return (set as Required<SetWithEdges>).edges;
 }
 
 export function setOfEdges(edges: SetEdges): AddressSet {
   return new (AddressSet as unknown as new (edges: SetEdges) => AddressSet)(edges);
 }
 
-/** The edges of an argument that must be a set. */
-export function requireSet(value: unknown, path: string): SetEdges {
-  if (isAddressSet(value)) return edgesOf(value);
+/** An argument that must be a set. */
+export function requireSet(value: unknown, path: string): AddressSet {
+  if (isAddressSet(value)) return value;
   throw badArgument(path, 'an AddressSet, as AddressSet.from makes', value);
 }
 
@@ -228,7 +228,7 @@ export function requireBlocksOrSet(value: unknown): SetEdges {
 }
 
 function isAddressSet(value: unknown): value is AddressSet {
-  const candidate = value as Holder | null | undefined;
+  const candidate = value as SetWithEdges | null | undefined;
   return isSetEdges(candidate?.edges) && candidate[Symbol.toStringTag] === 'AddressSet';
 }
 

@@ -1,7 +1,16 @@
 // What other modules may import. It is not public API.
 export { AddressSet, edgesOf, requireSet, setOfEdges } from './address-set.js';
-export { coveringBlock, onlyFamily } from './cover.js';
-export { findAddress, type NumericRange, printRange, splitAddressSpace } from './numeric-ranges.js';
+export {
+  AddressSetBuilder,
+  findAddress,
+  isMappedRange,
+  mapPrefixes,
+  type NumericAddress,
+  type NumericRange,
+  printRange,
+  rangesOf,
+  splitAddressSpace,
+} from './numeric-ranges.js';
 export { forEachPrefix } from './print/cidrs.js';
 export { printAddress, printPrefix } from './print/print.js';
 export { combine, DIFFERENCE, type Edges, forEachRange, MAPPED } from './ranges/edges.js';
@@ -32,3 +41,4 @@ export {
   readIpBlock,
   uniteSets,
 } from './read-ip.js';
+export { coveringBlock, onlyFamily, withoutMapped } from './set-parts.js';

@@ -12,7 +12,7 @@ import { readSetNames, type SetNames } from './set-names.js';
 export interface IpsetEntry {
   /** Canonical, and never a `/0`. */
   readonly cidr: string;
-  /** Whether an address that this entry decides misses the set. */
+  /** If true, an address whose longest match is this entry is not in the set. */
   readonly nomatch: boolean;
 }
 
@@ -36,8 +36,8 @@ const SET_NAME: Format = {
 };
 
 /**
- * The most that ipset takes. It is only a cap, and costs no memory. It must not follow the number of
- * entries, because `create -exist` fails on a set whose `maxelem` is different.
+ * The largest `maxelem` that ipset accepts. It is only a cap, and costs no memory. It must not depend on the
+ * number of entries, because `create -exist` fails on a set whose `maxelem` is different.
  */
 const MAX_ELEMENTS = 4_294_967_295;
 
@@ -45,8 +45,8 @@ const IPSET_FAMILIES: PerFamily<string> = { ipv4: 'inet', ipv6: 'inet6' };
 
 /**
  * The fewest `hash:net` entries for what a rule's ipBlocks allow, ascending, each before those inside it.
- * They come from the addresses and not from the blocks, so no `nomatch` shadows another block's allow, and
- * there may be a `nomatch` where no block has an `except`.
+ * They are computed from the allowed addresses, so a `nomatch` never hides what another block allows. There
+ * may be a `nomatch` where no block has an `except`.
  *
  * @example ipsetEntries({ cidr: '10.0.0.0/8', except: ['10.1.0.0/16'] }).ipv4
  * // [{ cidr: '10.0.0.0/8', nomatch: false }, { cidr: '10.1.0.0/16', nomatch: true }]
@@ -58,7 +58,7 @@ export function ipsetEntries(blocks: IpBlocks | AddressSet): PerFamily<IpsetEntr
 
 /**
  * Text for `ipset restore` that makes the named sets hold what a rule's ipBlocks allow. It fills a spare set
- * and swaps it in, so no packet meets a half-filled one. It can be run again, also after it was cut short.
+ * and swaps it in, so no packet is matched against a half-filled set. It can be run again, also after it was cut short.
  *
  * @example ipsetRestoreScript({ cidr: '10.0.0.0/8' }, { sets: { ipv4: 'web' } }).includes('swap web~ web') // true
  */
@@ -93,7 +93,10 @@ function entriesOf(edges: Edges, width: number): IpsetEntry[] {
   }));
 }
 
-/** No name that we take has a "~". A name with no room for one gives its end up for a hash (FNV-1a). */
+/**
+ * The name of the set to fill before the swap. It has a "~", which users' names cannot have. If the name is too
+ * long to add one, its end is replaced by a hash (FNV-1a).
+ */
 function spareName(name: string): string {
   if (name.length < MAX_NAME_LENGTH) return `${name}~`;
   let hash = 0x811c9dc5;

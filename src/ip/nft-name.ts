@@ -1,6 +1,6 @@
 import type { Format } from '../internal/kube/formats.js';
 
-/** nft has no way to quote the name of a table or set, so a name must be a plain word that is no keyword. */
+/** nft has no way to quote the name of a table or set, so a name must be a plain word and not a keyword. */
 export const NFT_NAME: Format = {
   expected:
     'a name that is no keyword of nft: at most 255 letters, digits, "_", ".", "/" and "-", starting with a letter or "_"',

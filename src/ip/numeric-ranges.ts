@@ -6,7 +6,7 @@ import { printAddress, printPrefix } from './print/print.js';
 import { forEachRange } from './ranges/edges.js';
 import { type IpFamily, widthOf } from './ranges/family.js';
 import { newRangeLists, uniteRangeLists } from './ranges/range-list.js';
-import { fromBigInt, prefixLengthOf, toBigInt, type Words } from './ranges/words.js';
+import { fromBigInt, isMapped, prefixLengthOf, toBigInt, type Words } from './ranges/words.js';
 import { addWrittenRange } from './read/read-entries.js';
 import type { Address } from './read-ip.js';
 
@@ -89,6 +89,11 @@ export function printRange({ family, first, last }: NumericRange): string {
   const high = wordsOf({ family, value: last });
   const length = prefixLengthOf(low, high);
   return length === undefined ? `${printAddress(low)}-${printAddress(high)}` : printPrefix(low, length);
+}
+
+/** Whether a range lies within `::ffff:0:0/96`, where Kubernetes reads an IPv6 address as an IPv4 one. */
+export function isMappedRange({ family, first, last }: NumericRange): boolean {
+  return [first, last].every((value) => isMapped(wordsOf({ family, value })));
 }
 
 /** Gathers ranges in any order into one set. It reads IPv4-mapped addresses as `AddressSet.from` does. */

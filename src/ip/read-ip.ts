@@ -1,4 +1,4 @@
-// What other modules use of this one: reading addresses inside objects, and asking sets about them.
+// For other modules: reads addresses inside objects, and looks them up in sets.
 
 import type { Step } from '../internal/data/describe.js';
 import type { FieldPath } from '../internal/read/field-path.js';
@@ -21,15 +21,15 @@ export interface Address {
   readonly words: Words;
 }
 
-/** The addresses of the ipBlock at `at`; nothing if the API server would refuse it. */
+/** The addresses of the ipBlock at `at`, or `undefined` if the API server would refuse it. */
 export function readIpBlock(value: unknown, at: FieldPath): AddressSet | undefined {
   const edges = readBlock(value, at);
   return edges && setOfEdges(edges);
 }
 
 /**
- * The addresses of the CIDR at `at`, which is required; nothing if it is refused. `sloppy` takes what an
- * ipBlock does. `strict` takes what CEL's `isCIDR` does: host bits, but no leading zeros and nothing mapped.
+ * The addresses of the required CIDR at `at`, or `undefined` if it is invalid. `sloppy` accepts what an ipBlock
+ * does. `strict` accepts what CEL's `isCIDR` does: host bits, but no leading zeros or IPv4-mapped address.
  */
 export function readCidr(
   value: unknown,

@@ -74,13 +74,13 @@ test('CIDRs mean the rule, are canonical and ascending, and no two could be one'
     expect(nets.map((net) => netText({ ...net, first: net.first - (net.first % sizeOf(net)) }))).toEqual(
       cidrs,
     );
-    const faulty = nets.slice(1).filter((net, index) => {
+    const wrong = nets.slice(1).filter((net, index) => {
       const before = nets[index]!;
       if (before.bits !== net.bits) return before.bits > net.bits;
       const areHalves = before.length === net.length && (before.first ^ net.first) === sizeOf(net);
       return areHalves || before.first + sizeOf(before) > net.first;
     });
-    expect(faulty).toEqual([]);
+    expect(wrong).toEqual([]);
   });
   fc.assert(property, { seed: 3 });
 });

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { validateIpBlock } from '../../src/ip/index.js';
 import { fixture } from '../support/fixtures.js';
 
-test.each<any>(fixture('ip/spellings.json'))('judges $block as the API server does', (recorded) => {
+test.each<any>(fixture('ip/spellings.json'))('validates $block as the API server does', (recorded) => {
   const { block, problems = [], strictAccepts = false } = recorded;
   expect(validateIpBlock(block).map(({ path }) => path)).toEqual(problems);
   expect(validateIpBlock(block, { strict: true }).length === 0).toBe(strictAccepts);

@@ -41,7 +41,7 @@ export function forEachPrefix(
       // The widest prefix that starts here and stops short of the range's end.
       const fitting = isOpen ? minLength : sharedBits(first, 0, ends, end, width) + 1;
       const length = Math.max(alignedLength(first, 0, width), fitting);
-      // Whoever read a mapped prefix back would take it for IPv4 addresses.
+      // Skip an IPv4-mapped prefix: Kubernetes would read it back as IPv4 addresses.
       if (length < 96 || !isMapped(first)) visit(first, length);
       stepOver(first, 0, length);
     } while (compare(first, 0, ends, end, width) !== 0);

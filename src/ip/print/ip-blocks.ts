@@ -10,9 +10,9 @@ export interface CanonicalIpBlock {
   readonly except?: string[];
 }
 
-/** Few ipBlocks whose union is the set, and never none. */
+/** A short list of ipBlocks whose union is the set. It is never empty. */
 export function printIpBlocks(set: SetEdges): CanonicalIpBlock[] {
-  // An ipBlock can cover all of the mapped addresses, but can name no part of them.
+  // A wider IPv6 block can include all IPv4-mapped addresses. No block can include only some of them.
   const holdsMapped = combine(MAPPED, set.ipv6, 4, DIFFERENCE).length === 0;
   const ipv6 = holdsMapped ? set.ipv6 : combine(set.ipv6, MAPPED, 4, DIFFERENCE);
   const blocks = blocksOfFamily(set.ipv4, 1).concat(blocksOfFamily(ipv6, 4));

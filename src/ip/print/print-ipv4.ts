@@ -1,4 +1,4 @@
-// A prefix is a head of whole octets, such as "10.1.", and one of 2,041 tails, such as "128.0/17".
+// A prefix is printed as a head of whole octets, such as "10.1.", and one of 2,041 tails, such as "128.0/17".
 
 import { lazy } from '../../internal/data/lazy.js';
 import type { Edges } from '../ranges/edges.js';
@@ -26,9 +26,9 @@ export function printedLength(address: number): number {
   return length;
 }
 
-/** The fewest CIDRs of a set. It is `forEachPrefix` for one word, which needs no arrays. */
+/** The fewest CIDRs of a set. It walks as `forEachPrefix` does, with one number for each address. */
 export function printIpv4Cidrs(edges: Edges, minLength: number): string[] {
-  // Growing the list would cost more than counting first.
+  // Counting the CIDRs first is faster than growing the array.
   const cidrs = new Array<string>(countCidrs(edges));
   let count = 0;
   const pieces = getPieces();
@@ -42,7 +42,7 @@ export function printIpv4Cidrs(edges: Edges, minLength: number): string[] {
       const length = Math.max(aligned, end === 0 ? minLength : Math.clz32(first ^ end) + 1);
       if (length <= 8) cidrs[count++] = printTail(pieces, first, length);
       else {
-        // The head's octets behind a 1 bit, which tells heads of different lengths apart.
+        // The key is a 1 bit and then the head's octets, so heads of different lengths have different keys.
         const headBits = (length - 1) & 24;
         const key = (1 << headBits) | (first >>> (32 - headBits));
         if (key !== headKey) head = printHead(pieces, first, length);
@@ -56,16 +56,16 @@ export function printIpv4Cidrs(edges: Edges, minLength: number): string[] {
 }
 
 /**
- * CIDRs grow up to a range's roundest address and shrink after it, one for each set bit of the two
- * distances. This misses only a /0, for which the list does grow.
+ * How many CIDRs a set needs. Split a range at its address with the most trailing zero bits: each part needs
+ * one CIDR for each set bit of its size. A /0 is not counted, so the caller's array grows for it.
  */
 function countCidrs(edges: Edges): number {
   let count = 0;
   for (let at = 0; at < edges.length; at += 2) {
     const first = edges[at] as number;
     const end = at + 1 < edges.length ? (edges[at + 1] as number) : 0;
-    const roundest = end & (-0x80000000 >> Math.clz32(first ^ end));
-    count += countBits((roundest - first) | 0) + countBits(end ^ roundest);
+    const split = end & (-0x80000000 >> Math.clz32(first ^ end));
+    count += countBits((split - first) | 0) + countBits(end ^ split);
   }
   return count;
 }
@@ -82,7 +82,7 @@ function printTail({ tails }: Pieces, first: number, length: number): string {
   return tails[tailIndex(headBits, length - headBits, (first >>> (24 - headBits)) & 255)] as string;
 }
 
-/** Where the tail is that follows a head, and fixes the first `bits` bits of the next octet. */
+/** The index in `tails` for a head of `headBits` bits, followed by the first `bits` bits of `octet`. */
 function tailIndex(headBits: number, bits: number, octet: number): number {
   return headBits * 64 + ((256 + octet) >> (8 - bits));
 }

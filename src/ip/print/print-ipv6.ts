@@ -1,9 +1,9 @@
-// A prefix is a head, such as "2001:db8:", its last group that is not zero, and a tail, such as "::/48".
+// A prefix is printed as a head, such as "2001:db8:", its last group that is not zero, and a tail, such as "::/48".
 
 import { lazy } from '../../internal/data/lazy.js';
 import { alignedLength, groupAt, setAddress, sharedBits, type Words } from '../ranges/words.js';
 
-/** The head that was printed last, which the next prefix of an ascending list mostly shares. */
+/** The head that was printed last. In an ascending list, the next prefix usually has the same one. */
 export interface Ipv6Head {
   readonly pieces: Pieces;
   readonly address: number[];

@@ -2,12 +2,13 @@ import type { PerFamily } from './family.js';
 import { addressBefore, compare, countUpTo, pushAddress, type Words, ZERO } from './words.js';
 
 /**
- * The one normal form of a set within a family: the addresses at which membership flips, ascending.
+ * How a set's addresses of one family are stored: each address at which a range starts or ends, ascending.
+ * A range includes its start and excludes its end. Equal sets have equal edges.
  *
  *     set    ....#####....########
  *     edges      ^    ^   ^
  *
- * An odd count means "to the last address", so no edge ever needs a 33rd or 129th bit.
+ * With an odd count, the last range runs to the family's last address. So no edge needs a 33rd or 129th bit.
  */
 export type Edges = Words;
 
@@ -19,7 +20,7 @@ export const NO_EDGES: Edges = [];
 /** `::ffff:0:0/96`, the IPv6 addresses that Kubernetes reads as IPv4 ones. */
 export const MAPPED: Edges = [0, 0, 0xffff, 0, 0, 0, 0x1_0000, 0];
 
-/** A truth table. Bit 1 says to keep what is only in the first set, bit 2 only in the second, bit 3 in both. */
+/** A truth table. Bit 1 keeps addresses that are only in the first set, bit 2 only in the second, bit 3 in both. */
 export type Operation = typeof UNION | typeof INTERSECTION | typeof DIFFERENCE;
 export const UNION = 0b1110;
 export const INTERSECTION = 0b1000;
@@ -29,7 +30,7 @@ export function combineSets(a: SetEdges, b: SetEdges, operation: Operation): Set
   return { ipv4: combine(a.ipv4, b.ipv4, 1, operation), ipv6: combine(a.ipv6, b.ipv6, 4, operation) };
 }
 
-/** Walks the edges of both sets in order, and keeps those at which the operation's answer flips. */
+/** Walks the edges of both sets in order, and keeps those at which the operation's result changes. */
 export function combine(a: Edges, b: Edges, width: number, operation: Operation): Edges {
   const edges: number[] = [];
   let aAt = 0;

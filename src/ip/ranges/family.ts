@@ -9,14 +9,14 @@ export interface PerFamily<T> {
   readonly ipv6: T;
 }
 
-/** In the order of all output. */
+/** The families, in the order in which they are printed. */
 export const FAMILIES: readonly IpFamily[] = ['ipv4', 'ipv6'];
 
 export function perFamily<T>(make: (family: IpFamily) => T): PerFamily<T> {
   return { ipv4: make('ipv4'), ipv6: make('ipv6') };
 }
 
-/** `values[family]` for hot paths, where a computed key would cost a look-up. */
+/** The same as `values[family]`, without the slower look-up of a computed key. */
 export function ofFamily<T>(values: PerFamily<T>, family: IpFamily): T {
   return family === 'ipv4' ? values.ipv4 : values.ipv6;
 }

@@ -1,8 +1,9 @@
-// The fewest nested prefixes that describe a set when the longest match decides. This is routing-table
-// compression with two next hops, "in" and "out" (known as ORTC), in two passes over the prefix tree:
+// Finds the fewest nested prefixes that describe a set, when the longest matching prefix decides. This is
+// optimal routing-table compression (ORTC) with two next hops, IN and OUT, in two passes over the prefix tree:
 //
-//   up:   a uniform prefix wants its own verdict; a parent wants what its halves share, or else either.
-//   down: a prefix needs an entry only if the verdict that it inherits is not one that it wants.
+//   up:   find the hops that cost each prefix the fewest entries. A prefix that is all in the set or all out of
+//         it has one. Any other has those that its halves share, or both if they share none.
+//   down: give a prefix an entry only if the hop that it inherits is not among them.
 
 import type { Edges } from './edges.js';
 import {
@@ -17,7 +18,7 @@ import {
   ZERO,
 } from './words.js';
 
-/** Verdicts are bits, so that "what two share" is `&`. */
+/** Hops are bits, so `&` gives those that two prefixes share. */
 const OUT = 1;
 const IN = 2;
 const EITHER = OUT | IN;
@@ -27,20 +28,20 @@ export interface NestedPrefix {
   readonly length: number;
   /** Whether it allows its addresses, or takes them out of the entry around it. */
   readonly isIn: boolean;
-  /** The nearest entry around it, which has the other verdict. */
+  /** The nearest entry around it, whose `isIn` is the opposite. */
   readonly parent: NestedPrefix | undefined;
 }
 
 /**
- * Who reads the entries. ipset takes no `/0`. The API server reads `::ffff:0:0/96` as IPv4, so for it that
- * prefix gets no entry; the set must then hold all of it or none.
+ * The program that will read the entries. ipset refuses a `/0`. The API server reads `::ffff:0:0/96` as IPv4,
+ * so that prefix gets no entry, and the set must hold all of it or none.
  */
 export type Reader = 'ipset' | 'api-server';
 
 interface Node {
   readonly first: Words;
   readonly length: number;
-  readonly wants: number;
+  readonly bestHops: number;
   readonly lower: Node | undefined;
   readonly upper: Node | undefined;
 }
@@ -52,14 +53,14 @@ export function nestedPrefixes(edges: Edges, width: number, reader: Reader): Nes
   const tree = new PrefixTree(edges, width, reader);
   const zero = ZERO.slice(0, width);
   const root = tree.split(zero, 0, countUpTo(edges, zero, 0, 1), edges.length / width);
-  chooseEntries(reader === 'ipset' ? { ...root, wants: EITHER } : root, undefined, entries);
+  chooseEntries(reader === 'ipset' ? { ...root, bestHops: EITHER } : root, undefined, entries);
   return entries;
 }
 
 function chooseEntries(node: Node, around: NestedPrefix | undefined, entries: NestedPrefix[]): void {
   let nearest = around;
-  if ((node.wants & (around?.isIn ? IN : OUT)) === 0) {
-    nearest = { first: node.first, length: node.length, isIn: node.wants === IN, parent: around };
+  if ((node.bestHops & (around?.isIn ? IN : OUT)) === 0) {
+    nearest = { first: node.first, length: node.length, isIn: node.bestHops === IN, parent: around };
     entries.push(nearest);
   }
   if (node.lower) chooseEntries(node.lower, nearest, entries);
@@ -67,8 +68,8 @@ function chooseEntries(node: Node, around: NestedPrefix | undefined, entries: Ne
 }
 
 /**
- * Builds nodes. `from` and `to` number the edges that lie in a prefix, past its first address. So `from`
- * edges come before, and its parity is the verdict on that address.
+ * Builds the tree. The edges with indexes from `from` up to `to` lie within a prefix, after its first address.
+ * So the set holds that first address if `from` is odd.
  */
 class PrefixTree {
   constructor(
@@ -85,14 +86,14 @@ class PrefixTree {
       upperFrom > from && compare(this.edges, (upperFrom - 1) * this.width, middle, 0, this.width) === 0;
     const lower = this.build(first, length + 1, from, isEdge ? upperFrom - 1 : upperFrom);
     const upper = this.build(middle, length + 1, upperFrom, to);
-    const speaksForUpper = this.reader === 'api-server' && isMapped(middle);
-    const wants = speaksForUpper ? upper.wants : lower.wants & upper.wants || EITHER;
-    return { first, length, wants, lower, upper };
+    const isUpperMapped = this.reader === 'api-server' && isMapped(middle);
+    const bestHops = isUpperMapped ? upper.bestHops : lower.bestHops & upper.bestHops || EITHER;
+    return { first, length, bestHops, lower, upper };
   }
 
   private build(first: Words, length: number, from: number, to: number): Node {
-    const verdict = from % 2 === 1 ? IN : OUT;
-    if (from === to) return { first, length, wants: verdict, lower: undefined, upper: undefined };
+    const hop = from % 2 === 1 ? IN : OUT;
+    if (from === to) return { first, length, bestHops: hop, lower: undefined, upper: undefined };
     const { edges, width } = this;
     const at = from * width;
     const innerLength = Math.min(
@@ -101,11 +102,11 @@ class PrefixTree {
     );
     if ((to - from) % 2 === 1 || innerLength < length + 2) return this.split(first, length, from, to);
 
-    // The edges lie in one small prefix with the same verdict all around. Two levels above it every node
-    // wants that verdict, so the levels between, up to 126 for each IPv6 host, need no nodes.
+    // All the edges lie in one small prefix, and the addresses on both sides of it have the same hop. That is
+    // the best hop of every prefix two levels above it or more, so skip those levels: up to 126 for an IPv6 host.
     const innerFirst = edges.slice(at, at + width);
     clearHostBits(innerFirst, innerLength);
     const inner = this.split(innerFirst, innerLength, from, to);
-    return { first, length, wants: verdict, lower: inner, upper: undefined };
+    return { first, length, bestHops: hop, lower: inner, upper: undefined };
   }
 }

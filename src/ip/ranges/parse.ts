@@ -23,7 +23,7 @@ export function parsePrefix(text: string): Prefix | undefined {
   return parseIpv4Prefix(text) ?? parseIpv6Prefix(text);
 }
 
-/** Four octets and a length, in one pass: this is the most frequent text of all. */
+/** Reads four octets and a length in one pass. */
 function parseIpv4Prefix(text: string): Prefix | undefined {
   let word = 0;
   let octets = 0;
@@ -55,7 +55,7 @@ function parseIpv6Prefix(text: string): Prefix | undefined {
   }
   const address = scanIpv6(text, 0, slash);
   if (address === undefined || length > 128) return undefined;
-  // Host bits go first, so a mapped address with a length under 96 is no longer a mapped one.
+  // Host bits are cleared first, so a mapped address with a length under 96 is read as IPv6.
   clearHostBits(address, length);
   if (!isMapped(address)) return { family: 'ipv6', first: address, length, writtenLength: length };
   return { family: 'ipv4', first: unmap(address), length: length - 96, writtenLength: length };
@@ -155,7 +155,7 @@ function isDigit(code: number): boolean {
   return (code - DIGIT_0) >>> 0 < 10;
 }
 
-/** -1 for what is no hex digit. */
+/** The value of a hex digit, or -1 for any other character. */
 function hexValue(code: number): number {
   if (isDigit(code)) return code - DIGIT_0;
   const letter = (code | 0x20) - LETTER_A;

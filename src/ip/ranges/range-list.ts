@@ -5,8 +5,8 @@ import { sortRanges } from './sort-ranges.js';
 import { compare, isZero, pushAddress, setAddress, stepOver, type Words, ZERO } from './words.js';
 
 /**
- * Ranges of one family in any order, gathered so that they can be united with one sort. Each is its first
- * address and then the first after it, which is zero for a range that runs to the family's last address.
+ * Ranges of one family in any order, gathered so that they can be united with one sort. Each is two addresses:
+ * its first, and the one after its last. After the family's last address comes zero.
  */
 export type RangeList = number[];
 
@@ -38,7 +38,7 @@ function addEdges(ranges: RangeList, edges: Edges, width: number): void {
 
 export function edgesOfPrefix({ first, length }: Pick<Prefix, 'first' | 'length'>): Edges {
   const width = first.length;
-  // A literal has no spare room, as an array that is pushed to has.
+  // An array literal takes less memory than an array grown by `push`.
   const range = width === 1 ? [0, 0] : [0, 0, 0, 0, 0, 0, 0, 0];
   setAddress(range, 0, first, 0, width);
   setAddress(range, width, first, 0, width);
@@ -50,7 +50,7 @@ export function uniteRangeLists(lists: PerFamily<RangeList>): SetEdges {
   return { ipv4: uniteRanges(lists.ipv4, 1), ipv6: uniteRanges(lists.ipv6, 4) };
 }
 
-/** The edges of the union of the ranges. They are written over the list itself. */
+/** The edges of the union of the ranges. It overwrites `ranges`. */
 export function uniteRanges(ranges: RangeList, width: number): Edges {
   sortRanges(ranges, width);
   let lastEnd = -width;

@@ -2,7 +2,8 @@
 // of addresses is one flat array of them: no BigInt, and no object for each address. So an address is
 // passed as an array and the offset of its first word.
 //
-// Words are stored signed, as the bitwise operators give them, because engines keep those unboxed.
+// Words are stored signed, as the bitwise operators give them, because JavaScript engines store signed
+// 32-bit integers without allocating.
 
 /** One address, or many end to end. */
 export type Words = readonly number[];
@@ -45,7 +46,10 @@ export function setAddress(list: number[], to: number, words: Words, at: number,
   for (let word = 0; word < width; word++) list[to + word] = words[at + word] as number;
 }
 
-/** How many addresses of an ascending list are at or below this one, given that it is `from` to `to`. */
+/**
+ * How many addresses of an ascending list are at or below this one. The count must be known to lie between
+ * `from` and `to`. The binary search steps by arithmetic, since a branch would be mispredicted half the time.
+ */
 export function countUpTo(list: Words, address: Words, from: number, to: number): number {
   if (address.length === 1) return countWordsUpTo(list, wordAt(address, 0), from, to);
   let low = from;
@@ -58,7 +62,7 @@ export function countUpTo(list: Words, address: Words, from: number, to: number)
   return low;
 }
 
-/** Both searches step by arithmetic, since the processor would guess a branch wrong half the time. */
+/** `countUpTo` for IPv4. */
 function countWordsUpTo(list: Words, word: number, from: number, to: number): number {
   let low = from;
   for (let count = to - from; count > 0; count >>= 1) {
@@ -117,7 +121,7 @@ export function leadingBits(word: number, count: number): number {
   return count > 0 ? word & (-1 << (32 - count)) : 0;
 }
 
-/** Moves the first address of a prefix to the first after it. Past the family's last, that is zero. */
+/** Replaces the first address of a prefix by the address after its last. After the family's last comes zero. */
 export function stepOver(words: number[], at: number, length: number): void {
   let step = 1 << (-length & 31);
   for (let word = (length - 1) >> 5; word >= 0; word--) {

@@ -14,17 +14,12 @@ const BLOCK_FIELDS = ['cidr', 'except'];
 
 /** The addresses of an argument that is one ipBlock or a list of them. Throws what the API server refuses. */
 export function requireBlocks(blocks: unknown): SetEdges {
-  // One good block is the common call, and too quick to pay for the means of reporting.
-  const good = isFields(blocks) ? edgesOfBlock(blocks) : undefined;
-  return good ?? requireAnyBlocks(blocks);
+  // Most calls pass one valid block, so try that before setting up the reporting of problems.
+  const edges = isFields(blocks) ? edgesOfBlock(blocks) : undefined;
+  return edges ?? readArgument(blocks, undefined, (at) => readBlocks(blocks, at));
 }
 
-/** A function of its own, since a closure above would cost every call an allocation. */
-function requireAnyBlocks(blocks: unknown): SetEdges {
-  return readArgument(blocks, undefined, (at) => readBlocks(blocks, at));
-}
-
-/** The union of the good blocks. `refused` are spellings to report although they have a meaning. */
+/** The union of the valid blocks. `refused` lists spellings to report even though they can be read. */
 export function readBlocks(blocks: unknown, at: FieldPath, refused?: readonly Sloppiness[]): SetEdges {
   if (isFields(blocks)) return readBlock(blocks, at, refused) ?? newRangeLists();
   const lists = newRangeLists();
@@ -39,7 +34,7 @@ export function readBlocks(blocks: unknown, at: FieldPath, refused?: readonly Sl
   return uniteRangeLists(lists);
 }
 
-/** One block's `cidr` less its own `except`; nothing if any part of it is refused. */
+/** One block's `cidr` less its own `except`, or `undefined` if any part of it is invalid. */
 export function readBlock(
   value: unknown,
   at: FieldPath,
@@ -67,15 +62,15 @@ function reportBlock(
   // As on the API server, the excepts of a bad `cidr` go unchecked.
   if (cidr === undefined) return;
   readEach(excepts, at, (text, index) => {
-    const place = at.in('except').in(index);
-    const except = readPrefix(text, place, refused);
+    const item = at.in('except').in(index);
+    const except = readPrefix(text, item, refused);
     if (except && !isStrictlyInside(except, cidr)) {
-      place.report('invalid-value', explainOutside(String(text), except, cidr));
+      item.report('invalid-value', explainOutside(String(text), except, cidr));
     }
   });
 }
 
-/** The CIDR at `at`, which is required. One that is only sloppy is reported and still returned. */
+/** The CIDR at `at`, which is required. One with a `refused` spelling is reported and still returned. */
 export function readPrefix(
   value: unknown,
   at: FieldPath,

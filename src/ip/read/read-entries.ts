@@ -41,9 +41,9 @@ function readEntry(
   if (expected) at.in(index).invalid(expected, entry);
 }
 
-/** Adds a range whose ends may be IPv4-mapped. If they make no range, gives what was expected of them. */
+/** Adds a range whose ends may be IPv4-mapped. If they make no range, returns what was expected. */
 export function addWrittenRange(lists: PerFamily<RangeList>, from: Words, to: Words): string | undefined {
-  // `::/80` ends on a mapped address, so one such end does not make a range IPv4.
+  // A range is IPv4 only if both ends are: the IPv6 range `::/80` ends on a mapped address.
   const isIpv4 = unmap(from).length === 1 && unmap(to).length === 1;
   const first = isIpv4 ? unmap(from) : from;
   const last = isIpv4 ? unmap(to) : to;

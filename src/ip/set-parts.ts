@@ -1,7 +1,7 @@
 import { type AddressSet, edgesOf, setOfEdges } from './address-set.js';
 import { printCidrs } from './print/cidrs.js';
 import { printPrefix } from './print/print.js';
-import { combineSets, DIFFERENCE, NO_EDGES } from './ranges/edges.js';
+import { combineSets, DIFFERENCE, MAPPED, NO_EDGES } from './ranges/edges.js';
 import { type IpFamily, perFamily, widthOf } from './ranges/family.js';
 import { edgesOfPrefix } from './ranges/range-list.js';
 import { addressBefore, clearHostBits, sharedBits, ZERO } from './ranges/words.js';
@@ -9,6 +9,11 @@ import { addressBefore, clearHostBits, sharedBits, ZERO } from './ranges/words.j
 /** The addresses of a set that are of one family. */
 export function onlyFamily(set: AddressSet, family: IpFamily): AddressSet {
   return setOfEdges(perFamily((each) => (each === family ? edgesOf(set)[each] : NO_EDGES)));
+}
+
+/** A set without its IPv6 addresses in `::ffff:0:0/96`. */
+export function withoutMapped(set: AddressSet): AddressSet {
+  return setOfEdges(combineSets(edgesOf(set), { ipv4: NO_EDGES, ipv6: MAPPED }, DIFFERENCE));
 }
 
 /**
