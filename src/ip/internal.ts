@@ -1,5 +1,5 @@
 // What other modules may import. It is not public API.
-export { AddressSet, edgesOf, requireSet, setOfEdges } from './address-set.js';
+export { AddressSet, requireSet } from './address-set.js';
 export {
   AddressSetBuilder,
   findAddress,
@@ -11,24 +11,7 @@ export {
   rangesOf,
   splitAddressSpace,
 } from './numeric-ranges.js';
-export { forEachPrefix } from './print/cidrs.js';
-export { printAddress, printPrefix } from './print/print.js';
-export { combine, DIFFERENCE, type Edges, forEachRange, MAPPED } from './ranges/edges.js';
-export { FAMILIES, type IpFamily, type PerFamily, widthOf } from './ranges/family.js';
-export { parsePrefix } from './ranges/parse.js';
-export { newRangeLists, type RangeList, uniteRangeLists } from './ranges/range-list.js';
-export {
-  addressBefore,
-  clearHostBits,
-  compare,
-  fromBigInt,
-  isMapped,
-  sharedBits,
-  toBigInt,
-  type Words,
-  ZERO,
-} from './ranges/words.js';
-export { addWrittenRange } from './read/read-entries.js';
+export { FAMILIES, type IpFamily, type PerFamily } from './ranges/family.js';
 export {
   type Address,
   holdsAddress,
