@@ -7,8 +7,6 @@
 //   three. All may send DNS to, and take metrics requests from, any namespace: those rules name every pair,
 //   and open few. The diff moves a port in every namespace. Compiling is not timed, but every round has
 //   fresh models.
-//   The collection before a round drops the engine's optimised code unless some model is still alive. One is,
-//   except in the "cold" rows, which so include the processor time of optimising it again.
 import { compilePolicies, diffPolicies, lintPolicies } from 'kube-primitives';
 import { clusterText } from './clusters.js';
 import { bestTimes, cpuTime, report, seededRandom } from './measure.js';
@@ -150,36 +148,28 @@ function defaultDenyText(namespaces, port) {
 }
 
 /** Milliseconds of the parse, of `connections` and of `diffPolicies`. */
-function timeLists(namespaces, { warm }) {
+function timeLists(namespaces) {
   const text = defaultDenyText(namespaces, 8080);
   const [before, after] = [text, defaultDenyText(namespaces, 9090)].map((one) => JSON.parse(one));
   const [parse] = bestTimes([() => JSON.parse(text)]);
-  const alive = [];
-  const compile = (resources) => {
-    const model = compilePolicies(resources);
-    if (warm && alive.length === 0) alive.push(model);
-    return model;
-  };
   // Each workload reaches three others and DNS. DNS reaches them all, itself, and two families both ways.
   const connections = bestWithFresh(
-    () => compile(before),
+    () => compilePolicies(before),
     (model) => assertEqual('connections', [...model.connections()].length, namespaces * APPS * 5 + 5),
   );
   const diff = bestWithFresh(
-    () => [compile(before), compile(after)],
+    () => [compilePolicies(before), compilePolicies(after)],
     ([was, is]) => assertEqual('changes', diffPolicies(was, is).length, namespaces * APPS * 3),
   );
   return { parse, connections, diff };
 }
 
 function benchLists() {
-  const cold = timeLists(100, { warm: false });
-  const small = timeLists(100, { warm: true });
-  const large = timeLists(1000, { warm: true });
+  const small = timeLists(100);
+  const large = timeLists(1000);
   for (const name of ['connections', 'diff']) {
     const show = (size, times, detail = `${times[name].toFixed(0)} ms`) =>
       report(`${name}, ${size}`, times[name] / times.parse, { atMost: 30, target: true, detail });
-    show('2,000 workloads, cold', cold);
     show('2,000 workloads', small);
     show(
       '20,000 workloads',

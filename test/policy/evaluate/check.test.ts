@@ -370,7 +370,7 @@ test.each(['job-name', 'batch.kubernetes.io/job-name'])(
   },
 );
 
-test('a described pod is judged by its namespace, labels, ports and address', () => {
+test('a described pod is evaluated by its namespace, labels, ports and address', () => {
   const from = [
     { namespaceSelector: inNamespace('ops'), podSelector: app('probe') },
     { ipBlock: { cidr: '10.9.0.0/16' } },

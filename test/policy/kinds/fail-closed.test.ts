@@ -52,7 +52,7 @@ describe('what the API server stores though it has no meaning', () => {
     });
   });
 
-  test('leaves the sound peers and ports of an allowing rule in force', () => {
+  test('leaves the valid peers and ports of an allowing rule in force', () => {
     const ports = [{ portRange: { start: 90, end: 80 } }, { portRange: { start: 70, end: 70 } }];
     const ingress = [{ action: 'Allow', from: [{ namespaces: MEANINGLESS }, ...EVERY_POD], ports }];
     const model = modelOf([...PAIR, networkPolicy('x/closed'), adminPolicy('bad', 1, { ingress })]);

@@ -10,7 +10,7 @@ import {
   workload,
 } from '../../support/policy-objects.js';
 
-const ENDS = [workload('shop/web'), workload('shop/db'), workload('ops/backup')];
+const WORKLOADS = [workload('shop/web'), workload('shop/db'), workload('ops/backup')];
 const db = (...ingress: object[]) => networkPolicy('shop/db', { podSelector: app('db'), ingress });
 const from = (name: string, ...ports: (number | string)[]) => ({
   from: [{ podSelector: app(name) }],
@@ -21,7 +21,7 @@ const ISOLATED = 'denied: NetworkPolicy/shop/db isolates the destination, and no
 
 test('gives the verdict, and then each side', () => {
   expect(
-    modelOf([...ENDS, db(from('web', 5432))]).explain({ from: 'shop/web', to: 'shop/db', port: 80 }),
+    modelOf([...WORKLOADS, db(from('web', 5432))]).explain({ from: 'shop/web', to: 'shop/db', port: 80 }),
   ).toBe(
     [
       'Deployment/shop/web to Deployment/shop/db on TCP 80 is denied.',
@@ -66,13 +66,13 @@ test.each([
   },
 ])('ingress is $text', ({ objects, source = 'shop/web', text }) => {
   expect(
-    modelOf([...ENDS, ...objects])
+    modelOf([...WORKLOADS, ...objects])
       .explain({ from: source, to: 'shop/db', port: 80 })
       .split('\n')[2],
   ).toBe(`Ingress is ${text}`);
 });
 
-test('names ends that are no ordinary pods, and spells out caveats', () => {
+test('names endpoints that are no ordinary pods, and spells out caveats', () => {
   const model = modelOf([pod('x/agent', { spec: { hostNetwork: true } }), networkPolicy('x/closed')]);
   expect(
     model.explain({ from: '::ffff:192.0.2.1', to: 'x/agent', port: 53, protocol: 'UDP' }).split('\n'),

@@ -82,7 +82,7 @@ test('a described pod may be in a new namespace, a sibling of a known one, or on
   expect(['lab', 'team-b', 'teams-a'].map(allowed)).toEqual([false, false, true]);
 });
 
-test('both ends and the port are judged at once', () => {
+test('problems with both endpoints and the port are reported together', () => {
   expect(ask({ from: 'a', to: 'b', port: -1 }).map(({ path }) => path)).toEqual(['port', 'from', 'to']);
 });
 
