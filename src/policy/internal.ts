@@ -3,8 +3,7 @@
 export { readNodeAddresses } from './cluster/read-node.js';
 export { readFinished, readHostNetwork, readNodeName } from './cluster/read-placement.js';
 export { readPodAddresses, readPodPorts } from './cluster/read-pod.js';
-export { readSubject } from './kinds/kubernetes/read-subject.js';
-export { POLICY_FIELDS, readPolicy } from './kinds/read-policy.js';
+export { POLICY_FIELDS, readPolicy, readSubject } from './kinds/read-policy.js';
 export type { Direction, Peer, PodSelection, Policy, Rule } from './model/policy.js';
 export { toPortRanges } from './model/port-set.js';
 export type { PolicyModel, PolicyQuery, PortRanges, Protocol } from './model/types.js';

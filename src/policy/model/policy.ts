@@ -93,14 +93,6 @@ export function peersField(direction: Direction): 'from' | 'to' {
   return direction === 'ingress' ? 'from' : 'to';
 }
 
-/**
- * A list without the spare room of one that was grown. A check is as quick as the little memory that it
- * reads.
- */
-export function trim<T>(list: readonly T[]): readonly T[] {
-  return list.length === 0 ? NO_ITEMS : list.slice();
-}
-
 /** Some pods: those that `pods` selects, in one namespace by name or in those that a selector selects. */
 export interface PodSelection {
   readonly namespaces: string | Selector;

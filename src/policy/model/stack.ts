@@ -1,6 +1,6 @@
 import { compareText } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
-import { type Direction, type Policy, type Rule, type Tier, trim } from './policy.js';
+import type { Direction, Policy, Rule, Tier } from './policy.js';
 
 /** The policies that govern a pod in one direction, by tier, each in the order in which it is tried. */
 export interface Stack extends Readonly<Record<Tier, readonly Policy[]>> {
@@ -42,7 +42,7 @@ export function makeStack(policies: readonly Policy[], direction: Direction, nei
     const known = neighbour[wanted];
     return known.length === list.length && known.every((policy, index) => policy === list[index])
       ? known
-      : trim(list);
+      : list;
   };
   const anyRule = (among: readonly Policy[], holds: (rule: Rule) => boolean): boolean =>
     among.some((policy) => policy[direction].some(holds));

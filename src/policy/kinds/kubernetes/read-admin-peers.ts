@@ -1,74 +1,68 @@
 import { type Fields, isAbsent, isFields } from '../../../internal/data/values.js';
 import type { FieldPath } from '../../../internal/read/field-path.js';
-import type { InputObject } from '../../../internal/read/input-object.js';
 import { readCidr, uniteSets } from '../../../ip/internal.js';
 import { EVERYTHING, readSelector } from '../../../labels/internal.js';
 import { DOMAIN_PATTERN, normalizeHost } from '../../model/domain-names.js';
-import type { Peer } from '../../model/policy.js';
-import { readBoundedItems, readChoice } from './read-forms.js';
+import type { Direction, Peer } from '../../model/policy.js';
+import type { AdminSchema, PeerField } from './admin-schemas.js';
+import { readBoundedItems, readChoice } from './read-shapes.js';
 import { readAdminSelection } from './read-subject.js';
-
-export type PeerField = 'namespaces' | 'pods' | 'nodes' | 'networks' | 'domainNames';
 
 /** The `from` or `to` of an admin rule. */
 export interface AdminPeers {
-  readonly sound: Peer[];
-  /**
-   * For each peer that is refused or has no meaning, all that it may have meant. Only a denial uses these.
-   */
+  readonly valid: Peer[];
+  /** For each peer that is invalid or has no meaning, everything that it could have meant. Only for denials. */
   readonly widened: Peer[];
-  /** Whether the list, or an entry of it, is of no form that we know. */
+  /** Whether the list is missing or empty, or has an entry with no known field. */
   readonly hasUnknown: boolean;
 }
 
-const MOST_NETWORKS_OR_NAMES = 25;
+const MAX_NETWORKS_OR_NAMES = 25;
+const INGRESS_PEERS: readonly PeerField[] = ['namespaces', 'pods'];
 
-/** Reads the list of peers at `at`. `choices` are the fields that a peer may have there. */
+/** Reads the list of peers at `at`. */
 export function readAdminPeers(
-  object: InputObject,
+  schema: AdminSchema,
+  direction: Direction,
   value: unknown,
-  { choices, most }: { readonly choices: readonly PeerField[]; readonly most: number },
   at: FieldPath,
 ): AdminPeers {
-  const entries = readBoundedItems(value, most, at, (item, place, index) => {
-    const entry = readChoice(item, choices, place);
-    return entry && readPeer(object, entry.fields, entry.choice, index, place);
+  const choices = direction === 'ingress' ? INGRESS_PEERS : schema.egressPeers;
+  const entries = readBoundedItems(value, schema.maxItems, at, (item, inItem, index) => {
+    const entry = readChoice(item, choices, inItem);
+    return entry && readPeer(schema, entry.fields, entry.choice, index, inItem);
   });
   return {
-    sound: entries.filter(({ exact }) => exact).map(({ peer }) => peer),
-    widened: entries.filter(({ exact }) => !exact).map(({ peer }) => peer),
+    valid: entries.filter(({ valid }) => valid).map(({ peer }) => peer),
+    widened: entries.filter(({ valid }) => !valid).map(({ peer }) => peer),
     hasUnknown: !Array.isArray(value) || value.length === 0 || entries.length < value.length,
   };
 }
 
 function readPeer(
-  object: InputObject,
+  schema: AdminSchema,
   fields: Fields,
   type: PeerField,
   index: number,
   at: FieldPath,
-): { peer: Peer; exact: boolean } {
+): { peer: Peer; valid: boolean } {
   if (type === 'namespaces' || type === 'pods') {
-    const { namespaces, pods, exact } = readAdminSelection(object, fields, at);
-    return { peer: { type: 'pods', index, namespaces, pods }, exact: !hasRetiredShape(fields, at) && exact };
+    const { namespaces, pods, exact } = readAdminSelection(schema, fields, at);
+    return { peer: { type: 'pods', index, namespaces, pods }, valid: !hasRetiredShape(fields, at) && exact };
   }
-  const place = at.in(type);
+  const inField = at.in(type);
   if (type === 'nodes') {
-    const selector = readSelector(fields.nodes, place, 'custom');
-    return { peer: { type, index, selector: selector ?? EVERYTHING }, exact: selector !== undefined };
+    const selector = readSelector(fields.nodes, inField, 'custom');
+    return { peer: { type, index, selector: selector ?? EVERYTHING }, valid: selector !== undefined };
   }
-  const faults = object.faults;
-  // Early releases of the v1alpha1 CRDs take any spelling of a CIDR.
-  const spelling = object.kind === 'ClusterNetworkPolicy' ? 'strict' : 'sloppy';
-  const peer: Peer =
-    type === 'networks'
-      ? {
-          type,
-          index,
-          addresses: uniteSets(readSet(fields[type], place, (v, p) => readCidr(v, p, spelling))),
-        }
-      : { type, index, names: readSet(fields[type], place, readDomainName) };
-  return object.faults === faults ? { peer, exact: true } : { peer: { type: 'any' }, exact: false };
+  const peer = at.attempt((): Peer => {
+    if (type === 'domainNames') return { type, index, names: readSet(fields[type], inField, readDomainName) };
+    const cidrs = readSet(fields[type], inField, (cidr, inItem) =>
+      readCidr(cidr, inItem, schema.cidrSpelling),
+    );
+    return { type, index, addresses: uniteSets(cidrs) };
+  });
+  return { peer: peer ?? { type: 'any' }, valid: peer !== undefined };
 }
 
 /** Reads a list that its CRD declares to be a set. */
@@ -78,10 +72,10 @@ function readSet<T>(
   read: (item: unknown, at: FieldPath) => T | undefined,
 ): T[] {
   const seen = new Set<unknown>();
-  return readBoundedItems(value, MOST_NETWORKS_OR_NAMES, at, (item, place) => {
-    if (typeof item === 'string' && seen.has(item)) place.report('duplicate', 'repeats an earlier entry');
+  return readBoundedItems(value, MAX_NETWORKS_OR_NAMES, at, (item, inItem) => {
+    if (typeof item === 'string' && seen.has(item)) inItem.report('duplicate', 'repeats an earlier entry');
     seen.add(item);
-    return read(item, place);
+    return read(item, inItem);
   });
 }
 
@@ -93,8 +87,8 @@ function readDomainName(value: unknown, at: FieldPath): string | undefined {
 const RETIRED_FIELDS = ['namespaceSelector', 'sameLabels', 'notSameLabels', 'related'];
 
 /**
- * Whether a subject or peer has `namespaces` as network-policy-api wrote it up to v0.1.2. Read as the
- * selector that it is today, that would select everything.
+ * Whether a subject or peer has `namespaces` in the shape that network-policy-api used up to v0.1.2.
+ * Read as a plain label selector, that shape would select every namespace.
  */
 export function hasRetiredShape(holder: unknown, at: FieldPath): boolean {
   const namespaces = isFields(holder) ? holder.namespaces : undefined;

@@ -12,79 +12,45 @@ import {
   peersField,
   type Rule,
   type RulePorts,
-  type Tier,
-  trim,
 } from '../../model/policy.js';
-import { type AdminPeers, hasRetiredShape, type PeerField, readAdminPeers } from './read-admin-peers.js';
-import { readBoundedItems } from './read-forms.js';
-import { joinPortEntries, readAdminPort, readClusterProtocol } from './read-ports.js';
-import { readSubject } from './read-subject.js';
-
-/** How one of the three admin kinds is written. */
-interface Dialect {
-  readonly specFields: readonly string[];
-  readonly actions: readonly (keyof typeof ACTIONS)[];
-  readonly egressPeers: readonly PeerField[];
-  readonly portsField: 'ports' | 'protocols';
-  /** The most rules in a direction, and the most peers or ports in a rule. */
-  readonly most: number;
-}
+import type { AdminSchema } from './admin-schemas.js';
+import { type AdminPeers, hasRetiredShape, readAdminPeers } from './read-admin-peers.js';
+import { joinPortEntries } from './read-ports.js';
+import { readBoundedItems } from './read-shapes.js';
+import { readAdminSubject } from './read-subject.js';
 
 const ACTIONS = { Allow: 'allow', Accept: 'allow', Deny: 'deny', Pass: 'pass' } as const;
 
-const ADMIN: Dialect = {
-  specFields: ['priority', 'subject', 'ingress', 'egress'],
-  actions: ['Allow', 'Deny', 'Pass'],
-  egressPeers: ['namespaces', 'pods', 'nodes', 'networks', 'domainNames'],
-  portsField: 'ports',
-  most: 100,
-};
-const BASELINE: Dialect = {
-  specFields: ['subject', 'ingress', 'egress'],
-  actions: ['Allow', 'Deny'],
-  egressPeers: ['namespaces', 'pods', 'nodes', 'networks'],
-  portsField: 'ports',
-  most: 100,
-};
-const CLUSTER: Dialect = {
-  specFields: ['tier', 'priority', 'subject', 'ingress', 'egress'],
-  actions: ['Accept', 'Deny', 'Pass'],
-  egressPeers: ['namespaces', 'pods', 'nodes', 'networks', 'domainNames'],
-  portsField: 'protocols',
-  most: 25,
-};
-
-const LAST_PRIORITY = 1000;
 const RULE_NAME: Format = {
   expected: 'at most 100 characters',
   accepts: (text) => text.length <= 200 && [...text].length <= 100,
 };
 
 /** What the rules of one policy have in common. */
-interface Context {
-  readonly object: InputObject;
-  readonly dialect: Dialect;
-  /** Whether we know to whom and when the policy applies. If not, it may deny and do nothing else. */
-  readonly placed: boolean;
+interface RuleContext {
+  readonly schema: AdminSchema;
+  /** Whether the policy's subject, tier and priority are valid. If not, only its denials are kept. */
+  readonly isPolicyValid: boolean;
 }
 
-/**
- * Reads an AdminNetworkPolicy, BaselineAdminNetworkPolicy or ClusterNetworkPolicy whose `spec` is at `at`.
- */
-export function readAdminPolicy(object: InputObject, given: Fields | undefined, at: FieldPath): Policy {
-  const { kind, key, name } = object;
-  const dialect =
-    kind === 'ClusterNetworkPolicy' ? CLUSTER : kind === 'AdminNetworkPolicy' ? ADMIN : BASELINE;
+/** Reads an AdminNetworkPolicy, BaselineAdminNetworkPolicy or ClusterNetworkPolicy whose `spec` is at `at`. */
+export function readAdminPolicy(
+  schema: AdminSchema,
+  object: InputObject,
+  given: Fields | undefined,
+  at: FieldPath,
+): Policy {
+  const { key, name } = object;
   const spec = given ?? NO_FIELDS;
-  at.noteUnknownFields(spec, dialect.specFields);
-  const { tier, priority } = readRank(object, dialect, spec, at);
-  let subject = readSubject(object, given, at);
+  at.noteUnknownFields(spec, schema.specFields);
+  const { tier, priority } = schema.readOrder(object, spec, at);
+  let subject = readAdminSubject(schema, object, given, at);
   if (hasRetiredShape(spec.subject, at.in('subject'))) subject = { ...subject, exact: false };
-  const context = { object, dialect, placed: subject.exact && tier !== undefined && priority !== undefined };
+  const context = { schema, isPolicyValid: subject.exact && tier !== undefined && priority !== undefined };
   return {
     key,
     name,
-    // With no known rank, its denials come before everything that could allow.
+    // With an invalid tier or priority, its denials come before every rule that could allow.
     tier: tier ?? 'admin',
     priority: tier === undefined ? -1 : (priority ?? -1),
     subject,
@@ -94,49 +60,39 @@ export function readAdminPolicy(object: InputObject, given: Fields | undefined, 
   };
 }
 
-function readRank(
-  object: InputObject,
-  dialect: Dialect,
-  spec: Fields,
+function readRules(
+  context: RuleContext,
+  direction: Direction,
+  value: unknown,
   at: FieldPath,
-): { tier: Tier | undefined; priority: number | undefined } {
-  if (dialect === BASELINE) {
-    if (object.name === 'default') return { tier: 'baseline', priority: LAST_PRIORITY + 1 };
-    object.at.in('metadata').in('name').invalid('"default", since a cluster has only one', object.name);
-    return { tier: 'baseline', priority: undefined };
-  }
-  const tier =
-    dialect === ADMIN ? 'Admin' : at.oneOf(at.required(spec.tier, 'tier'), 'tier', ['Admin', 'Baseline']);
-  const priority = at.integer(at.required(spec.priority, 'priority'), 'priority', 0, LAST_PRIORITY);
-  return { tier: tier && (tier === 'Admin' ? 'admin' : 'baseline'), priority };
-}
-
-function readRules(context: Context, direction: Direction, value: unknown, at: FieldPath): readonly Rule[] {
-  const faults = context.object.faults;
-  const items = at.list(value);
-  if (context.object.faults > faults) return [denyAll(at)];
-  const { most } = context.dialect;
-  const rules = Array.from(items.slice(0, most)).flatMap(
+): readonly Rule[] {
+  const items = at.attempt(() => at.list(value));
+  if (items === undefined) return [denyAll(at)];
+  const { maxItems } = context.schema;
+  const rules = Array.from(items.slice(0, maxItems)).flatMap(
     (item, index) => readRule(context, direction, item, at.in(index)) ?? [],
   );
-  if (items.length <= most) return rules;
-  at.report('invalid-value', `expected at most ${most} rules; got ${items.length}`);
+  if (items.length <= maxItems) return rules;
+  at.report('invalid-value', `expected at most ${maxItems} rules; got ${items.length}`);
   return rules.concat(denyAll(at));
 }
 
-function readRule(context: Context, direction: Direction, value: unknown, at: FieldPath): Rule | undefined {
-  const { object, dialect } = context;
+function readRule(
+  context: RuleContext,
+  direction: Direction,
+  value: unknown,
+  at: FieldPath,
+): Rule | undefined {
+  const { schema, isPolicyValid } = context;
   const fields = at.fields(at.required(value));
   if (fields === undefined) return denyAll(at);
   const field = peersField(direction);
-  at.noteUnknownFields(fields, ['name', 'action', field, dialect.portsField]);
+  at.noteUnknownFields(fields, ['name', 'action', field, schema.portsField]);
   const name = at.string(fields.name, 'name', RULE_NAME) || undefined;
-  const written = at.oneOf(at.required(fields.action, 'action'), 'action', dialect.actions);
+  const written = at.oneOf(at.required(fields.action, 'action'), 'action', schema.actions);
   const action: Action = written ? ACTIONS[written] : 'deny';
-  const choices: readonly PeerField[] =
-    direction === 'ingress' ? ['namespaces', 'pods'] : dialect.egressPeers;
-  const peers = readAdminPeers(object, fields[field], { choices, most: dialect.most }, at.in(field));
-  const ports = readPorts(dialect, fields[dialect.portsField], at.in(dialect.portsField));
+  const peers = readAdminPeers(schema, direction, fields[field], at.in(field));
+  const ports = readPorts(schema, fields[schema.portsField], at.in(schema.portsField));
   checkCombination(action, peers, ports, at);
 
   const { path } = at;
@@ -146,41 +102,40 @@ function readRule(context: Context, direction: Direction, value: unknown, at: Fi
     { ports, portNames }: RulePorts,
     failedClosed: boolean,
   ): Rule => {
-    return { path, name, action: does, peers: trim(to), ports, portNames, failedClosed };
+    return { path, name, action: does, peers: to, ports, portNames, failedClosed };
   };
   if (action === 'allow') {
-    const matchesNothing = peers.sound.length === 0 || ports.ports.length + ports.portNames.length === 0;
-    return !context.placed || peers.hasUnknown || matchesNothing
+    const matchesNothing = peers.valid.length === 0 || ports.ports.length + ports.portNames.length === 0;
+    return !isPolicyValid || peers.hasUnknown || matchesNothing
       ? undefined
-      : rule(action, peers.sound, ports, false);
+      : rule(action, peers.valid, ports, false);
   }
   if (peers.hasUnknown) return denyAll(at);
-  if (context.placed && written && ports.complete && peers.widened.length === 0) {
-    return rule(action, peers.sound, ports, false);
+  if (isPolicyValid && written && ports.complete && peers.widened.length === 0) {
+    return rule(action, peers.valid, ports, false);
   }
   // A wider Pass would skip later denials, so a Pass that fails closed is a denial too.
-  return rule('deny', peers.sound.concat(peers.widened), ports.complete ? ports : EVERY_PORT, true);
+  return rule('deny', peers.valid.concat(peers.widened), ports.complete ? ports : EVERY_PORT, true);
 }
 
-/** The sound entries of a rule's ports, and whether they are all of them. */
-function readPorts(dialect: Dialect, value: unknown, at: FieldPath): RulePorts & { complete: boolean } {
+/** The valid entries of a rule's ports, and whether they are all of them. */
+function readPorts(schema: AdminSchema, value: unknown, at: FieldPath): RulePorts & { complete: boolean } {
   if (isAbsent(value)) return { ...EVERY_PORT, complete: true };
-  const read = dialect.portsField === 'ports' ? readAdminPort : readClusterProtocol;
-  const entries = readBoundedItems(value, dialect.most, at, read);
+  const entries = readBoundedItems(value, schema.maxItems, at, schema.readPort);
   const complete = Array.isArray(value) && value.length > 0 && entries.length === value.length;
   return { ...joinPortEntries(entries), complete };
 }
 
 function checkCombination(
   action: Action,
-  { sound }: AdminPeers,
+  { valid }: AdminPeers,
   { portNames }: RulePorts,
   at: FieldPath,
 ): void {
-  if (portNames.length > 0 && sound.some((peer) => peer.type !== 'pods')) {
+  if (portNames.length > 0 && valid.some((peer) => peer.type !== 'pods')) {
     at.report('invalid-value', 'has a named port beside nodes, networks or domainNames, which have none');
   }
-  if (action !== 'allow' && sound.some((peer) => peer.type === 'domainNames')) {
+  if (action !== 'allow' && valid.some((peer) => peer.type === 'domainNames')) {
     at.note(
       'domain-names-outside-allow',
       'has domainNames, which plugins need support only in rules that allow',
@@ -188,7 +143,7 @@ function checkCombination(
   }
 }
 
-/** What stands in for a rule that cannot be understood at all. */
+/** Replaces a rule whose peers cannot be read at all. */
 function denyAll(at: FieldPath): Rule {
   return {
     path: at.path,

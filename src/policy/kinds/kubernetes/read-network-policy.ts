@@ -14,11 +14,10 @@ import {
   type Policy,
   peersField,
   type Rule,
-  trim,
 } from '../../model/policy.js';
-import { isOmitted } from './read-forms.js';
 import { readNetworkPolicyPorts } from './read-ports.js';
-import { readSubject } from './read-subject.js';
+import { isOmitted } from './read-shapes.js';
+import { hasInvalidSpec, readNetworkPolicySubject } from './read-subject.js';
 
 const SPEC_FIELDS = ['podSelector', 'policyTypes', 'ingress', 'egress'];
 const RULE_FIELDS = { ingress: ['from', '_from', 'ports'], egress: ['to', 'ports'] };
@@ -27,22 +26,21 @@ const POLICY_TYPES = ['Ingress', 'Egress'];
 const INGRESS_ONLY: readonly Direction[] = ['ingress'];
 
 /**
- * Reads a NetworkPolicy whose `spec` is at `at`. A bad part allows nothing, and the policy still isolates.
+ * Reads a NetworkPolicy whose `spec` is at `at`. An invalid part allows nothing, and the policy still isolates.
  */
 export function readNetworkPolicy(object: InputObject, given: Fields | undefined, at: FieldPath): Policy {
   const spec = given ?? NO_FIELDS;
   at.noteUnknownFields(spec, SPEC_FIELDS);
-  const subject = readSubject(object, given, at);
-  const faults = object.faults;
-  const listed = readPolicyTypes(spec, at);
-  const typesAreKnown = object.faults === faults && (given !== undefined || isAbsent(object.fields.spec));
+  const subject = readNetworkPolicySubject(object, given, at);
+  const { listed, complete } = readPolicyTypes(spec, at);
+  const typesAreKnown = complete && !hasInvalidSpec(object, given);
 
   const peers = new PeerReader(object);
   const readRules = (direction: Direction): readonly Rule[] => {
-    const rules = at.items(spec[direction], direction, (rule, place) =>
-      readRule(peers, direction, rule, place),
+    const rules = at.items(spec[direction], direction, (rule, inItem) =>
+      readRule(peers, direction, rule, inItem),
     );
-    if (listed.includes(direction)) return subject.exact ? trim(rules) : NO_ITEMS;
+    if (listed.includes(direction)) return subject.exact ? rules : NO_ITEMS;
     if (typesAreKnown && rules.length > 0) {
       const type = direction === 'ingress' ? 'Ingress' : 'Egress';
       at.in(direction).note(
@@ -64,23 +62,32 @@ export function readNetworkPolicy(object: InputObject, given: Fields | undefined
   };
 }
 
-/** Without a list, the API server gives Ingress, and Egress too if there is an egress rule. */
-function readPolicyTypes({ policyTypes, egress }: Fields, at: FieldPath): readonly Direction[] {
-  if (isOmitted(policyTypes)) return isOmitted(egress) ? INGRESS_ONLY : DIRECTIONS;
-  const types = at.items(policyTypes, 'policyTypes', (type, place) =>
-    place.oneOf(type ?? '', undefined, POLICY_TYPES),
+/** The valid entries of `policyTypes`, and whether the whole list is valid. */
+function readPolicyTypes(
+  { policyTypes, egress }: Fields,
+  at: FieldPath,
+): { listed: readonly Direction[]; complete: boolean } {
+  // Without a list, the API server sets Ingress, and Egress too if there is an egress rule.
+  if (isOmitted(policyTypes))
+    return { listed: isOmitted(egress) ? INGRESS_ONLY : DIRECTIONS, complete: true };
+  const types = at.items(policyTypes, 'policyTypes', (type, inItem) =>
+    inItem.oneOf(type ?? '', undefined, POLICY_TYPES),
   );
   if (types.length > 2) at.in('policyTypes').report('invalid-value', 'expected at most two entries');
-  return DIRECTIONS.filter((direction) => types.includes(direction === 'ingress' ? 'Ingress' : 'Egress'));
+  return {
+    listed: DIRECTIONS.filter((direction) => types.includes(direction === 'ingress' ? 'Ingress' : 'Egress')),
+    complete: Array.isArray(policyTypes) && types.length === policyTypes.length && types.length <= 2,
+  };
 }
 
 function readRule(reader: PeerReader, direction: Direction, value: unknown, at: FieldPath): Rule | undefined {
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;
   at.noteUnknownFields(fields, RULE_FIELDS[direction]);
-  const faults = at.input.faults;
-  const given = direction === 'ingress' ? readRenamed(fields, 'from', '_from', at) : fields.to;
-  const spellingsAgree = at.input.faults === faults;
+  const spellingsAgree =
+    direction === 'egress' ||
+    at.attempt(() => readRenamed(fields, 'from', '_from', at) ?? NO_ITEMS) !== undefined;
+  const given = direction === 'ingress' ? (fields.from ?? fields._from) : fields.to;
   const peers = isOmitted(given) ? ANY_PEER : reader.readList(given, at.in(peersField(direction)));
   const { ports, portNames } = readNetworkPolicyPorts(fields.ports, at);
   if (!spellingsAgree || peers.length === 0 || ports.length + portNames.length === 0) return undefined;
@@ -89,7 +96,7 @@ function readRule(reader: PeerReader, direction: Direction, value: unknown, at: 
 
 const PEERS_BEFORE_REMEMBERING = 1000;
 
-/** Reads the peers of one policy. A few YAML aliases can repeat one a million times, so it is read once. */
+/** Reads the peers of one policy. YAML aliases can repeat a peer a million times, so repeats are read once. */
 class PeerReader {
   private count = 0;
   private known: Map<unknown, PodsPeer | AddressPeer> | undefined = undefined;
@@ -98,7 +105,7 @@ class PeerReader {
 
   readList(value: unknown, at: FieldPath): readonly Peer[] {
     let index = 0;
-    return trim(at.items(value, undefined, (item, place) => this.read(item, index++, place)));
+    return at.items(value, undefined, (item, inItem) => this.read(item, index++, inItem));
   }
 
   private read(value: unknown, index: number, at: FieldPath): Peer | undefined {

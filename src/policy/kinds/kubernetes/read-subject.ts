@@ -3,45 +3,61 @@ import type { FieldPath } from '../../../internal/read/field-path.js';
 import type { InputObject } from '../../../internal/read/input-object.js';
 import { EVERYTHING, readSelector } from '../../../labels/internal.js';
 import type { Subject } from '../../model/policy.js';
+import type { AdminSchema } from './admin-schemas.js';
 
-/** Reads the subject of a policy of any kind. `at` is the place of its `spec`. */
-export function readSubject(object: InputObject, spec: Fields | undefined, at: FieldPath): Subject {
-  const unreadable = spec === undefined && !isAbsent(object.fields.spec);
-  if (object.kind === 'NetworkPolicy') {
-    const pods = readSelector(spec?.podSelector, at.in('podSelector'), 'built-in');
-    return {
-      namespaces: object.namespace,
-      pods: pods ?? EVERYTHING,
-      exact: pods !== undefined && !unreadable,
-    };
-  }
-  const subject = unreadable ? undefined : at.fields(at.required(spec?.subject, 'subject'), 'subject');
-  if (subject === undefined) return UNKNOWN_SUBJECT;
-  const place = at.in('subject');
-  place.noteUnknownFields(subject, ['namespaces', 'pods']);
-  if (isAbsent(subject.namespaces) !== isAbsent(subject.pods))
-    return readAdminSelection(object, subject, place);
-  place.report('invalid-value', 'expected exactly one of namespaces and pods');
-  return UNKNOWN_SUBJECT;
+const INVALID_SUBJECT: Subject = { namespaces: EVERYTHING, pods: EVERYTHING, exact: false };
+
+/** Reads the `podSelector` of the NetworkPolicy whose `spec` is at `at`. */
+export function readNetworkPolicySubject(
+  object: InputObject,
+  spec: Fields | undefined,
+  at: FieldPath,
+): Subject {
+  const pods = readSelector(spec?.podSelector, at.in('podSelector'), 'built-in');
+  return {
+    namespaces: object.namespace,
+    pods: pods ?? EVERYTHING,
+    exact: pods !== undefined && !hasInvalidSpec(object, spec),
+  };
 }
 
-const UNKNOWN_SUBJECT: Subject = { namespaces: EVERYTHING, pods: EVERYTHING, exact: false };
+/** Reads the `subject` of the admin policy whose `spec` is at `at`. */
+export function readAdminSubject(
+  schema: AdminSchema,
+  object: InputObject,
+  spec: Fields | undefined,
+  at: FieldPath,
+): Subject {
+  if (hasInvalidSpec(object, spec)) return INVALID_SUBJECT;
+  const inSubject = at.in('subject');
+  const subject = inSubject.fields(inSubject.required(spec?.subject));
+  if (subject === undefined) return INVALID_SUBJECT;
+  inSubject.noteUnknownFields(subject, ['namespaces', 'pods']);
+  if (isAbsent(subject.namespaces) !== isAbsent(subject.pods))
+    return readAdminSelection(schema, subject, inSubject);
+  inSubject.report('invalid-value', 'expected exactly one of namespaces and pods');
+  return INVALID_SUBJECT;
+}
 
 /** Reads `namespaces`, or else `pods`, of an admin policy's subject or peer. */
-export function readAdminSelection(object: InputObject, holder: Fields, at: FieldPath): Subject {
+export function readAdminSelection(schema: AdminSchema, holder: Fields, at: FieldPath): Subject {
   if (!isAbsent(holder.namespaces)) {
     const namespaces = readSelector(holder.namespaces, at.in('namespaces'), 'custom');
     return { namespaces: namespaces ?? EVERYTHING, pods: EVERYTHING, exact: namespaces !== undefined };
   }
-  const faults = at.input.faults;
-  const place = at.in('pods');
-  const fields = place.fields(holder.pods ?? NO_FIELDS);
-  if (fields === undefined) return UNKNOWN_SUBJECT;
-  place.noteUnknownFields(fields, ['namespaceSelector', 'podSelector']);
-  if (object.kind !== 'ClusterNetworkPolicy') place.required(fields.namespaceSelector, 'namespaceSelector');
-  place.required(fields.podSelector, 'podSelector');
-  const namespaces = readSelector(fields.namespaceSelector, place.in('namespaceSelector'), 'custom');
-  const pods = readSelector(fields.podSelector, place.in('podSelector'), 'custom');
-  const exact = namespaces !== undefined && pods !== undefined && at.input.faults === faults;
+  const inPods = at.in('pods');
+  const fields = inPods.fields(holder.pods ?? NO_FIELDS);
+  if (fields === undefined) return INVALID_SUBJECT;
+  inPods.noteUnknownFields(fields, ['namespaceSelector', 'podSelector']);
+  const required = schema.requiresNamespaceSelector ? ['namespaceSelector', 'podSelector'] : ['podSelector'];
+  const missing = required.filter((field) => inPods.required(fields[field], field) === undefined);
+  const namespaces = readSelector(fields.namespaceSelector, inPods.in('namespaceSelector'), 'custom');
+  const pods = readSelector(fields.podSelector, inPods.in('podSelector'), 'custom');
+  const exact = namespaces !== undefined && pods !== undefined && missing.length === 0;
   return { namespaces: namespaces ?? EVERYTHING, pods: pods ?? EVERYTHING, exact };
+}
+
+/** Whether the object has a `spec` that is not an object. `spec` is what reading it gave. */
+export function hasInvalidSpec(object: InputObject, spec: Fields | undefined): boolean {
+  return spec === undefined && !isAbsent(object.fields.spec);
 }

@@ -6,21 +6,20 @@ export function isOmitted(list: unknown): boolean {
   return isAbsent(list) || (Array.isArray(list) && list.length === 0);
 }
 
-/** Reads each item of the list at `at`, which its CRD wants to hold from one to `most` items. */
+/** Reads each item of the list at `at`, which must hold from one to `maxItems` items. */
 export function readBoundedItems<T>(
   value: unknown,
-  most: number,
+  maxItems: number,
   at: FieldPath,
   read: (item: unknown, at: FieldPath, index: number) => T | undefined,
 ): T[] {
-  if (Array.isArray(value) && (value.length === 0 || value.length > most)) {
-    at.report('invalid-value', `expected from 1 to ${most} entries; got ${value.length}`);
+  if (Array.isArray(value) && (value.length === 0 || value.length > maxItems)) {
+    at.report('invalid-value', `expected from 1 to ${maxItems} entries; got ${value.length}`);
   }
   let index = 0;
-  // Shared parts could make a list that is already refused endless to read. Callers see that some are
-  // missing.
-  const bounded = Array.isArray(value) && value.length > most ? value.slice(0, most) : value;
-  return at.items(at.required(bounded), undefined, (item, place) => read(item, place, index++));
+  // Items past the limit are not read: YAML aliases can make such a list very slow to read.
+  const bounded = Array.isArray(value) && value.length > maxItems ? value.slice(0, maxItems) : value;
+  return at.items(at.required(bounded), undefined, (item, inItem) => read(item, inItem, index++));
 }
 
 /** For an object that must set exactly one of some fields: the object, and which of them it sets. */
