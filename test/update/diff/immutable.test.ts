@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { planUpdate } from '../../src/update/index.js';
-import { edited } from '../support/pointers.js';
-import { CRDS, changedBy, sample } from '../support/update-samples.js';
+import { planUpdate } from '../../../src/update/index.js';
+import { edited } from '../../support/pointers.js';
+import { CRDS, changedBy, sample } from '../../support/update-samples.js';
 
 // test/cluster checks rules like these against the server, on random edits.
 

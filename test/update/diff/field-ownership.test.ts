@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { planUpdate, type UpdateOptions } from '../../src/update/index.js';
-import { problemsOf } from '../support/inputs.js';
-import { edited, pointerValue } from '../support/pointers.js';
-import { CRDS, changedBy, sample, withoutManagedFields, withoutStamp } from '../support/update-samples.js';
+import { planUpdate, type UpdateOptions } from '../../../src/update/index.js';
+import { problemsOf } from '../../support/inputs.js';
+import { edited, pointerValue } from '../../support/pointers.js';
+import { CRDS, changedBy, sample, withoutManagedFields, withoutStamp } from '../../support/update-samples.js';
 
 const { desired, stored } = sample('Deployment/typical');
 const POD = '/spec/template/spec';

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { applyDefaults } from '../../src/defaults/index.js';
-import { formatPlan, planUpdate, updateToken } from '../../src/update/index.js';
-import { problemsOf } from '../support/inputs.js';
-import { edited } from '../support/pointers.js';
-import { sample } from '../support/update-samples.js';
+import { applyDefaults } from '../../../src/defaults/index.js';
+import { formatPlan, planUpdate, updateToken } from '../../../src/update/index.js';
+import { problemsOf } from '../../support/inputs.js';
+import { edited } from '../../support/pointers.js';
+import { sample } from '../../support/update-samples.js';
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { applyDefaults } from '../../src/defaults/index.js';
-import { planUpdate } from '../../src/update/index.js';
-import { problemsOf } from '../support/inputs.js';
-import { edited } from '../support/pointers.js';
-import { contentOf } from '../support/stored-content.js';
-import { CRDS, SAMPLES, sample, withoutManagedFields, withoutStamp } from '../support/update-samples.js';
+import { applyDefaults } from '../../../src/defaults/index.js';
+import { planUpdate } from '../../../src/update/index.js';
+import { problemsOf } from '../../support/inputs.js';
+import { edited } from '../../support/pointers.js';
+import { contentOf } from '../../support/stored-content.js';
+import { CRDS, SAMPLES, sample, withoutManagedFields, withoutStamp } from '../../support/update-samples.js';
 
 const options = { crds: CRDS };
 const labelled = (object: any) =>

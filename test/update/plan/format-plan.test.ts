@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { formatPlan } from '../../src/update/index.js';
-import { problemsOf } from '../support/inputs.js';
+import { formatPlan } from '../../../src/update/index.js';
+import { problemsOf } from '../../support/inputs.js';
 
 const update = (changes: any[]) => formatPlan({ action: 'update', changes, object: {} });
 

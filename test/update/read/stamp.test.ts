@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { planUpdate, updateToken } from '../../src/update/index.js';
-import { digestOf } from '../../src/update/read/digest.js';
-import { problemsOf } from '../support/inputs.js';
-import { edited } from '../support/pointers.js';
-import { CRDS, changedBy, SAMPLES, sample, withoutManagedFields } from '../support/update-samples.js';
+import { planUpdate, updateToken } from '../../../src/update/index.js';
+import { digestOf } from '../../../src/update/read/digest.js';
+import { problemsOf } from '../../support/inputs.js';
+import { edited } from '../../support/pointers.js';
+import { CRDS, changedBy, SAMPLES, sample, withoutManagedFields } from '../../support/update-samples.js';
 
 const STAMP = 'kube-primitives/stamp';
 const stampOf = (object: any) =>

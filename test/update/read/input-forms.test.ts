@@ -1,14 +1,14 @@
 import { dumpYaml, loadYaml } from '@kubernetes/client-node';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { InvalidInputError } from '../../src/core/index.js';
-import { applyDefaults } from '../../src/defaults/index.js';
-import { formatPlan, planUpdate, updateToken } from '../../src/update/index.js';
-import { seededRandom } from '../bench/measure.js';
-import { problemsOf } from '../support/inputs.js';
-import { edited } from '../support/pointers.js';
-import { pick } from '../support/random-objects.js';
-import { CRDS, SAMPLES, sample } from '../support/update-samples.js';
+import { InvalidInputError } from '../../../src/core/index.js';
+import { applyDefaults } from '../../../src/defaults/index.js';
+import { formatPlan, planUpdate, updateToken } from '../../../src/update/index.js';
+import { seededRandom } from '../../bench/measure.js';
+import { problemsOf } from '../../support/inputs.js';
+import { edited } from '../../support/pointers.js';
+import { pick } from '../../support/random-objects.js';
+import { CRDS, SAMPLES, sample } from '../../support/update-samples.js';
 
 // For both `applyDefaults` and `planUpdate`, which read objects in one way.
 
