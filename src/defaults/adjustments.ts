@@ -7,7 +7,7 @@ import { adjustPod } from './pod.js';
 /** Changes a decoded struct, once it and all below it have their defaults. */
 export type Adjustment = (struct: OwnFields) => void;
 
-/** What the server does that is more than giving an absent field a value, by struct. */
+/** Defaulting that does more than fill in an absent field, by struct. */
 export const ADJUSTMENTS: Readonly<Record<string, Adjustment>> = {
   Pod: adjustPod,
 
@@ -87,7 +87,7 @@ export const ADJUSTMENTS: Readonly<Record<string, Adjustment>> = {
   },
 };
 
-/** What the server does to a whole object as it stores it, by kind. A template with the same struct is spared. */
+/** What the server does to a whole object as it stores it, by kind. It does not apply to templates. */
 export const KIND_ADJUSTMENTS: Readonly<Record<string, Adjustment>> = {
   Namespace(namespace) {
     const spec = objectAt(namespace, 'spec') ?? {};

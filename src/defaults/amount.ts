@@ -11,7 +11,7 @@ export interface Amount {
   readonly exponent: number;
   /** The kind of suffix that it came with, and is printed with. */
   readonly family: 'decimal' | 'binary' | 'exponent';
-  /** The text as it was sent, where the server takes it for canonical and keeps it. */
+  /** The text as it was sent, if the server treats that spelling as canonical and stores it unchanged. */
   readonly keptText?: string | undefined;
 }
 
@@ -34,7 +34,7 @@ export function readAmount(given: string): Amount | undefined {
   const digits = whole + fraction;
   const hasNoDigits = integer === '' && fraction === '';
 
-  // The server reads short numbers in 64 bits. Only there does it keep a spelling, or take "Gi" for zero.
+  // The server reads short numbers in 64 bits. Only then does it keep a spelling, or read a bare "Gi" as zero.
   if (binary !== undefined) {
     const steps = BINARY_SUFFIXES.indexOf(binary);
     const isShort = fraction === '' && whole.length + 3 * steps <= 14;
@@ -112,7 +112,7 @@ function compareSizes(a: Amount, b: Amount): number {
   return Math.sign(longer) || compareText(a.digits, b.digits);
 }
 
-/** The sum, in the family of the first that is not zero. `undefined` if they are absurdly far apart. */
+/** The sum, in the family of the first that is not zero. `undefined` if it would need over 100 digits. */
 export function addAmounts(a: Amount, b: Amount): Amount | undefined {
   const exponent = Math.min(a.exponent, b.exponent);
   if ([a, b].some((amount) => amount.digits.length + amount.exponent - exponent > 100)) return undefined;

@@ -20,7 +20,7 @@ export interface DefaultsOptions {
  * defaults filled in, quantities in their canonical spelling. A custom resource is pruned and defaulted by
  * its definition in `options.crds`. An unknown kind, or an unknown field of a built-in kind, passes through.
  *
- * This is no validator: it throws `InvalidInputError` only for what the server could not decode.
+ * It does not validate: it throws `InvalidInputError` only for what the server could not decode.
  *
  * @example applyDefaults({ apiVersion: 'v1', kind: 'Secret', stringData: { pin: '1234' } })
  * // { apiVersion: 'v1', kind: 'Secret', metadata: {}, type: 'Opaque', data: { pin: 'MTIzNA==' } }

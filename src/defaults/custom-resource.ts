@@ -72,7 +72,7 @@ class SchemaWalk {
     depth: number,
   ): unknown {
     const value = given === null && schema?.hasDefault && !schema.isNullable ? schema.makeDefault() : given;
-    // Defaults can make a small object huge, and a schema that holds itself can make it endless.
+    // Defaults can make a small object huge, and a schema that contains itself can make it infinite.
     if (++this.values > MAX_VALUES) this.refuse(TOO_LARGE);
     if (typeof value !== 'object' || value === null) return value;
     if (depth > MAX_DEPTH) this.refuse(TOO_DEEP);

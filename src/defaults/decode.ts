@@ -12,8 +12,8 @@ import type { FieldPath } from '../internal/read/field-path.js';
 import type { Field, Shape } from './shapes.js';
 
 /**
- * A value's trip into a Go struct, through the defaults, and back to JSON. The result is fresh. The value
- * must be within the limits. What cannot be decoded is reported, and then reads as absent.
+ * Does what the server does: decodes JSON into a Go struct, adds defaults, and encodes it again. The result is
+ * fresh. The value must be within the size limits. What cannot be decoded is reported, and then reads as absent.
  */
 export function decodeStruct(fields: Fields, struct: Shape, at: FieldPath): OwnFields {
   const result: OwnFields = {};
@@ -36,8 +36,8 @@ export function decodeStruct(fields: Fields, struct: Shape, at: FieldPath): OwnF
     result[field.name] =
       typeof chosen === 'object' ? decodeValue(chosen, field.shape, field.name, at) : chosen;
   }
-  for (const field of struct.unasked) {
-    if (result[field.name] === undefined) result[field.name] = unaskedValue(field, at);
+  for (const field of struct.alwaysWritten) {
+    if (result[field.name] === undefined) result[field.name] = valueWhenUnset(field, at);
   }
   struct.adjust?.(result);
   return result;
@@ -49,7 +49,7 @@ function decodeValue(value: unknown, shape: Shape, step: Step, at: FieldPath): u
   if (shape.item === undefined) return copyJson(value, step, at);
   if (shape.form === 'list') return decodeList(at.list(value, step), shape.item, at.in(step));
   if (shape.form === 'map') return decodeMap(at.fields(value, step) ?? NO_FIELDS, shape.item, at.in(step));
-  // Where a schema may stand, so may a boolean, or a list of schemas or of names.
+  // This field holds a schema, a boolean, or a list of schemas or of names.
   if (Array.isArray(value)) return decodeList(value, shape, at.in(step));
   return isFields(value) ? decodeStruct(value, shape.item, at.in(step)) : copyJson(value, step, at);
 }
@@ -82,7 +82,7 @@ function isZero(decoded: unknown, shape: Shape): boolean {
   return shape.form === 'list' && (decoded as unknown[]).length === 0;
 }
 
-function unaskedValue(field: Field, at: FieldPath): unknown {
+function valueWhenUnset(field: Field, at: FieldPath): unknown {
   return field.isPointer ? null : zeroValue(field.shape, at);
 }
 

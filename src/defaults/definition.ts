@@ -3,7 +3,7 @@ import { groupOf } from '../internal/kube/kinds.js';
 import { badArgument } from '../internal/read/arguments.js';
 import { canonicalText, copyFields } from '../internal/read/copy.js';
 import { type FieldPath, Input } from '../internal/read/field-path.js';
-import { namedPlace, readObject } from '../internal/read/input-object.js';
+import { atNamedObject, readObject } from '../internal/read/input-object.js';
 import type { Problems } from '../internal/read/problems.js';
 import { useWireNames } from '../internal/read/renamed-fields.js';
 import { Schema } from './schema.js';
@@ -14,7 +14,7 @@ export interface Definition {
   readonly clusterScoped: boolean;
   /** With a status subresource, the server ignores `status` in a POST or PUT. */
   readonly ignoresStatus: boolean;
-  /** False for a definition from before pruning, with `spec.preserveUnknownFields`. */
+  /** False for an old definition that has `spec.preserveUnknownFields`. */
   readonly prunes: boolean;
   /** The field that the scale subresource sets, as in `.spec.replicas`. */
   readonly replicasPath: string | undefined;
@@ -43,7 +43,7 @@ export function findDefinition(
     if (crd === undefined || (crd.kind && crd.kind !== CRD.kind)) continue;
     const spec = inList.fields(crd.spec, 'spec');
     if (spec?.group !== groupOf(apiVersion)) continue;
-    const at = namedPlace(crd, CRD, inList).in('spec');
+    const at = atNamedObject(crd, CRD, inList).in('spec');
     if (at.fields(spec.names, 'names')?.kind === kind) matches.push({ spec, at });
   }
   const [first] = matches;

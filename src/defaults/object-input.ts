@@ -8,9 +8,6 @@ import type { ObjectType } from './object-type.js';
 /** A live object is never pruned: the definition that we were given may be older than the server's. */
 export type Role = 'desired' | 'live';
 
-/** The part of a message that quotes a value. */
-const QUOTED_VALUE = /; got (?:"(?:[^"\\]|\\.)*"|[^;]*)/;
-
 /** An object of any kind that is being read. Its problems never quote a Secret. */
 export class ObjectInput extends Input {
   constructor(
@@ -26,8 +23,11 @@ export class ObjectInput extends Input {
     return printKeyOf(this.fields, { kind: this.type.kind, namespaced: !this.type.clusterScoped });
   }
 
+  override get hidesValues(): boolean {
+    return this.type.isSecret;
+  }
+
   override problem(code: string, path: string, message: string): InputProblem {
-    const text = this.type.id === 'Secret' ? message.replace(QUOTED_VALUE, '; got a hidden value') : message;
-    return super.problem(code, path, this.role === 'live' ? `${text} (in the live object)` : text);
+    return super.problem(code, path, this.role === 'live' ? `${message} (in the live object)` : message);
   }
 }

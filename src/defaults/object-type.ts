@@ -8,9 +8,11 @@ import { builtInVersions, type Shape } from './shapes.js';
 export interface ObjectType {
   readonly apiVersion: string;
   readonly kind: string;
-  /** What tables of rules call it: the kind if it is built in, else `group/Kind`. */
+  /** The key in tables of rules: the kind if it is built in, else `group/Kind`. */
   readonly id: string;
-  /** False too for a kind whose scope we do not know. */
+  /** Its values must not appear in messages, changes or digests. */
+  readonly isSecret: boolean;
+  /** Also false for a kind whose scope we do not know. */
   readonly clusterScoped: boolean;
   /** The struct of a built-in kind. */
   readonly shape: Shape | undefined;
@@ -18,7 +20,7 @@ export interface ObjectType {
   readonly definition: Definition | undefined;
 }
 
-/** Reads an object's type. `apiVersion` may be left out where the kind leaves no doubt. */
+/** Reads an object's type. `apiVersion` may be left out if the kind has only one stable version. */
 export function readObjectType(fields: Fields, crds: unknown, at: FieldPath): ObjectType | undefined {
   const definitions = requireDefinitions(crds);
   const kind = at.string(fields.kind, 'kind');
@@ -36,7 +38,7 @@ export function readObjectType(fields: Fields, crds: unknown, at: FieldPath): Ob
   // Another project's kind may share its name with one of ours, and not its scope.
   const isOurs = shape !== undefined || /\.(?:k8s|openshift)\.io\//.test(apiVersion);
   const clusterScoped = definition ? definition.clusterScoped : isOurs && isClusterScoped(kind);
-  return { apiVersion, kind, id, clusterScoped, shape, definition };
+  return { apiVersion, kind, id, isSecret: id === 'Secret', clusterScoped, shape, definition };
 }
 
 function onlyVersionOf(kind: string): string | undefined {

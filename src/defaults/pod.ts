@@ -18,7 +18,7 @@ export function adjustPod(pod: OwnFields): void {
   if (resources) defaultPodRequests(resources, spec);
 }
 
-/** A pod with resources of its own is limited to the huge pages of its containers. */
+/** A pod with pod-level resources gets its containers' total as its limit for huge pages. */
 function defaultPodLimits(resources: OwnFields, spec: OwnFields): void {
   const limits: OwnFields = {};
   for (const [name, total] of totals(spec, 'limits')) {
@@ -46,7 +46,7 @@ function isHugePages(name: string): boolean {
   return name.startsWith('hugepages-');
 }
 
-/** The most of each resource that the containers hold at one time. A sidecar runs on; an init container ends. */
+/** The most of each resource that the containers hold at one time. Sidecars keep running; other init containers do not. */
 function totals(spec: OwnFields, list: 'limits' | 'requests'): Map<string, Amount> {
   const running = new Map<string, Amount>();
   const sidecars = new Map<string, Amount>();

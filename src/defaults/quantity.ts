@@ -51,7 +51,7 @@ function requireAmount(quantity: unknown, path: string): Amount {
 /** The usual spellings: under 1,000 of a unit, so that no larger unit fits. */
 const PLAINLY_CANONICAL = /^[1-9]\d{0,2}(?:m|[kMGT]|[KMGT]i)?$/;
 
-/** A quantity's stored text, rounded up to a power of ten; `undefined` if it is none. */
+/** A quantity's stored text, rounded up to a power of ten; `undefined` if it is invalid. */
 export function storedQuantity(quantity: string | number, leastExponent: number): string | undefined {
   const text = String(quantity);
   if (PLAINLY_CANONICAL.test(text)) return text;

@@ -14,7 +14,7 @@ export interface Scalar {
 }
 
 const INT32 = 2 ** 31;
-/** JavaScript prints the double below this as digits that still fit. */
+/** The largest double that JavaScript prints as a number within the range of int64. */
 const INT64 = 2 ** 63 - 1024;
 
 /** By their names in the shape table. */
@@ -75,7 +75,7 @@ function decodeTime(value: unknown, step: Step, at: FieldPath): string | null | 
   return time === YEAR_ONE ? null : formatTime(time);
 }
 
-/** The server takes exactly six decimals. We write them for a `Date` too, which no client does for us. */
+/** The server takes exactly six decimals. We write them for a `Date` too, since clients write only three. */
 function decodeMicroTime(value: unknown, step: Step, at: FieldPath): string | null | undefined {
   const time = at.time(value, step);
   if (time === undefined) return undefined;

@@ -26,7 +26,7 @@ export class Schema implements Layout {
     private readonly fields: Fields,
     private readonly at: FieldPath,
   ) {
-    // Shared parts can make a small schema endless to read.
+    // A schema that reuses or contains its own nodes can be far larger than it looks, so count each node.
     if (!at.input.admits(1)) at.input.problems.settle();
     this.isNullable = this.flag('nullable');
     this.keepsUnknownFields = this.flag('x-kubernetes-preserve-unknown-fields');

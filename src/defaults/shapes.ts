@@ -17,7 +17,7 @@ export interface Field {
   readonly isAlwaysWritten: boolean;
 }
 
-/** A Go type of the built-in kinds. All are of one class, which keeps the decoder's loop fast. */
+/** A Go type of the built-in kinds. */
 export class Shape implements Layout {
   isAtomic: boolean;
   listKeys: readonly string[] | undefined = undefined;
@@ -25,8 +25,8 @@ export class Shape implements Layout {
   /** Of a list or a map; for `schema-or`, the struct of a schema. */
   item: Shape | undefined = undefined;
   readonly fields = new Map<string, Field>();
-  /** The fields that appear though they were not sent. */
-  readonly unasked: Field[] = [];
+  /** The fields that the server writes even if they were not sent. */
+  readonly alwaysWritten: Field[] = [];
   readonly defaults: { readonly field: Field; readonly value: unknown }[] = [];
   adjust: Adjustment | undefined = undefined;
 
@@ -67,7 +67,7 @@ export function metadataShape(): Shape {
   return catalogue().metadata;
 }
 
-/** The words of each row of a table. */
+/** Splits a table into rows, and each row into words. */
 export function readRows(table: string): string[][] {
   return table
     .trim()
@@ -116,7 +116,7 @@ class Compiler {
     const field = { name, shape, isPointer: pointer === '*', isAlwaysWritten: always === '!' };
     struct.fields.set(name, field);
     const isGoStruct = shape.form === 'struct' || shape.scalar?.isGoStruct === true;
-    if (field.isAlwaysWritten || (isGoStruct && !field.isPointer)) struct.unasked.push(field);
+    if (field.isAlwaysWritten || (isGoStruct && !field.isPointer)) struct.alwaysWritten.push(field);
   }
 
   private addRules(struct: Shape, name: string): void {

@@ -10,7 +10,7 @@ import { decodeStruct } from './decode.js';
 import type { Role } from './object-input.js';
 import type { ObjectType } from './object-type.js';
 
-/** A fresh copy of an object as the API server would store it. Settle the problems before you trust it. */
+/** A fresh copy of an object as the API server would store it. It is valid only if no problem was reported. */
 export function storedForm(
   fields: Fields,
   type: ObjectType,
@@ -22,7 +22,7 @@ export function storedForm(
   const wire = wireForm(fields, type, at);
   const stored = type.shape ? decodeStruct(wire, type.shape, at) : decodeCustomResource(wire, type, at, role);
   if (type.shape) KIND_ADJUSTMENTS[type.kind]?.(stored);
-  // The server drops the namespace of an object that has no use for one.
+  // The server drops the namespace of a cluster-scoped object.
   const metadata = stored.metadata as OwnFields;
   if (type.clusterScoped && metadata.namespace !== undefined) delete metadata.namespace;
   return stored;

@@ -89,7 +89,7 @@ test('seeded random edits and tampering each take one write that the server acce
     trials.push(...(await runTrials(server, start, index, index < server.objects.length ? 45 : 12)));
   });
   expect(
-    trials.flatMap(({ desired, faults }) => faults.map((fault) => `${nameOf(desired)}: ${fault}`)),
+    trials.flatMap(({ desired, errors }) => errors.map((error) => `${nameOf(desired)}: ${error}`)),
   ).toEqual([]);
 
   const count = (kind: string, action: string) =>

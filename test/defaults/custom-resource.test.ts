@@ -58,7 +58,7 @@ test('equal definitions count once, and different ones are a problem in either o
   }
 });
 
-test('a fault in the part of a schema that is used names the definition', () => {
+test('a problem in the part of a schema that is used names the definition', () => {
   const crds = [edited(crd, { set: { [`${SCHEMA}/properties/spec/nullable`]: 'yes' } })];
   expect(problemsOf(() => applyDefaults(desired, { crds }))).toMatchObject([
     {

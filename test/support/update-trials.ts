@@ -9,7 +9,7 @@ import type { UpdateServer } from './update-server.js';
 
 const STAMP = 'kube-primitives/stamp';
 
-/** What became of one random edit. `faults` is empty if the plan was right. */
+/** What became of one random edit. `errors` is empty if the plan was right. */
 export interface Trial {
   kind: 'edit' | 'tampering';
   action: string;
@@ -17,7 +17,7 @@ export interface Trial {
   live: any;
   /** Whether the live object differed from the desired one in what is ours, by the naive comparison here. */
   needsWrite: boolean;
-  faults: string[];
+  errors: string[];
 }
 
 /** Differences that stay by design: what `docs/update.md` lists as others', in a live object that has it. */
@@ -76,16 +76,16 @@ export async function runTrials(server: UpdateServer, start: any, seed: number, 
     const before = live;
     const plan = planUpdate(desired, before, { crds });
     const needsWrite = mismatches(before).length > 0;
-    const faults: string[] = [];
+    const errors: string[] = [];
     try {
       live = (await server.reconcile(desired)).stored;
       const next = planUpdate(desired, live, { crds });
-      if (next.action !== 'none') faults.push(`does not converge: ${formatPlan(next)}`);
-      faults.push(...mismatches(live));
+      if (next.action !== 'none') errors.push(`does not converge: ${formatPlan(next)}`);
+      errors.push(...mismatches(live));
       const isHonoured = inPlace.status === 200 && mismatches(inPlace.body).length === 0;
-      if (plan.action === 'recreate' && isHonoured) faults.push('the server takes this in place');
+      if (plan.action === 'recreate' && isHonoured) errors.push('the server takes this in place');
     } catch (error) {
-      faults.push(String(error));
+      errors.push(String(error));
     }
     trials.push({
       kind,
@@ -93,10 +93,10 @@ export async function runTrials(server: UpdateServer, start: any, seed: number, 
       desired,
       live: before,
       needsWrite,
-      faults: faults.map((fault) => `${fault} (after ${formatPlan(plan)})`),
+      errors: errors.map((error) => `${error} (after ${formatPlan(plan)})`),
     });
     if (plan.action !== 'none') written = desired;
-    if (faults.length === 0) return;
+    if (errors.length === 0) return;
     desired = written = start;
     if (start.kind !== 'Namespace') await server.purge(start);
     live = (await server.reconcile(desired)).stored;

@@ -6,23 +6,23 @@ import type { Pair } from '../read/pair.js';
 import type { FieldChange } from '../read/plan-types.js';
 import { HIDDEN, holdsSecret } from '../rules/secrets.js';
 
-/** Differences as users see them: sorted, so that the order of keys does not show, and sharing nothing. */
+/** The plan's `changes`: sorted by path, with copied values, and with a Secret's values hidden. */
 export function listChanges(differences: readonly FieldPair[], { type, at }: Pair): FieldChange[] {
-  const changes = differences.map((position): FieldChange => {
-    const isHidden = holdsSecret(position, type);
+  const changes = differences.map((field): FieldChange => {
+    const isHidden = holdsSecret(field, type);
     const show = (value: unknown): unknown => {
       if (isAbsent(value)) return undefined;
-      return isHidden ? HIDDEN : copyJson(value, position.step, at);
+      return isHidden ? HIDDEN : copyJson(value, field.step, at);
     };
-    const change = { path: position.path, live: show(position.live), desired: show(position.desired) };
-    const manager = isAbsent(position.live) ? undefined : managerOf(position);
+    const change = { path: field.path, live: show(field.live), desired: show(field.desired) };
+    const manager = isAbsent(field.live) ? undefined : managerOf(field);
     return manager ? { ...change, manager } : change;
   });
   return changes.sort((a, b) => compareText(a.path, b.path));
 }
 
-/** A whole list or object can have several owners. The one that put it there comes first. */
-function managerOf({ claims }: FieldPair): string | undefined {
-  const creators = claims.filter((claim) => claim.isCreator);
-  return (creators.length > 0 ? creators : claims).map((claim) => claim.manager.name).sort()[0];
+/** A whole list or object can have several owners. Prefer the one that added it. */
+function managerOf({ owners }: FieldPair): string | undefined {
+  const setters = owners.filter((owner) => owner.setsValue);
+  return (setters.length > 0 ? setters : owners).map((owner) => owner.manager.name).sort()[0];
 }

@@ -6,11 +6,11 @@ import { FieldPair } from '../fields/field-pair.js';
 import type { FieldSet } from '../fields/managed-fields.js';
 import type { LiveObject, Pair } from '../read/pair.js';
 import type { Settings } from '../read/settings.js';
-import { othersRules, type RuleContext } from '../rules/others.js';
+import type { RuleContext } from '../rules/kind-row.js';
 import { Kept } from './kept.js';
 import { LastWrite } from './last-write.js';
 
-/** `by-parts`: each field or item inside gets a verdict of its own. */
+/** `by-parts`: each field or item inside is decided separately. */
 export type FieldAction = 'keep' | 'remove' | 'by-parts';
 
 /** Fields that a server may drop from inside an atomic value, where managedFields cannot show it. */
@@ -23,7 +23,7 @@ const GATED_IN_ATOMIC_VALUES: readonly unknown[] = [
   'forNodes',
 ];
 
-/** Decides, for each difference, whose it is. `docs/update.md` has these rules as a table. */
+/** Decides whether each difference is ours to write. `docs/update.md` has these rules as a table. */
 export class FieldOwnership implements RuleContext {
   readonly root: FieldPair;
   readonly kept: Kept;
@@ -36,52 +36,52 @@ export class FieldOwnership implements RuleContext {
   ) {
     const { type, desired } = pair;
     const layout = type.shape ?? type.definition?.schema;
-    this.root = new FieldPair(undefined, '', layout, desired, live.content, live.claims);
-    this.kept = new Kept(othersRules(type), settings, this);
+    this.root = new FieldPair(undefined, '', layout, desired, live.content, live.owners);
+    this.kept = new Kept(pair.rules.kept, settings, this);
     this.lastWrite = new LastWrite(pair, live);
   }
 
-  /** What becomes of a value that only the live object has. */
-  onLiveOnly(position: FieldPair): FieldAction {
-    const ruling = this.kept.ruling(position);
-    if (ruling !== undefined) return ruling ? 'keep' : 'remove';
-    if (position.isMetadata && position.depth <= 3) return this.onMetadata(position);
-    if (isCollection(position)) return 'by-parts';
+  /** What to do with a value that only the live object has. */
+  onLiveOnly(field: FieldPair): FieldAction {
+    const decision = this.kept.decide(field);
+    if (decision !== undefined) return decision;
+    if (field.isMetadata && field.depth <= 3) return this.onMetadata(field);
+    if (isCollection(field)) return 'by-parts';
 
-    const { live, claims, isItem } = position;
-    // Half of a list item, such as a container with no image, would be of no use.
+    const { live, owners, isItem } = field;
+    // A list item is kept or removed whole: a container with no image would be invalid.
     const isDivisible = isFields(live) && !isItem && Object.keys(live).length > 0;
-    const hasKeptManager = claims.some((claim) => this.kept.hasManager(claim));
-    if (isDivisible && (hasKeptManager || this.kept.hasPathThrough(position))) return 'by-parts';
-    if (this.hasRightfulOwner(position)) return isDivisible && claims.length > 0 ? 'by-parts' : 'keep';
+    const hasKeptManager = owners.some((owner) => this.kept.hasManager(owner));
+    if (isDivisible && (hasKeptManager || this.kept.hasPathThrough(field))) return 'by-parts';
+    if (this.keepsLiveField(field)) return isDivisible && owners.length > 0 ? 'by-parts' : 'keep';
     const hasKeptItem =
-      Array.isArray(live) && live.some((_, index) => this.kept.hasItem(position.item(undefined, index)));
+      Array.isArray(live) && live.some((_, index) => this.kept.hasItem(field.item(undefined, index)));
     return hasKeptItem ? 'by-parts' : 'remove';
   }
 
-  /** Whether the live side wins where the desired object has a value too: as a rule, only a default yields. */
-  yields(position: FieldPair): boolean {
-    if (this.kept.overrules(position) || this.isLateFinalizer(position)) return true;
+  /** Whether to keep the live value though the desired one differs. Usually that is only against a default. */
+  keepsLiveValue(field: FieldPair): boolean {
+    if (this.kept.keepsEvenIfSet(field) || this.isLateFinalizer(field)) return true;
     const isOthers =
-      this.kept.ruling(position) ||
-      position.claims.some((claim) => this.kept.hasManager(claim)) ||
-      this.followsType(position);
-    return isOthers && !this.isSet(position);
+      this.kept.decide(field) === 'keep' ||
+      field.owners.some((owner) => this.kept.hasManager(owner)) ||
+      this.followsType(field);
+    return isOthers && !this.isSet(field);
   }
 
   /** Whether the server dropped a field that we sent, as it does behind a closed feature gate. */
-  wasDropped(position: FieldPair): boolean {
-    // A null is listed too, though nothing was dropped.
-    if (position.live !== undefined) return false;
-    return (this.isUnknownField(position) || this.isStillListed(position)) && this.lastWrite.isCurrent;
+  wasDropped(field: FieldPair): boolean {
+    // managedFields also lists a field that is stored as null.
+    if (field.live !== undefined) return false;
+    return (this.isUnknownField(field) || this.isStillListed(field)) && this.lastWrite.isCurrent;
   }
 
   /** Whether a difference in an immutable field may be a default, or a field that the server drops. */
-  mayBeServers(position: FieldPair): boolean {
-    if (position.live !== undefined) return isAbsent(position.desired) && this.isUnknownField(position);
-    // Nobody can have taken it away since our write.
+  mayBeServerChange(field: FieldPair): boolean {
+    if (field.live !== undefined) return isAbsent(field.desired) && this.isUnknownField(field);
+    // If we sent this immutable field and it is missing, only the server can have dropped it.
     const wasSent = this.lastWrite.isKnown && this.lastWrite.isCurrent;
-    return wasSent || this.isUnknownField(position) || this.isStillListed(position);
+    return wasSent || this.isUnknownField(field) || this.isStillListed(field);
   }
 
   /** A field that its Go struct lacks: one of a newer server, or a misspelt one. */
@@ -89,35 +89,35 @@ export class FieldOwnership implements RuleContext {
     return layout === undefined && parent?.layout instanceof Shape;
   }
 
-  wasOurs(position: FieldPair): boolean {
-    return position.claims.some((claim) => this.lastWrite.made(claim)) && !this.lastWrite.isCurrent;
+  wasOurs(field: FieldPair): boolean {
+    return field.owners.some((owner) => this.lastWrite.isOurs(owner)) && !this.lastWrite.isCurrent;
   }
 
-  isNobodys(position: FieldPair): boolean {
-    return this.live.claims.length > 0 && position.claims.length === 0;
+  isUnowned(field: FieldPair): boolean {
+    return this.live.owners.length > 0 && field.owners.length === 0;
   }
 
-  /** Admission's, a kept manager's, or a default that the server gave to the very object that we still want. */
-  private hasRightfulOwner(position: FieldPair): boolean {
+  /** True if admission added the field, a manager in `keep` owns it, or the server defaulted it and `desired` is unchanged. */
+  private keepsLiveField(field: FieldPair): boolean {
     const { lastWrite } = this;
-    const creators = position.claims.filter((claim) => claim.isCreator);
-    if (creators.length === 0) return lastWrite.isKnown && !changesType(position.parent);
-    return creators.some(
-      (claim) => this.kept.hasManager(claim) || (lastWrite.made(claim) && lastWrite.isCurrent),
+    const setters = field.owners.filter((owner) => owner.setsValue);
+    if (setters.length === 0) return lastWrite.isKnown && !changesType(field.parent);
+    return setters.some(
+      (owner) => this.kept.hasManager(owner) || (lastWrite.isOurs(owner) && lastWrite.isCurrent),
     );
   }
 
   /** Labels, annotations, finalizers and owners stay, unless our last write set them. */
-  private onMetadata(position: FieldPair): FieldAction {
-    if (position.depth < 3) return typeof position.live === 'object' ? 'by-parts' : 'keep';
-    if (position.parent?.step === 'ownerReferences' && this.hasNewUid(position.live)) return 'remove';
-    if (!this.lastWrite.setEntry(position)) return 'keep';
-    const wantsIt = (claim: FieldSet): boolean =>
-      this.kept.hasManager(claim) || (claim.manager.applies && !this.lastWrite.made(claim));
-    return position.claims.some(wantsIt) ? 'keep' : 'remove';
+  private onMetadata(field: FieldPair): FieldAction {
+    if (field.depth < 3) return typeof field.live === 'object' ? 'by-parts' : 'keep';
+    if (field.parent?.step === 'ownerReferences' && this.hasNewUid(field.live)) return 'remove';
+    if (!this.lastWrite.setEntry(field)) return 'keep';
+    const wantsIt = (owner: FieldSet): boolean =>
+      this.kept.hasManager(owner) || (owner.manager.applies && !this.lastWrite.isOurs(owner));
+    return field.owners.some(wantsIt) ? 'keep' : 'remove';
   }
 
-  /** A controller that was deleted and made again. An object may have only one. */
+  /** True if this controller was deleted and created again. Its old reference must go: only one is allowed. */
   private hasNewUid(owner: unknown): boolean {
     if (valueAt(owner, 'controller') !== true) return false;
     return objectsAt(this.pair.desired, 'metadata', 'ownerReferences').some((desired) =>
@@ -131,41 +131,43 @@ export class FieldOwnership implements RuleContext {
     return isFinalizer && Boolean(valueAt(this.live.given, 'metadata', 'deletionTimestamp'));
   }
 
-  /** Whoever removes a field takes it off every manager's list, and the server does not. */
-  private isStillListed(position: FieldPair): boolean {
+  /** A missing field that managedFields still lists was dropped by the server, not by a client. */
+  private isStillListed(field: FieldPair): boolean {
     if (!this.lastWrite.isKnown) return false;
-    const isGated = this.pair.type.shape !== undefined && GATED_IN_ATOMIC_VALUES.includes(position.step);
-    return position.claims.some((claim) => !claim.isInherited || (isGated && this.lastWrite.made(claim)));
+    const isGated = this.pair.type.shape !== undefined && GATED_IN_ATOMIC_VALUES.includes(field.step);
+    return field.owners.some((owner) => !owner.isInherited || (isGated && this.lastWrite.isOurs(owner)));
   }
 
-  /** Where others chose a union's `type`, the defaults that go with ours do not belong. */
+  /** If we keep another manager's `type` in a union, we must not add the defaults of our own `type`. */
   private followsType({ parent, live, step }: FieldPair): boolean {
     if (parent === undefined || step === 'type' || !isAbsent(live) || !changesType(parent)) return false;
-    return this.yields(parent.field('type', valueAt(parent.desired, 'type'), valueAt(parent.live, 'type')));
+    return this.keepsLiveValue(
+      parent.field('type', valueAt(parent.desired, 'type'), valueAt(parent.live, 'type')),
+    );
   }
 
-  /** Whether the user set a value, so that it is no default. */
-  private isSet(position: FieldPair): boolean {
+  /** Whether the user set a value, as opposed to defaulting. */
+  private isSet(field: FieldPair): boolean {
     // Its key may have come from `stringData`.
-    if (this.pair.type.id === 'Secret' && position.parent?.layout?.isMap) return true;
+    if (this.pair.type.isSecret && field.parent?.layout?.isMap) return true;
     let value: unknown = this.pair.given;
-    for (const { desiredStep: step } of position.chain) {
+    for (const { desiredStep: step } of field.chain) {
       if (typeof step === 'number') value = Array.isArray(value) ? value[step] : undefined;
       else value = valueAt(value, String(step)) ?? valueAt(value, clientNameOf(String(step)));
     }
     // The server drops a zero value before it gives the default.
-    return value === position.desired || !(isAbsent(value) || value === '' || value === 0);
+    return value === field.desired || !(isAbsent(value) || value === '' || value === 0);
   }
 }
 
 /** A map or a keyed list, whose parts have owners of their own. */
-function isCollection({ layout, live, isItem, claims }: FieldPair): boolean {
+function isCollection({ layout, live, isItem, owners }: FieldPair): boolean {
   if (isItem || typeof live !== 'object' || Object.keys(live ?? {}).length === 0) return false;
   if (!Array.isArray(live)) return layout?.isMap === true && !layout.isAtomic;
-  return layout?.listKeys !== undefined || claims.some((claim) => claim.listKeys);
+  return layout?.listKeys !== undefined || owners.some((owner) => owner.listKeys);
 }
 
-/** Whether a union's `type` is to change, which leaves no use for what the server added for the old one. */
+/** Whether a union's `type` changes. What the server added for the old type must then be removed. */
 function changesType(union: FieldPair | undefined): boolean {
   const [desired, live] = [valueAt(union?.desired, 'type'), valueAt(union?.live, 'type')];
   return union?.layout?.isMap === false && union.depth > 0 && desired !== undefined && desired !== live;

@@ -1,25 +1,25 @@
-import type { ObjectType } from '../../defaults/internal.js';
 import { joinPath, type Step } from '../../internal/data/describe.js';
 import { valueAt } from '../../internal/data/reach.js';
 import { isSame } from '../../internal/data/same.js';
 import { isAbsent, isFields } from '../../internal/data/values.js';
 import { ANY } from '../fields/path-pattern.js';
-import type { LiveObject } from '../read/pair.js';
-import { type ImmutableRule, immutableRules, type Transition } from '../rules/immutable-rules.js';
+import type { LiveObject, Pair } from '../read/pair.js';
+import type { ImmutableRule, Transition } from '../rules/kind-row.js';
+import type { Parsed } from '../rules/kind-table.js';
 import { findBrokenTransitions } from '../rules/transition-rules.js';
 import type { Merge } from './merge.js';
 
-/** The paths of the fields that the server would not let a merge's result change, sorted. */
-export function findImmutable(type: ObjectType, live: LiveObject, merge: Merge): string[] {
+/** The sorted paths of the immutable fields that a merge's result changes. */
+export function findImmutable({ type, rules }: Pair, live: LiveObject, merge: Merge): string[] {
   if (merge.differences.length === 0) return [];
   const transition = { live: live.content, body: merge.result, status: live.given.status };
   const found = type.definition
     ? findBrokenTransitions(type.definition.schema, live.content, merge.result)
-    : immutableRules(type.id).flatMap((rule) => findBroken(rule, transition));
+    : rules.immutable.flatMap((rule) => findBroken(rule, transition));
   return [...new Set(found)].sort();
 }
 
-function findBroken(rule: ImmutableRule, transition: Transition): string[] {
+function findBroken(rule: Parsed<ImmutableRule>, transition: Transition): string[] {
   const found: string[] = [];
   const visit = (before: unknown, after: unknown, depth: number, path: string, name: Step): void => {
     const step = rule.pattern[depth];
@@ -46,14 +46,4 @@ function stepsIn(before: unknown, after: unknown): Iterable<Step> {
 function partOf(value: unknown, step: Step): unknown {
   if (isAbsent(value)) return undefined;
   return typeof step === 'number' && Array.isArray(value) ? value[step] : valueAt(value, String(step));
-}
-
-/** Whether deleting the live object can destroy what is stored in it or under it. */
-export function losesData({ id }: ObjectType, { content }: LiveObject): boolean {
-  if (id === 'StatefulSet') {
-    const deletesClaims =
-      valueAt(content, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted') === 'Delete';
-    return deletesClaims && valueAt(content, 'spec', 'volumeClaimTemplates') !== undefined;
-  }
-  return id === 'PersistentVolumeClaim' || id === 'PersistentVolume' || id === 'CustomResourceDefinition';
 }

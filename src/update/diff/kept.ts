@@ -2,33 +2,34 @@ import type { FieldPair } from '../fields/field-pair.js';
 import type { FieldSet } from '../fields/managed-fields.js';
 import { overlaps } from '../fields/path-pattern.js';
 import type { Settings } from '../read/settings.js';
-import type { OthersRule, RuleContext } from '../rules/others.js';
+import type { KeepDecision, KeepRule, RuleContext } from '../rules/kind-row.js';
+import type { Parsed } from '../rules/kind-table.js';
 
-/** What is known to be others': by our table of kinds, and by the caller's `keep`. */
+/** The fields that are known to belong to others, from the kind's rules and the caller's `keep`. */
 export class Kept {
   constructor(
-    private readonly rules: readonly OthersRule[],
+    private readonly rules: readonly Parsed<KeepRule>[],
     private readonly settings: Settings,
-    private readonly situation: RuleContext,
+    private readonly context: RuleContext,
   ) {}
 
-  /** `true` to keep a value that we leave unset, `false` to remove it, `undefined` where no rule speaks. */
-  ruling(position: FieldPair): boolean | undefined {
-    if (this.overrules(position)) return true;
-    const isAbove = this.settings.keptPaths.some(
-      (pattern) => pattern.length <= position.depth && overlaps(pattern, position),
+  /** What to do with a live value that the desired object leaves unset. `undefined` if no rule applies. */
+  decide(field: FieldPair): KeepDecision {
+    if (this.keepsEvenIfSet(field)) return 'keep';
+    const isInKeptPath = this.settings.keptPaths.some(
+      (pattern) => pattern.length <= field.depth && overlaps(pattern, field),
     );
-    return isAbove || this.tableRuling(position);
+    return isInKeptPath ? 'keep' : this.decideByKind(field);
   }
 
   /** Whether the live side wins even against a value that we set. */
-  overrules(position: FieldPair): boolean {
+  keepsEvenIfSet(field: FieldPair): boolean {
     return this.rules.some(
       (rule) =>
         rule.evenIfSet &&
-        rule.pattern.length <= position.depth &&
-        overlaps(rule.pattern, position) &&
-        (rule.keeps?.(position, this.situation) ?? !rule.keeps),
+        rule.pattern.length <= field.depth &&
+        overlaps(rule.pattern, field) &&
+        this.run(rule, field) === 'keep',
     );
   }
 
@@ -37,25 +38,29 @@ export class Kept {
     const isNamed = this.settings.keptPaths.some(
       (pattern) => pattern.length === item.depth && overlaps(pattern, item),
     );
-    return isNamed || this.tableRuling(item) === true;
+    return isNamed || this.decideByKind(item) === 'keep';
   }
 
-  /** Whether one of the caller's paths leads to or through a position. */
-  hasPathThrough(position: FieldPair): boolean {
-    return this.settings.keptPaths.some((pattern) => overlaps(pattern, position));
+  /** Whether one of the caller's paths leads to or through a field. */
+  hasPathThrough(field: FieldPair): boolean {
+    return this.settings.keptPaths.some((pattern) => overlaps(pattern, field));
   }
 
-  /** Whoever uses the scale subresource is an autoscaler, or acts as one. */
+  /** True for a manager in `keep`, and for any that wrote through the scale subresource, as autoscalers do. */
   hasManager({ manager }: FieldSet): boolean {
     return manager.subresource === 'scale' || this.settings.keptManagers.includes(manager.name);
   }
 
-  private tableRuling(position: FieldPair): boolean | undefined {
+  private decideByKind(field: FieldPair): KeepDecision {
     for (const rule of this.rules) {
-      if (rule.pattern.length !== position.depth || !overlaps(rule.pattern, position)) continue;
-      const ruling = rule.keeps ? rule.keeps(position, this.situation) : true;
-      if (ruling !== undefined) return ruling;
+      if (rule.pattern.length !== field.depth || !overlaps(rule.pattern, field)) continue;
+      const decision = this.run(rule, field);
+      if (decision !== undefined) return decision;
     }
     return undefined;
+  }
+
+  private run(rule: KeepRule, field: FieldPair): KeepDecision {
+    return rule.decide ? rule.decide(field, this.context) : 'keep';
   }
 }

@@ -10,10 +10,10 @@ import {
   type Stamp,
 } from '../read/stamp.js';
 
-/** What the stamp and managedFields say of our last write. Hashes are made only when a difference asks. */
+/** What the stamp and managedFields say of our last write. Digests are computed on demand. */
 export class LastWrite {
   private readonly stamp: Stamp | undefined;
-  /** Whoever owns the stamp is us, so callers need not pass their field manager's name. */
+  /** Our field manager's names: those that own the stamp annotation. */
   private readonly managers: readonly string[];
   private hasSameContent: boolean | undefined = undefined;
   private hasSameStamp: boolean | undefined = undefined;
@@ -23,35 +23,35 @@ export class LastWrite {
     private readonly live: LiveObject,
   ) {
     this.stamp = live.stamp === undefined ? undefined : readStamp(live.stamp);
-    const ownsStamp = (claim: FieldSet): unknown =>
-      claim.onField('metadata')?.onField('annotations')?.onField(STAMP_ANNOTATION);
-    this.managers = this.stamp ? live.claims.filter(ownsStamp).map((claim) => claim.manager.name) : [];
+    const ownsStamp = (owner: FieldSet): unknown =>
+      owner.onField('metadata')?.onField('annotations')?.onField(STAMP_ANNOTATION);
+    this.managers = this.stamp ? live.owners.filter(ownsStamp).map((owner) => owner.manager.name) : [];
   }
 
-  /** False for an adopted object and without managedFields, where no default can be told from tampering. */
+  /** False without a stamp or managedFields. A default then looks the same as another client's edit. */
   get isKnown(): boolean {
     return this.managers.length > 0;
   }
 
-  /** Whether the desired object, outside its metadata, is as it was then. */
+  /** Whether the desired object, outside its metadata, is unchanged since our last write. */
   get isCurrent(): boolean {
     this.hasSameContent ??=
       this.stamp !== undefined && this.stamp.content === contentDigest(this.pair.desired, this.pair.type);
     return this.hasSameContent;
   }
 
-  made(claim: FieldSet): boolean {
-    return this.managers.includes(claim.manager.name);
+  isOurs(owner: FieldSet): boolean {
+    return this.managers.includes(owner.manager.name);
   }
 
-  /** Whether it set the live label, annotation, finalizer or owner at a position. */
-  setEntry({ parent, step, live, claims }: FieldPair): boolean {
+  /** Whether our last write set this live label, annotation, finalizer or owner reference. */
+  setEntry({ parent, step, live, owners }: FieldPair): boolean {
     if (this.stamp?.content === undefined) return false;
     const { entries } = this.stamp;
     if (entries?.length === 0) return false;
     if (entries) return entries.includes(entryDigest(String(parent?.step), step, live, this.pair.type));
-    // With too many entries to list, managedFields must tell.
+    // The stamp had too many entries to list, so use managedFields.
     this.hasSameStamp ??= this.live.stamp === makeStamp(this.pair.desired, this.pair.type);
-    return !this.hasSameStamp && claims.some((claim) => this.made(claim));
+    return !this.hasSameStamp && owners.some((owner) => this.isOurs(owner));
   }
 }

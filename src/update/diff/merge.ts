@@ -1,16 +1,28 @@
 import { isSameQuantity } from '../../defaults/internal.js';
+import { lazy } from '../../internal/data/lazy.js';
+import { listAt } from '../../internal/data/reach.js';
+import { isSame } from '../../internal/data/same.js';
 import {
   type Fields,
   getOwn,
   isAbsent,
   isFields,
   NO_FIELDS,
+  NO_ITEMS,
   type OwnFields,
   setOwn,
 } from '../../internal/data/values.js';
 import type { FieldPair } from '../fields/field-pair.js';
+import { itemKey } from '../fields/item-key.js';
 import type { FieldOwnership } from './field-ownership.js';
-import { mergeList } from './merge-list.js';
+import {
+  addedByOthers,
+  isAscending,
+  keepUnpaired,
+  listKeysOf,
+  pairByKey,
+  pairByOrder,
+} from './list-pairing.js';
 
 /**
  * One pass over both objects. It finds the differences that need a write, and builds the desired object
@@ -21,71 +33,100 @@ export class Merge {
   readonly result: Fields;
 
   constructor(
-    readonly judge: FieldOwnership,
-    /** Whether a difference that the judge would write is to stay as it is. */
-    private readonly isAccepted: (position: FieldPair) => boolean,
+    private readonly ownership: FieldOwnership,
+    /** True for a difference that is to stay as it is, such as one in a token. */
+    private readonly isAccepted: (field: FieldPair) => boolean,
   ) {
-    this.result = this.mergeObject(judge.root) ?? NO_FIELDS;
+    this.result = this.mergeObject(ownership.root) ?? NO_FIELDS;
   }
 
-  /** What the body has at a position. */
-  valueAt(position: FieldPair): unknown {
-    const { desired, live } = position;
+  /** The value that the body has for a field. */
+  private valueAt(field: FieldPair): unknown {
+    const { desired, live } = field;
     if (isAbsent(live)) {
       // A definition may require a null, so it stays whichever side has it.
       if (isAbsent(desired)) return desired === null ? desired : live;
-      return addsByParts(position) ? this.mergeParts(position) : this.add(position);
+      return addsByParts(field) ? this.mergeParts(field) : this.add(field);
     }
     if (isAbsent(desired)) {
-      const verdict = this.judge.onLiveOnly(position);
-      if (verdict === 'keep') return live;
-      return verdict === 'by-parts' ? this.keepParts(position) : this.write(position);
+      const action = this.ownership.onLiveOnly(field);
+      if (action === 'keep') return live;
+      return action === 'by-parts' ? this.keepParts(field) : this.write(field);
     }
     if (Array.isArray(desired) ? Array.isArray(live) : isFields(desired) && isFields(live)) {
-      return this.mergeParts(position);
+      return this.mergeParts(field);
     }
-    if (desired === live || (position.layout?.isQuantity && isSameQuantity(desired, live))) return live;
-    return this.replace(position);
+    if (desired === live || (field.layout?.isQuantity && isSameQuantity(desired, live))) return live;
+    return this.replace(field);
   }
 
-  /** Settles a position where the two objects have different values. */
-  replace(position: FieldPair): unknown {
-    return this.judge.yields(position) ? position.live : this.write(position);
+  /** Chooses between two different values. */
+  private replace(field: FieldPair): unknown {
+    return this.ownership.keepsLiveValue(field) ? field.live : this.write(field);
   }
 
   /** Records a difference, unless it is accepted. */
-  write(position: FieldPair): unknown {
-    if (this.isAccepted(position)) return position.live;
-    this.differences.push(position);
-    return position.desired;
+  private write(field: FieldPair): unknown {
+    if (this.isAccepted(field)) return field.live;
+    this.differences.push(field);
+    return field.desired;
   }
 
-  private add(position: FieldPair): unknown {
-    if (!this.judge.wasDropped(position)) return this.replace(position);
-    // It is worth no write, but goes along with one: the server's reason to drop it may have passed.
-    return this.isAccepted(position) ? position.live : position.desired;
+  private add(field: FieldPair): unknown {
+    if (!this.ownership.wasDropped(field)) return this.replace(field);
+    // The server dropped this field. Do not write for it, but send it with any write: the gate may be open now.
+    return this.isAccepted(field) ? field.live : field.desired;
   }
 
-  /** What is left of a live-only value. Nulls alone are no reason for it to stay. */
-  private keepParts(position: FieldPair): unknown {
+  /** The kept parts of a value that only the live object has. If only nulls are left, it is removed. */
+  private keepParts(field: FieldPair): unknown {
     const before = this.differences.length;
-    const rest = this.mergeParts(position);
-    if (this.differences.length === before) return position.live;
-    return isFields(rest) && Object.values(rest).every(isAbsent) ? position.desired : rest;
+    const rest = this.mergeParts(field);
+    if (this.differences.length === before) return field.live;
+    return isFields(rest) && Object.values(rest).every(isAbsent) ? field.desired : rest;
   }
 
-  private mergeParts(position: FieldPair): unknown {
-    return Array.isArray(position.desired ?? position.live)
-      ? mergeList(position, this)
-      : this.mergeObject(position);
+  private mergeParts(field: FieldPair): unknown {
+    return Array.isArray(field.desired ?? field.live) ? this.mergeList(field) : this.mergeObject(field);
   }
 
-  private mergeObject(position: FieldPair): Fields | undefined {
-    const desired = isFields(position.desired) ? position.desired : NO_FIELDS;
-    const live = isFields(position.live) ? position.live : NO_FIELDS;
+  /** The desired items in their order, with the kept live items where they were. */
+  private mergeList(list: FieldPair): unknown {
+    if (isSame(list.desired, list.live)) return list.desired;
+    const [desired, live] = [listAt(list.desired), listAt(list.live)];
+    const keys = listKeysOf(list);
+    const partners = keys ? pairByKey(desired, live, keys) : pairByOrder(list, this.ownership.kept);
+    if (partners === undefined) return this.replaceList(list);
+
+    // Order matters in most lists: init containers run in order, and a variable can use an earlier one.
+    const isReordered = !isAscending(partners) && !list.isMetadata;
+    if (isReordered && this.replace(list) === list.live) return list.live;
+
+    const keptAfter = keepUnpaired(list, partners, (item) => (keys ? this.valueAt(item) : item.live));
+    const liveKeys = lazy(() => new Set(live.map((item) => itemKey(item, keys ?? NO_ITEMS))));
+    const result = keptAfter.get(undefined) ?? [];
+    for (const [index, partner] of partners.entries()) {
+      const isRepeat = partner === undefined && keys && liveKeys().has(itemKey(desired[index], keys));
+      const value = this.valueAt(isRepeat ? list.repeatedItem(index) : list.item(index, partner));
+      if (value !== undefined) result.push(value);
+      if (partner !== undefined) for (const kept of keptAfter.get(partner) ?? NO_ITEMS) result.push(kept);
+    }
+    return result.length > 0 || desired.length > 0 ? result : list.desired;
+  }
+
+  /** Replaces a list that has no keys, and appends the items that others added. */
+  private replaceList(list: FieldPair): unknown {
+    if (this.replace(list) === list.live) return list.live;
+    const added = [...addedByOthers(list, this.ownership.kept)].map((index) => listAt(list.live)[index]);
+    return added.length > 0 ? listAt(list.desired).concat(added) : list.desired;
+  }
+
+  private mergeObject(field: FieldPair): Fields | undefined {
+    const desired = isFields(field.desired) ? field.desired : NO_FIELDS;
+    const live = isFields(field.live) ? field.live : NO_FIELDS;
     let copy: OwnFields | undefined;
-    const settle = (name: string, ours: unknown, theirs: unknown): void => {
-      const value = this.valueAt(position.field(name, ours, theirs));
+    const mergeField = (name: string, ours: unknown, theirs: unknown): void => {
+      const value = this.valueAt(field.field(name, ours, theirs));
       if (value === ours) return;
       copy ??= { ...desired };
       if (value === undefined) delete copy[name];
@@ -97,13 +138,14 @@ export class Merge {
       const ours = desired[name];
       const theirs = ours === live[name] ? ours : getOwn(live, name);
       if (theirs !== undefined) shared++;
-      if (ours !== theirs) settle(name, ours, theirs);
+      if (ours !== theirs) mergeField(name, ours, theirs);
     }
     const liveNames = Object.keys(live);
     if (liveNames.length > shared) {
-      for (const name of liveNames) if (!Object.hasOwn(desired, name)) settle(name, undefined, live[name]);
+      for (const name of liveNames)
+        if (!Object.hasOwn(desired, name)) mergeField(name, undefined, live[name]);
     }
-    return copy ?? (position.desired as Fields | undefined);
+    return copy ?? (field.desired as Fields | undefined);
   }
 }
 

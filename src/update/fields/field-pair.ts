@@ -2,10 +2,10 @@ import { type Layout, metadataShape } from '../../defaults/internal.js';
 import { joinPath, type Step } from '../../internal/data/describe.js';
 import type { FieldSet } from './managed-fields.js';
 
-/** One place in both objects. Its path and owners are worked out only where the objects differ. */
+/** One field or list item, with its desired and its live value. Its path and owners are computed on demand. */
 export class FieldPair {
   readonly depth: number;
-  /** A desired list item's own index, since `step` is the live one's. */
+  /** A list item's index in the desired list. `step` is its index in the live list. */
   desiredStep: Step | undefined;
   private knownPath: string | undefined = undefined;
 
@@ -15,7 +15,7 @@ export class FieldPair {
     readonly layout: Layout | undefined,
     readonly desired: unknown,
     readonly live: unknown,
-    private knownClaims: readonly FieldSet[] | undefined = undefined,
+    private knownOwners: readonly FieldSet[] | undefined = undefined,
   ) {
     this.depth = parent === undefined ? 0 : parent.depth + 1;
     this.desiredStep = step;
@@ -36,10 +36,10 @@ export class FieldPair {
     return item;
   }
 
-  /** A desired item with no live one. It has no owners, whoever owns another item that has its key. */
+  /** A new desired item that repeats the key of a live one. It does not share that item's owners. */
   repeatedItem(index: number): FieldPair {
     const item = this.item(index, undefined);
-    item.knownClaims = [];
+    item.knownOwners = [];
     return item;
   }
 
@@ -52,7 +52,7 @@ export class FieldPair {
     return this.depth > 1 ? this.parent?.isMetadata === true : this.step === 'metadata';
   }
 
-  /** From below the root down to here. */
+  /** This field and its ancestors, outermost first, without the root. */
   get chain(): FieldPair[] {
     const chain: FieldPair[] = [];
     for (let at: FieldPair = this; at.parent !== undefined; at = at.parent) chain.push(at);
@@ -77,17 +77,17 @@ export class FieldPair {
     return this.chain.some((at) => paths.has(at.path));
   }
 
-  /** Of each manager that owns anything at or below this position. */
-  get claims(): readonly FieldSet[] {
-    if (this.knownClaims === undefined) {
-      const claims: FieldSet[] = [];
-      for (const outer of this.parent?.claims ?? []) {
-        const claim = this.narrow(outer);
-        if (claim) claims.push(claim);
+  /** The field set of each manager that owns anything at or below this field. */
+  get owners(): readonly FieldSet[] {
+    if (this.knownOwners === undefined) {
+      const owners: FieldSet[] = [];
+      for (const outer of this.parent?.owners ?? []) {
+        const owner = this.narrow(outer);
+        if (owner) owners.push(owner);
       }
-      this.knownClaims = claims;
+      this.knownOwners = owners;
     }
-    return this.knownClaims;
+    return this.knownOwners;
   }
 
   private narrow(outer: FieldSet): FieldSet | undefined {

@@ -1,7 +1,7 @@
 import { valueAt } from '../../internal/data/reach.js';
 import { canonicalText } from '../../internal/read/copy.js';
 
-/** One text for list items that agree in the key fields, or with no keys, in everything. */
+/** A text that identifies a list item: by its key fields, or by its whole value if `keys` is empty. */
 export function itemKey(item: unknown, keys: readonly string[]): string {
   if (keys.length === 0) return canonicalText(item);
   let text = '';

@@ -11,7 +11,7 @@ export interface Manager {
   readonly subresource: string;
 }
 
-/** What one manager owns at and below a position. */
+/** What one manager owns at and below one field. */
 export class FieldSet {
   private isEmpty: boolean | undefined = undefined;
   private items: ItemSets | undefined = undefined;
@@ -19,7 +19,7 @@ export class FieldSet {
   constructor(
     readonly manager: Manager,
     private readonly set: Fields,
-    /** It owns an atomic value around this position, and says nothing of the position itself. */
+    /** True if the manager owns an atomic value that contains this field. The field itself is not listed. */
     readonly isInherited: boolean = false,
   ) {}
 
@@ -30,7 +30,7 @@ export class FieldSet {
   }
 
   /** Whether the manager put the value here, and did not only change something inside it. */
-  get isCreator(): boolean {
+  get setsValue(): boolean {
     return this.manager.applies || this.set['.'] !== undefined || this.isLeaf;
   }
 
@@ -58,13 +58,13 @@ export class FieldSet {
   }
 }
 
-/** The claims on a whole object. An entry that a cache has emptied of `fieldsV1` says nothing. */
-export function readClaims(managedFields: unknown, metadata: FieldPath): FieldSet[] {
+/** Each manager's field set. Skips entries with no `fieldsV1`, which some caches remove. */
+export function readManagedFields(managedFields: unknown, metadata: FieldPath): FieldSet[] {
   return metadata.items(managedFields, 'managedFields', (item, at) => {
     const entry = at.fields(item);
     const set = at.fields(entry?.fieldsV1, 'fieldsV1');
     if (entry === undefined || set === undefined) return undefined;
-    const claim = new FieldSet(
+    const owner = new FieldSet(
       {
         name: at.string(entry.manager, 'manager') ?? '',
         applies: at.string(entry.operation, 'operation') === 'Apply',
@@ -72,7 +72,7 @@ export function readClaims(managedFields: unknown, metadata: FieldPath): FieldSe
       },
       set,
     );
-    return claim.isLeaf ? undefined : claim;
+    return owner.isLeaf ? undefined : owner;
   });
 }
 
@@ -96,7 +96,7 @@ function readItemSets(set: Fields): ItemSets {
   return { keys: items.length > 0 ? keys : undefined, byKey };
 }
 
-/** No real list has more, and the work for each item grows with them. */
+/** No real list has more key fields. The limit bounds the work for each item. */
 const MOST_KEYS = 16;
 
 function parseItem(text: string): unknown {

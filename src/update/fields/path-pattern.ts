@@ -1,4 +1,3 @@
-import { lazy } from '../../internal/data/lazy.js';
 import { valueAt } from '../../internal/data/reach.js';
 import type { FieldPair } from './field-pair.js';
 
@@ -11,7 +10,7 @@ export const ANY = null;
 const STEP = /(?:^|\.)([^.[\]\s"]+)|\[(?:(\d+)|(\*)|("(?:[^"\\]|\\.)*")|([\w-]+)=([^\]]*))\]/y;
 const LONGEST_PATTERN = 2000;
 
-/** Reads a path as changes print it, with `*`, `[*]` and `[name=web]` besides; `undefined` if it is none. */
+/** Parses a path such as `spec.ports[0].name`, which may also have `*`, `[*]` and `[name=web]`. `undefined` if invalid. */
 export function parsePathPattern(text: string): PathPattern | undefined {
   if (text === '' || text.length > LONGEST_PATTERN || text.startsWith('/')) return undefined;
   const steps: PatternStep[] = [];
@@ -37,31 +36,18 @@ function stepOf([, name, index, star, quoted, field, value = '']: RegExpExecArra
   }
 }
 
-/** Whether a pattern and a position agree as far as the shorter of them goes. */
-export function overlaps(pattern: PathPattern, position: FieldPair): boolean {
-  for (let at = position; at.parent !== undefined; at = at.parent) {
+/** Whether a pattern matches the field, one of its ancestors, or something below it. */
+export function overlaps(pattern: PathPattern, field: FieldPair): boolean {
+  for (let at = field; at.parent !== undefined; at = at.parent) {
     const step = pattern[at.depth - 1];
-    if (step !== undefined && !admits(step, at)) return false;
+    if (step !== undefined && !matchesStep(step, at)) return false;
   }
   return true;
 }
 
-function admits(step: PatternStep, position: FieldPair): boolean {
+function matchesStep(step: PatternStep, field: FieldPair): boolean {
   if (step === ANY) return true;
-  if (typeof step !== 'object') return step === position.step;
-  const value = valueAt(position.live ?? position.desired, step.field);
-  return typeof position.step === 'number' && typeof value !== 'object' && String(value) === step.value;
-}
-
-/** Looks up a kind's rows in a constant table, which is built, and its paths parsed, on first use. */
-export function lazyRules<Row extends { readonly path: string }>(
-  build: () => Readonly<Record<string, readonly Row[]>>,
-): (id: string) => readonly (Row & { readonly pattern: PathPattern })[] {
-  const parse = (row: Row) => {
-    const pattern = parsePathPattern(row.path);
-    if (pattern === undefined) throw new Error(`${row.path} is no path`);
-    return { ...row, pattern };
-  };
-  const rulesById = lazy(() => new Map(Object.entries(build()).map(([id, rows]) => [id, rows.map(parse)])));
-  return (id) => rulesById().get(id) ?? [];
+  if (typeof step !== 'object') return step === field.step;
+  const value = valueAt(field.live ?? field.desired, step.field);
+  return typeof field.step === 'number' && typeof value !== 'object' && String(value) === step.value;
 }

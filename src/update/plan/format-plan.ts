@@ -23,7 +23,7 @@ function printPlan(plan: unknown, at: FieldPath): string {
   const fields = at.fields(at.required(plan));
   const { action, immutable, losesData, changes } = fields ?? NO_FIELDS;
   let title = fields && at.oneOf(at.required(action, 'action'), 'action', ACTIONS);
-  const paths = at.items(immutable, 'immutable', (path, place) => place.string(path));
+  const paths = at.items(immutable, 'immutable', (path, inItem) => inItem.string(path));
   if (paths.length > 0) title += `, since ${printable(shorten(paths.join(', '), 400))} cannot change`;
   if (at.boolean(losesData, 'losesData')) title += '; this loses data';
 
@@ -49,7 +49,7 @@ function formatChange(change: unknown, at: FieldPath): string {
   return printable(name ? `${line} (set by ${quote(name)})` : line);
 }
 
-/** Others choose these values, so none may start a line of the log or steer a terminal. */
+/** Escapes control characters, so that a value cannot add a line to the log or control a terminal. */
 function printable(text: string): string {
   return text.replace(
     /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu,

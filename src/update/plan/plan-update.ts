@@ -2,7 +2,7 @@ import type { Fields } from '../../internal/data/values.js';
 import type { KubeObject } from '../../internal/kube/object-types.js';
 import { listChanges } from '../diff/changes.js';
 import { FieldOwnership } from '../diff/field-ownership.js';
-import { findImmutable, losesData } from '../diff/immutable.js';
+import { findImmutable } from '../diff/immutable.js';
 import { Merge } from '../diff/merge.js';
 import type { FieldPair } from '../fields/field-pair.js';
 import { type LiveObject, type Pair, readPair } from '../read/pair.js';
@@ -32,26 +32,25 @@ export function planUpdate<T extends KubeObject>(
   const plan = pair.live
     ? planAgainst(pair, pair.live, settings)
     : { action: 'create', changes: [], object: creationBody(pair, settings) };
-  // Bodies and schemas are read as they are needed, so this is the first moment that all is known.
+  // Schemas are read on demand, so planning can find more problems.
   pair.at.input.problems.settle();
   return plan as UpdatePlan<T>;
 }
 
 function planAgainst(pair: Pair, live: LiveObject, settings: Settings): UpdatePlan<Fields> {
-  const judge = new FieldOwnership(pair, live, settings);
+  const ownership = new FieldOwnership(pair, live, settings);
   const { token } = settings;
-  const isInToken = (position: FieldPair): boolean =>
-    token?.has(digestOfDifference(position, pair.type)) === true;
-  let merge = new Merge(judge, isInToken);
-  let immutable = findImmutable(pair.type, live, merge);
+  const isInToken = (field: FieldPair): boolean => token?.has(digestOfDifference(field, pair.type)) === true;
+  let merge = new Merge(ownership, isInToken);
+  let immutable = findImmutable(pair, live, merge);
 
-  // What may be the server's own doing is worth a PUT to find out, but never a DELETE.
+  // Never recreate an object for a difference that the server itself may have caused.
   if (immutable.length > 0) {
     const fixed = new Set(immutable);
-    const isDoubtful = (position: FieldPair): boolean =>
-      judge.wasDropped(position) || (judge.mayBeServers(position) && position.isWithin(fixed));
-    merge = new Merge(judge, (position) => isInToken(position) || isDoubtful(position));
-    immutable = findImmutable(pair.type, live, merge);
+    const mayBeFromServer = (field: FieldPair): boolean =>
+      ownership.wasDropped(field) || (ownership.mayBeServerChange(field) && field.isWithin(fixed));
+    merge = new Merge(ownership, (field) => isInToken(field) || mayBeFromServer(field));
+    immutable = findImmutable(pair, live, merge);
   }
 
   if (merge.differences.length === 0) return { action: 'none', changes: [] };
@@ -60,5 +59,11 @@ function planAgainst(pair: Pair, live: LiveObject, settings: Settings): UpdatePl
     return { action: 'update', changes, object: updateBody(merge.result, pair, live, settings) };
   }
   const object = creationBody(pair, settings);
-  return { action: 'recreate', changes, object, immutable, losesData: losesData(pair.type, live) };
+  return {
+    action: 'recreate',
+    changes,
+    object,
+    immutable,
+    losesData: pair.rules.losesData?.(live.content) ?? false,
+  };
 }

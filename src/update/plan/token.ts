@@ -11,8 +11,8 @@ import { readSettings, TOKEN_VERSION } from '../read/settings.js';
 import { holdsSecret } from '../rules/secrets.js';
 
 /**
- * Remembers what the server made of a write, such as an image that a webhook rewrote. Give the token to
- * later calls of `planUpdate` for this object, as `options.token`: those very differences then cost no
+ * Records how the server changed a write, such as an image that a webhook rewrote. Give the token to
+ * later calls of `planUpdate` for this object, as `options.token`: exactly those differences then cost no
  * write, and every other still does. Make a new token from the reply to each write.
  *
  * A Secret's values are never hashed, so a token cannot cover a webhook that rewrites them.
@@ -24,20 +24,20 @@ export function updateToken(desired: KubeObject, reply: KubeObject, options?: Up
   const pair = readPair(desired, reply, settings);
   if (pair.live === undefined) throw badArgument('reply', "the object in the server's reply", reply);
   const digests = new Set<string>();
-  // A reply has managedFields, which the cache that later plans read may strip.
-  for (const live of [pair.live, { ...pair.live, claims: [] }]) {
+  // Later plans may read from a cache that strips managedFields, so cover both forms.
+  for (const live of [pair.live, { ...pair.live, owners: [] }]) {
     const { differences } = new Merge(new FieldOwnership(pair, live, settings), () => false);
-    for (const position of differences) {
-      if (!holdsSecret(position, pair.type)) digests.add(digestOfDifference(position, pair.type));
+    for (const field of differences) {
+      if (!holdsSecret(field, pair.type)) digests.add(digestOfDifference(field, pair.type));
     }
   }
   return [TOKEN_VERSION].concat([...digests].sort()).join('.');
 }
 
-/** Stands for a difference: its place and both values. One in a Secret's values is in no token. */
-export function digestOfDifference(position: FieldPair, type: ObjectType): string {
-  if (holdsSecret(position, type)) return '.';
-  // Others add and remove list items, which moves ours.
-  const fields = position.steps.filter((step) => typeof step === 'string');
-  return digestOf([fields, position.desiredIndexes, position.live, position.desired]);
+/** The digest of a difference's path and both values. For a Secret's values, a text that no token contains. */
+export function digestOfDifference(field: FieldPair, type: ObjectType): string {
+  if (holdsSecret(field, type)) return '.';
+  // Use the desired indexes: the live ones shift when others add or remove items.
+  const fields = field.steps.filter((step) => typeof step === 'string');
+  return digestOf([fields, field.desiredIndexes, field.live, field.desired]);
 }

@@ -7,8 +7,8 @@ const TAGS = { text: 1, other: 2, list: 3, object: 4, key: 5, end: 6 } as const;
 export const DIGEST_LENGTH = 10;
 
 /**
- * Sixty bits that stand for a JSON value, whatever the order of its keys and its null fields. It tells
- * accidents apart and is no defence against forgery. Stamps store it, so it must never change.
+ * A 60-bit hash of a JSON value, which ignores key order and null fields. It is not cryptographic, so it
+ * detects accidental changes only. Stamps store it, so it must never change.
  */
 export function digestOf(value: unknown): string {
   const hash = new Hash();

@@ -13,7 +13,7 @@ export interface UpdateOptions extends DefaultsOptions {
     | undefined;
   /** With `false`, no annotation is written or read, and every live object counts as adopted. */
   readonly stamp?: boolean | undefined;
-  /** What `updateToken` made of the reply to this object's last write. */
+  /** The result of `updateToken` for the reply to this object's last write. */
   readonly token?: string | undefined;
 }
 

@@ -20,26 +20,26 @@ const EXPECTED_PATH = 'a path, such as spec.paused, spec.containers[*].env or me
 
 export function readSettings(options: UpdateOptions | undefined): Settings {
   requireOptions(options);
-  // The limits on size are for `keep` alone: `crds` may be all of a cluster's.
+  // Only `keep` is checked against the size limits, since `crds` may hold all of a cluster's definitions.
   return readArgument(options?.keep, 'options', (at) => readFields(options, at));
 }
 
 function readFields(options: UpdateOptions | undefined, at: FieldPath): Settings {
   const keep = at.fields(options?.keep, 'keep') ?? NO_FIELDS;
   const inKeep = at.in('keep');
-  // A misspelt field would take from others what was meant to be theirs, so even a null one is refused.
+  // With a misspelt field, plans would remove what the caller meant to keep. So even a null one is refused.
   for (const name of Object.keys(keep)) {
     if (name === 'paths' || name === 'managers' || keep[name] === undefined) continue;
     inKeep.in(name).report('unknown-field', 'is not a field of keep; expected paths or managers');
   }
   return {
     crds: options?.crds,
-    keptPaths: inKeep.items(keep.paths, 'paths', (item, place) => {
-      const text = place.string(place.required(item));
-      return text === undefined ? undefined : (parsePathPattern(text) ?? place.invalid(EXPECTED_PATH, text));
+    keptPaths: inKeep.items(keep.paths, 'paths', (item, inItem) => {
+      const text = inItem.string(inItem.required(item));
+      return text === undefined ? undefined : (parsePathPattern(text) ?? inItem.invalid(EXPECTED_PATH, text));
     }),
-    keptManagers: inKeep.items(keep.managers, 'managers', (item, place) =>
-      place.string(place.required(item)),
+    keptManagers: inKeep.items(keep.managers, 'managers', (item, inItem) =>
+      inItem.string(inItem.required(item)),
     ),
     stamps: at.boolean(options?.stamp, 'stamp') ?? true,
     token: readToken(at.string(options?.token, 'token')),

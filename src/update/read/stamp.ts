@@ -8,7 +8,7 @@ export const STAMP_ANNOTATION = 'kube-primitives/stamp';
 
 /** What a stamp remembers of the desired object at our last write. `docs/update.md` has the format. */
 export interface Stamp {
-  /** The digest of all outside `metadata`. Absent if the stamp is of a version that we cannot read. */
+  /** The digest of everything outside `metadata`. Absent if the stamp is of a version that we cannot read. */
   readonly content?: string;
   /** A short digest of each label, annotation, finalizer and owner. Absent where there were too many. */
   readonly entries?: readonly string[] | undefined;
@@ -32,7 +32,7 @@ export function readStamp(text: string): Stamp {
 
 export function contentDigest(desired: Fields, type: ObjectType): string {
   const content = { ...desired, metadata: undefined };
-  return digestOf(type.id === 'Secret' ? withoutSecretValues(content) : content);
+  return digestOf(type.isSecret ? withoutSecretValues(content) : content);
 }
 
 function entryDigests(desired: Fields, type: ObjectType): string[] {
@@ -46,10 +46,10 @@ function entryDigests(desired: Fields, type: ObjectType): string[] {
   return [inMap('labels'), inMap('annotations'), inList('finalizers'), inList('ownerReferences')].flat();
 }
 
-/** Stands for one entry of a field of `metadata`. */
+/** The short digest of one label, annotation, finalizer or owner reference. */
 export function entryDigest(field: string, step: string | number, value: unknown, type: ObjectType): string {
   // A Secret's annotations can hold its values, as kubectl's copy of the last apply does.
-  const isHidden = type.id === 'Secret' && field === 'annotations';
+  const isHidden = type.isSecret && field === 'annotations';
   const entry = typeof step === 'number' ? [valueAt(value, 'uid') ?? value] : [step, isHidden ? '' : value];
   return digestOf([field, entry]).slice(0, ENTRY_LENGTH);
 }

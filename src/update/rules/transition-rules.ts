@@ -6,7 +6,7 @@ import { isSame } from '../../internal/data/same.js';
 import { isAbsent, isFields } from '../../internal/data/values.js';
 import { itemKey } from '../fields/item-key.js';
 
-/** A clause of a CEL rule that we understand, about the value at `fields` below the rule's own place. */
+/** A clause of a CEL rule that we understand, about the value at `fields` below the rule's own field. */
 interface Clause {
   readonly fields: readonly string[];
   readonly holds: (before: unknown, after: unknown, schema: Schema | undefined) => boolean;

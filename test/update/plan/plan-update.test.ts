@@ -181,7 +181,7 @@ describe('identity', () => {
   });
 });
 
-test('faults of both objects are told at once, and those of the live one say so', () => {
+test('problems of both objects are reported at once, and those of the live one say so', () => {
   const bad = { kind: 'ConfigMap', metadata: { name: 'a' }, data: { a: 1 } };
   expect(problemsOf(() => planUpdate(bad, bad)).map(({ message }) => message)).toEqual([
     'expected a string; got the number 1; quote it',

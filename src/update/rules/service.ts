@@ -1,0 +1,104 @@
+import { objectAt, objectsAt, valueAt } from '../../internal/data/reach.js';
+import { type Fields, isAbsent, NO_FIELDS, type OwnFields } from '../../internal/data/values.js';
+import {
+  desiredSpec,
+  type Exception,
+  ifUnowned,
+  type KeepDecision,
+  type KeepTest,
+  type KindRow,
+  keepIf,
+} from './kind-row.js';
+
+export function serviceRow(): KindRow {
+  return {
+    kept: [
+      { path: 'spec.clusterIP', decide: keepsAddress },
+      { path: 'spec.clusterIPs', decide: keepsAddress },
+      { path: 'spec.clusterIPs[*]', decide: keepsSecondFamily },
+      { path: 'spec.ipFamilies', decide: keepsFamilies },
+      { path: 'spec.ipFamilies[*]', decide: keepsSecondFamily },
+      { path: 'spec.ipFamilyPolicy', decide: keepsFamilies },
+      { path: 'spec.ports[*].nodePort', decide: keepsNodePort },
+      { path: 'spec.healthCheckNodePort', decide: keepsHealthPort },
+      {
+        path: 'spec.loadBalancerClass',
+        decide: (field, context) =>
+          desiredSpec(context).type === 'LoadBalancer' ? ifUnowned(field, context) : 'remove',
+      },
+    ],
+    immutable: [
+      { path: 'spec.clusterIP', unless: hasNoAddress },
+      {
+        path: 'spec.clusterIPs[0]',
+        unless: (before, after, transition) => isAbsent(after) || hasNoAddress(before, after, transition),
+      },
+      {
+        path: 'spec.ipFamilies[0]',
+        unless: eitherSpec(
+          (spec) => spec.type === 'ExternalName' || (spec.clusterIP === 'None' && !spec.selector),
+        ),
+      },
+      {
+        path: 'spec.healthCheckNodePort',
+        unless: eitherSpec((spec) => spec.type !== 'LoadBalancer' || spec.externalTrafficPolicy !== 'Local'),
+      },
+      { path: 'spec.loadBalancerClass', unless: eitherSpec((spec) => spec.type !== 'LoadBalancer') },
+    ],
+    adjustBody: useSingleFamily,
+  };
+}
+
+/** What the server allocated is kept while the Service can use it. After that, the server refuses it. */
+function keepWhile(isUsable: boolean): KeepDecision {
+  return isUsable ? 'keep' : 'remove';
+}
+
+const keepsFamilies: KeepTest = (_, context) => keepWhile(desiredSpec(context).type !== 'ExternalName');
+
+/** `clusterIP: None` is set by the user and not allocated, so it goes once the desired object lacks it. */
+const keepsAddress: KeepTest = (_, context) => {
+  const isHeadless = valueAt(context.root.live, 'spec', 'clusterIP') === 'None';
+  const { type, clusterIP, clusterIPs } = desiredSpec(context);
+  return keepWhile(type !== 'ExternalName' && (!isHeadless || Boolean(clusterIP ?? clusterIPs)));
+};
+
+const keepsSecondFamily: KeepTest = ({ step }, context) => {
+  const policy = desiredSpec(context).ipFamilyPolicy ?? valueAt(context.root.live, 'spec', 'ipFamilyPolicy');
+  return keepIf(step === 1 && policy !== 'SingleStack');
+};
+
+const keepsNodePort: KeepTest = ({ live }, context) => {
+  const spec = desiredSpec(context);
+  const isTaken = objectsAt(spec, 'ports').some((port) => port.nodePort === live);
+  return keepWhile((spec.type === 'NodePort' || spec.type === 'LoadBalancer') && !isTaken);
+};
+
+const keepsHealthPort: KeepTest = (_, context) => {
+  const { type, externalTrafficPolicy } = desiredSpec(context);
+  return keepWhile(type === 'LoadBalancer' && externalTrafficPolicy === 'Local');
+};
+
+/** Allows a change if the test holds for the spec before it or after it. */
+function eitherSpec(test: (spec: Fields) => boolean): Exception {
+  return (_before, _after, { live, body }) =>
+    [live, body].some((object) => test(objectAt(object, 'spec') ?? {}));
+}
+
+const hasNoAddress = /* @__PURE__ */ eitherSpec((spec) => spec.type === 'ExternalName');
+
+/**
+ * The server gives both address families to a headless Service with no selector, even in a cluster that has
+ * one. It refuses a selector for that Service unless told to use a single family, as a new Service would.
+ */
+function useSingleFamily(body: OwnFields, desired: Fields, live: Fields): void {
+  const [ours, before] = [desired, live].map((object) => objectAt(object, 'spec'));
+  const gainsSelector = before?.clusterIP === 'None' && !before.selector && ours?.selector;
+  if (!gainsSelector || ours.ipFamilyPolicy || ours.type !== 'ClusterIP') return;
+  const { ipFamilies, ...rest } = objectAt(body, 'spec') ?? NO_FIELDS;
+  body.spec = {
+    ...rest,
+    ipFamilyPolicy: 'SingleStack',
+    ...(ours.ipFamilies ? { ipFamilies: ours.ipFamilies } : {}),
+  };
+}
