@@ -6,7 +6,7 @@ import { requireResources } from '../../internal/read/read-resources.js';
 import { explainRefusal } from '../listeners/explain.js';
 import type { ListenerState } from '../listeners/health.js';
 import { withHistory, withRecoveredHistory } from '../listeners/recover-listeners.js';
-import { listVerdicts, type ResolvedListener, readCluster } from '../listeners/resolution.js';
+import { listResolved, type ResolvedListener, readCluster } from '../listeners/resolution.js';
 import { toResolution } from '../listeners/resolve-listeners.js';
 import type { ConditionFailure } from '../model/condition-failure.js';
 import { subtractHostnames } from '../model/hostnames.js';
@@ -14,19 +14,19 @@ import type { AttachOptions, ListenerId } from '../model/types.js';
 import { type Controller, readController } from '../options/controller.js';
 import { asEditOf } from '../read/read-owner.js';
 import { type AttachedRoute, listAttachments } from '../routes/attach-routes.js';
-import { type Decision, decide } from '../routes/attachment.js';
+import { decide, type GatewayDecision } from '../routes/decision.js';
 
 /** A listener that serves on one side of an edit only. */
 export interface ListenerChange extends ListenerId {
-  /** As on the side where it serves, like `protocol` and `hostname`. */
+  /** Its port on the side of the edit where it serves. */
   readonly port: number;
-  /** Its protocol there. */
+  /** Its protocol on that side. */
   readonly protocol: string;
   /** Absent for a listener that takes every hostname. */
   readonly hostname?: string;
   /** Why it does not serve on the other side: a condition's reason, `Absent`, or `Edited`. */
   readonly reason: string;
-  /** The same, for people. */
+  /** The reason as a sentence. */
   readonly message: string;
 }
 
@@ -88,9 +88,9 @@ export function previewGatewayEdit(
   const edited = readCluster(after, controller, newProblems);
   const storedByKey = new Map(oldCluster.owners.map((owner) => [owner.key, owner]));
   const owners = edited.owners.map((owner) => asEditOf(storedByKey.get(owner.key), owner));
-  const previous = listVerdicts(old.planes).map((verdict) => toResolution(verdict, controller));
+  const previous = listResolved(old.planes).map((resolved) => toResolution(resolved, controller));
   const next = decide(after, { ...edited, owners }, withHistory(controller, previous), newProblems);
-  const [oldSide, newSide] = [surveySide(old), surveySide(next)];
+  const [oldSide, newSide] = [readSide(old), readSide(next)];
   mergeProblems(oldProblems, newProblems).settle(options);
   return {
     offline: findOnlyIn(oldSide, newSide, controller),
@@ -98,7 +98,10 @@ export function previewGatewayEdit(
   };
 }
 
-/** An object that the edit leaves alone has the same problems on both sides. */
+/**
+ * Joins the problems of both sides. An unedited object has the same ones on each, and they are reported
+ * once.
+ */
 function mergeProblems(first: Problems, second: Problems): Problems {
   const seen = new Set(first.found.map((problem) => JSON.stringify(problem)));
   for (const problem of second.found) if (!seen.has(JSON.stringify(problem))) first.found.push(problem);
@@ -113,13 +116,13 @@ interface Side {
   readonly servedRoutes: ReadonlySet<string>;
 }
 
-function surveySide(decision: Decision): Side {
+function readSide(decision: GatewayDecision): Side {
   const serving = new Map([...listAttachments(decision)].filter(([{ outage }]) => outage === undefined));
   const all = decision.states.flat().flatMap(({ listeners }) => listeners);
   return {
     serving,
-    // Of two with one name, the one that serves comes last and so counts.
-    byId: new Map([...all, ...serving.keys()].map((listener) => [idOf(listener.verdict), listener])),
+    // If a name is repeated, the listener that serves is added last and so is kept.
+    byId: new Map([...all, ...serving.keys()].map((listener) => [idOf(listener.resolved), listener])),
     servedRoutes: new Set([...serving.values()].flat().map(({ route }) => route)),
   };
 }
@@ -130,43 +133,55 @@ function idOf({ member, spec }: ResolvedListener): string {
 
 function findOnlyIn(side: Side, other: Side, controller: Controller): ServingChanges {
   const listeners: ListenerChange[] = [];
-  const placesByRoute = new Map<string, RouteChange['listeners'][number][]>();
+  const listenersByRoute = new Map<string, RouteChange['listeners'][number][]>();
   for (const [listener, attached] of side.serving) {
-    const { member, spec } = listener.verdict;
+    const { member, spec } = listener.resolved;
     const { name, port, protocol, hostname } = spec;
     const id = { owner: member.owner.key, name };
-    const twin = other.byId.get(idOf(listener.verdict));
-    const fault = explainDifference(listener.verdict, twin, controller);
-    if (fault) listeners.push({ ...id, port, protocol, ...(hostname && { hostname }), ...fault });
+    const counterpart = other.byId.get(idOf(listener.resolved));
+    const failure = explainDifference(listener.resolved, counterpart, controller);
+    if (failure) listeners.push({ ...id, port, protocol, ...(hostname && { hostname }), ...failure });
 
-    // A wider or narrower hostname still serves some of the same hosts; another port or Gateway serves none.
-    const kept = twin && isSameSocket(listener.verdict, twin.verdict) ? other.serving.get(twin) : undefined;
+    // After a change of hostname the listener may still serve some of the same hosts. After a change of
+    // port, protocol or Gateway it serves none.
+    const kept =
+      counterpart && isSameSocket(listener.resolved, counterpart.resolved)
+        ? other.serving.get(counterpart)
+        : undefined;
     const keptByRoute = new Map(kept?.map(({ route, hostnames }) => [route, hostnames]));
     for (const { route, hostnames } of attached) {
       const lost = subtractHostnames(hostnames, keptByRoute.get(route));
-      if (lost) append(placesByRoute, route, { ...id, hostnames: lost });
+      if (lost) append(listenersByRoute, route, { ...id, hostnames: lost });
     }
   }
-  const routes = [...placesByRoute].sort(([a], [b]) => compareText(a, b));
+  const routes = [...listenersByRoute].sort(([a], [b]) => compareText(a, b));
   return {
     listeners,
-    routes: routes.map(([route, places]) => ({
+    routes: routes.map(([route, listeners]) => ({
       route,
       entirely: !other.servedRoutes.has(route),
-      listeners: places,
+      listeners: listeners,
     })),
   };
 }
 
-/** Why a serving listener is not served as it is by its twin on the other side. */
+/**
+ * Why the listener of the same name on the other side does not serve the same port and hostname, if it does
+ * not.
+ */
 function explainDifference(
-  verdict: ResolvedListener,
-  twin: ListenerState | undefined,
+  resolved: ResolvedListener,
+  counterpart: ListenerState | undefined,
   controller: Controller,
 ): ConditionFailure | undefined {
-  if (twin === undefined) return { reason: 'Absent', message: 'the listener or its Gateway is not there' };
-  if (twin.outage) return explainRefusal(twin.verdict, 'operator', controller) ?? twin.outage;
-  if (isSameSocket(verdict, twin.verdict) && verdict.spec.hostname === twin.verdict.spec.hostname)
+  if (counterpart === undefined)
+    return { reason: 'Absent', message: 'the listener or its Gateway is not there' };
+  if (counterpart.outage)
+    return explainRefusal(counterpart.resolved, 'operator', controller) ?? counterpart.outage;
+  if (
+    isSameSocket(resolved, counterpart.resolved) &&
+    resolved.spec.hostname === counterpart.resolved.spec.hostname
+  )
     return undefined;
   return { reason: 'Edited', message: 'the listener has another port, protocol, hostname or Gateway' };
 }

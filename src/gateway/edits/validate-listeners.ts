@@ -11,8 +11,8 @@ import type { Conflict } from '../listeners/conflicts.js';
 import { explainConflict, explainRefusal, nameRival } from '../listeners/explain.js';
 import { withHistory, withRecoveredHistory } from '../listeners/recover-listeners.js';
 import {
-  type Cluster,
-  listVerdicts,
+  type GatewayCluster,
+  listResolved,
   type ResolvedListener,
   readCluster,
   resolve,
@@ -20,7 +20,7 @@ import {
 } from '../listeners/resolution.js';
 import { toResolution } from '../listeners/resolve-listeners.js';
 import type { ListenerOptions } from '../model/types.js';
-import { readSettings, type Settings } from '../options/settings.js';
+import { type ListenerSettings, readSettings } from '../options/settings.js';
 import { NO_GATEWAY_TLS } from '../read/read-gateway-tls.js';
 import { asEditOf, type GatewaySpec, type ListenerOwner, readOwner } from '../read/read-owner.js';
 import { readBoundedList } from '../read/schema.js';
@@ -37,7 +37,7 @@ export interface ValidateListenersOptions extends ListenerOptions {
  * refuse, listeners that would lose a conflict, and listeners that would take an accepted one offline.
  * None means "admit". Hostnames that merely overlap are no problem.
  *
- * The candidate's faults are returned. Those of `existing` throw, or go to `onInvalid`.
+ * The candidate's problems are returned. Those of `existing` throw, or go to `onInvalid`.
  *
  * @example validateListeners({ kind: 'Gateway', metadata: { name: 'main' }, spec: { gatewayClassName: 'ours', listeners: [{ name: 'a', port: 80, protocol: 'HTTP' }, { name: 'b', port: 80, protocol: 'HTTP' }] } })[1]?.path
  * // 'spec.listeners[1].hostname'
@@ -53,18 +53,18 @@ export function validateListeners(
   const owner = readCandidate(candidate, findings);
 
   const problems = new Problems();
-  // A CA reference is not the listener's to mend, and the ConfigMap may well be created next.
+  // CA references are not checked: they belong to the Gateway, and the ConfigMap may be created next.
   const cluster = { ...readCluster(existing, settings, problems), authoritiesOf: () => NO_AUTHORITIES };
   const current = withRecoveredHistory(cluster, settings);
   problems.settle(options);
   if (owner === undefined) return findings.found;
 
   const { own, victims } = tryCandidate(owner, cluster, current);
-  for (const verdict of own) {
-    const victim = victims.get(verdict);
-    if (verdict.conflict) reportConflict(verdict, verdict.conflict);
-    else if (victim) reportEviction(verdict, victim);
-    else if (!isAbsent(options?.supportedProtocols)) reportProtocol(verdict, settings);
+  for (const resolved of own) {
+    const victim = victims.get(resolved);
+    if (resolved.conflict) reportConflict(resolved, resolved.conflict);
+    else if (victim) reportEviction(resolved, victim);
+    else if (!isAbsent(options?.supportedProtocols)) reportProtocol(resolved, settings);
   }
   return findings.found;
 }
@@ -94,45 +94,47 @@ function readCandidate(candidate: unknown, problems: Problems): ListenerOwner | 
 }
 
 interface Trial {
-  /** The verdicts on the candidate's listeners. */
+  /** The outcomes for the candidate's listeners. */
   readonly own: readonly ResolvedListener[];
-  /** For each of those that would, a listener of another object that it takes offline. */
+  /** Maps a listener of the candidate to a listener of another object that it would take offline. */
   readonly victims: ReadonlyMap<ResolvedListener, ResolvedListener>;
 }
 
-function tryCandidate(given: ListenerOwner, cluster: Cluster, settings: Settings): Trial {
+function tryCandidate(given: ListenerOwner, cluster: GatewayCluster, settings: ListenerSettings): Trial {
   const candidate = asEditOf(
     cluster.owners.find(({ key }) => key === given.key),
     given,
   );
-  const before = listVerdicts(resolve(cluster, settings)).filter(({ refusal }) => refusal === undefined);
+  const before = listResolved(resolve(cluster, settings)).filter(({ refusal }) => refusal === undefined);
   const owners = [...cluster.owners.filter(({ key }) => key !== candidate.key), candidate];
-  const previous = settings.keepServing ? before.map((verdict) => toResolution(verdict, settings)) : [];
-  const after = listVerdicts(resolve({ ...cluster, owners }, withHistory(settings, previous)));
+  const previous = settings.keepServing ? before.map((resolved) => toResolution(resolved, settings)) : [];
+  const after = listResolved(resolve({ ...cluster, owners }, withHistory(settings, previous)));
 
   const wasAccepted = new Set(before.map(({ spec }) => spec));
   const victims = new Map<ResolvedListener, ResolvedListener>();
-  for (const verdict of after) {
-    if (!wasAccepted.has(verdict.spec)) continue;
-    for (const rival of verdict.conflict?.rivals ?? []) if (!victims.has(rival)) victims.set(rival, verdict);
+  for (const resolved of after) {
+    if (!wasAccepted.has(resolved.spec)) continue;
+    for (const rival of resolved.conflict?.rivals ?? [])
+      if (!victims.has(rival)) victims.set(rival, resolved);
   }
 
   const alone = resolveAlone(candidate, cluster, settings);
   const own = after.filter(({ member }) => member.owner === candidate);
   if (own.length < alone.length) return { own: alone, victims };
   if (!settings.keepServing) return { own, victims };
-  // History would let one of two listeners of the candidate win, but its author can mend either.
+  // Report both sides of a conflict within the candidate, even if one is an incumbent: its author can change
+  // either.
   return {
-    own: own.map((verdict, index) => (verdict.conflict ? verdict : (alone[index] ?? verdict))),
+    own: own.map((resolved, index) => (resolved.conflict ? resolved : (alone[index] ?? resolved))),
     victims,
   };
 }
 
-/** The candidate's listeners with no other object, and no history, around them. */
+/** Resolves the candidate's listeners as if there were no other object and no history. */
 function resolveAlone(
   owner: ListenerOwner,
-  cluster: Cluster,
-  settings: Settings,
+  cluster: GatewayCluster,
+  settings: ListenerSettings,
 ): readonly ResolvedListener[] {
   const gateway: GatewaySpec = {
     ...owner,
@@ -141,30 +143,30 @@ function resolveAlone(
     allowedListeners: { from: 'None' },
     tls: NO_GATEWAY_TLS,
   };
-  const plane = resolveDataPlane([{ owner, gateway, standing: 'allowed' }], cluster, {
+  const plane = resolveDataPlane([{ owner, gateway, permission: 'allowed' }], cluster, {
     ...settings,
     history: undefined,
   });
-  return plane.flatMap(({ verdicts }) => verdicts);
+  return plane.flatMap(({ listeners }) => listeners);
 }
 
-function reportConflict(verdict: ResolvedListener, conflict: Conflict<ResolvedListener>): void {
+function reportConflict(resolved: ResolvedListener, conflict: Conflict<ResolvedListener>): void {
   const isHostname = conflict.reason === 'HostnameConflict';
   const code = isHostname ? 'hostname-conflict' : 'protocol-conflict';
-  report(verdict, isHostname ? 'hostname' : 'port', code, explainConflict(verdict, conflict, 'owner'));
+  report(resolved, isHostname ? 'hostname' : 'port', code, explainConflict(resolved, conflict, 'owner'));
 }
 
-function reportEviction(verdict: ResolvedListener, victim: ResolvedListener): void {
-  const isHostname = victim.protocol?.hasHostnames && victim.protocol.family === verdict.protocol?.family;
+function reportEviction(resolved: ResolvedListener, victim: ResolvedListener): void {
+  const isHostname = victim.protocol?.hasHostnames && victim.protocol.family === resolved.protocol?.family;
   const fix = isHostname ? 'use another hostname or port' : 'use another port';
-  const message = `would take ${nameRival(verdict, victim, 'owner')} on port ${victim.spec.port} offline; ${fix}`;
-  report(verdict, isHostname ? 'hostname' : 'port', 'displaces-listener', message);
+  const message = `would take ${nameRival(resolved, victim, 'owner')} on port ${victim.spec.port} offline; ${fix}`;
+  report(resolved, isHostname ? 'hostname' : 'port', 'displaces-listener', message);
 }
 
-function reportProtocol(verdict: ResolvedListener, settings: Settings): void {
-  const fault = explainRefusal(verdict, 'owner', settings);
-  if (fault?.reason === 'UnsupportedProtocol')
-    report(verdict, 'protocol', 'unsupported-protocol', fault.message);
+function reportProtocol(resolved: ResolvedListener, settings: ListenerSettings): void {
+  const failure = explainRefusal(resolved, 'owner', settings);
+  if (failure?.reason === 'UnsupportedProtocol')
+    report(resolved, 'protocol', 'unsupported-protocol', failure.message);
 }
 
 function report({ member, spec }: ResolvedListener, field: string, code: string, message: string): void {

@@ -1,17 +1,17 @@
 import { append, getOrCreate } from '../../internal/data/collections.js';
-import type { Protocol } from '../model/protocols.js';
+import type { ListenerProtocol } from '../model/protocols.js';
 import type { ListenerConflict } from '../model/types.js';
 
-/** A listener's bid for its port and hostname. */
+/** A listener's request for its port and hostname. */
 export interface PortRequest<T> {
   readonly listener: T;
   readonly port: number;
-  readonly protocol: Protocol;
+  readonly protocol: ListenerProtocol;
   /** `""` for none. */
   readonly hostname: string;
-  /** Claims of one rank have no winner among them. */
+  /** The lower rank wins. Conflicting requests of equal rank all lose. */
   readonly rank: number;
-  readonly isGateways: boolean;
+  readonly isOfGateway: boolean;
   /** False for a listener that is refused even if it wins. It then never becomes an incumbent. */
   readonly canServe: boolean;
   incumbent: boolean;
@@ -23,96 +23,103 @@ export interface Conflict<T> {
   readonly rivals: readonly T[];
 }
 
-/** As many as one object can have. To name all would take every pair, where a thousand Gateways tie. */
+/** The most rivals that a conflict names. Naming all would be quadratic when a thousand Gateways tie. */
 const NAMED_RIVALS = 64;
 
-/** Sets `conflict` on each claim of one data plane that loses. The claims come in the order of their rank. */
-export function settleClaims<T>(
-  claims: readonly PortRequest<T>[],
+/** Sets `conflict` on each request of one data plane that loses. `requests` must be sorted by rank. */
+export function findConflicts<T>(
+  requests: readonly PortRequest<T>[],
   options: { readonly keepServing: boolean },
 ): void {
   const bySocket = new Map<number, PortRequest<T>[]>();
-  for (const claim of claims)
-    append(bySocket, claim.protocol.family === 'UDP' ? -claim.port : claim.port, claim);
-  for (const contest of bySocket.values()) {
-    if (contest.length === 1) continue;
-    // A winner can end a tie among others, by beating one side of it. Going on until the winners are the
-    // incumbents makes the result the one that it gives when it is fed back.
-    do playRound(contest);
-    while (options.keepServing && promoteWinners(contest));
+  for (const request of requests)
+    append(bySocket, request.protocol.family === 'UDP' ? -request.port : request.port, request);
+  for (const competing of bySocket.values()) {
+    if (competing.length === 1) continue;
+    // Repeat until stable, so that passing the result as `previous` changes nothing. One round is not
+    // enough: a winner that beats one side of a tie frees the other side.
+    do resolveRound(competing);
+    while (options.keepServing && promoteWinners(competing));
   }
 }
 
-function playRound<T>(contest: readonly PortRequest<T>[]): void {
-  const winners: Holders<T> = new Map();
-  // An admin's slip must not hand the port to a tenant, so these still block ListenerSets.
-  const tiedInGateways: Holders<T> = new Map();
-  for (const group of groupsInTurn(contest)) {
-    // Those that are beaten go first, so that they take no sibling with them.
-    const unbeaten = group.filter((claim) => {
-      claim.conflict = findConflict(claim, claim.isGateways ? [winners] : [winners, tiedInGateways]);
-      return claim.conflict === undefined;
+function resolveRound<T>(competing: readonly PortRequest<T>[]): void {
+  const winners: RequestIndex<T> = new Map();
+  // Gateway listeners that tie still block ListenerSets, so that an admin's mistake does not give a tenant
+  // the port.
+  const tiedInGateways: RequestIndex<T> = new Map();
+  for (const group of groupsInTurn(competing)) {
+    // First drop the requests that lose to an earlier group, so that they cause no tie within this one.
+    const unbeaten = group.filter((request) => {
+      request.conflict = findConflict(request, request.isOfGateway ? [winners] : [winners, tiedInGateways]);
+      return request.conflict === undefined;
     });
     if (unbeaten.length > 1) {
-      const peers: Holders<T> = new Map();
-      for (const claim of unbeaten) hold(peers, claim);
-      for (const claim of unbeaten) claim.conflict = findConflict(claim, [peers]);
+      const peers: RequestIndex<T> = new Map();
+      for (const request of unbeaten) addRequest(peers, request);
+      for (const request of unbeaten) request.conflict = findConflict(request, [peers]);
     }
-    for (const claim of unbeaten) {
-      if (claim.conflict === undefined) hold(winners, claim);
-      else if (claim.isGateways) hold(tiedInGateways, claim);
+    for (const request of unbeaten) {
+      if (request.conflict === undefined) addRequest(winners, request);
+      else if (request.isOfGateway) addRequest(tiedInGateways, request);
     }
   }
 }
 
-/** The incumbents of each rank, then the others of each rank. */
-function groupsInTurn<T>(contest: readonly PortRequest<T>[]): PortRequest<T>[][] {
+/**
+ * The requests in the order of their turn: the incumbents grouped by rank, then the others grouped by rank.
+ */
+function groupsInTurn<T>(competing: readonly PortRequest<T>[]): PortRequest<T>[][] {
   const incumbents = new Map<number, PortRequest<T>[]>();
   const others = new Map<number, PortRequest<T>[]>();
-  for (const claim of contest) append(claim.incumbent ? incumbents : others, claim.rank, claim);
+  for (const request of competing) append(request.incumbent ? incumbents : others, request.rank, request);
   return [...incumbents.values(), ...others.values()];
 }
 
-/** Makes the winners the incumbents, and says whether another round could end otherwise. */
-function promoteWinners<T>(contest: readonly PortRequest<T>[]): boolean {
+/** Makes the winners the incumbents. Returns true if another round could give a different result. */
+function promoteWinners<T>(competing: readonly PortRequest<T>[]): boolean {
   let changed = false;
-  for (const claim of contest) {
-    const serves = claim.canServe && claim.conflict === undefined;
-    changed ||= serves !== claim.incumbent;
-    claim.incumbent = serves;
+  for (const request of competing) {
+    const serves = request.canServe && request.conflict === undefined;
+    changed ||= serves !== request.incumbent;
+    request.incumbent = serves;
   }
-  return changed && contest.some((claim) => claim.conflict !== undefined);
+  return changed && competing.some((request) => request.conflict !== undefined);
 }
 
-/** Two claims on a port clash unless they are of one family and have different hostnames. */
-function findConflict<T>(claim: PortRequest<T>, holders: readonly Holders<T>[]): Conflict<T> | undefined {
+/** Two requests for a port conflict unless they are of one protocol family and have different hostnames. */
+function findConflict<T>(
+  request: PortRequest<T>,
+  indexes: readonly RequestIndex<T>[],
+): Conflict<T> | undefined {
   const rivals: T[] = [];
-  for (const byFamily of holders) {
+  for (const byFamily of indexes) {
     for (const [family, { all }] of byFamily)
-      if (family !== claim.protocol.family) addRivals(claim, all, rivals);
+      if (family !== request.protocol.family) addRivals(request, all, rivals);
   }
-  const reason = rivals.length === 0 && claim.protocol.hasHostnames ? 'HostnameConflict' : 'ProtocolConflict';
-  for (const byFamily of holders) {
-    addRivals(claim, byFamily.get(claim.protocol.family)?.byHostname.get(claim.hostname) ?? [], rivals);
+  const reason =
+    rivals.length === 0 && request.protocol.hasHostnames ? 'HostnameConflict' : 'ProtocolConflict';
+  for (const byFamily of indexes) {
+    addRivals(request, byFamily.get(request.protocol.family)?.byHostname.get(request.hostname) ?? [], rivals);
   }
   return rivals.length === 0 ? undefined : { reason, rivals };
 }
 
-function addRivals<T>(claim: PortRequest<T>, others: readonly PortRequest<T>[], rivals: T[]): void {
+function addRivals<T>(request: PortRequest<T>, others: readonly PortRequest<T>[], rivals: T[]): void {
   for (const other of others) {
     if (rivals.length === NAMED_RIVALS) return;
-    if (other !== claim) rivals.push(other.listener);
+    if (other !== request) rivals.push(other.listener);
   }
 }
 
-/** Some claims on one port, filed so that a claim's rivals are found without a look at the rest. */
-type Holders<T> = Map<
-  Protocol['family'],
+/** Requests for one port, indexed by protocol family and hostname. */
+type RequestIndex<T> = Map<
+  ListenerProtocol['family'],
   { all: PortRequest<T>[]; byHostname: Map<string, PortRequest<T>[]> }
 >;
 
-function hold<T>(holders: Holders<T>, claim: PortRequest<T>): void {
-  const family = getOrCreate(holders, claim.protocol.family, () => ({ all: [], byHostname: new Map() }));
-  family.all.push(claim);
-  append(family.byHostname, claim.hostname, claim);
+function addRequest<T>(indexes: RequestIndex<T>, request: PortRequest<T>): void {
+  const family = getOrCreate(indexes, request.protocol.family, () => ({ all: [], byHostname: new Map() }));
+  family.all.push(request);
+  append(family.byHostname, request.hostname, request);
 }

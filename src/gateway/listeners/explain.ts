@@ -1,23 +1,23 @@
 import { quote } from '../../internal/data/describe.js';
 import { printKey } from '../../internal/read/input-object.js';
 import { type ConditionFailure, joinFailures } from '../model/condition-failure.js';
-import type { Settings } from '../options/settings.js';
+import type { ListenerSettings } from '../options/settings.js';
 import type { GatewaySpec } from '../read/read-owner.js';
 import type { Conflict } from './conflicts.js';
 import type { ResolvedListener } from './resolution.js';
 
-/** Who reads a message. The owner of a ListenerSet is a tenant, who must learn nothing of other objects. */
-export type Reader = 'operator' | 'owner';
+/** Who reads a message. An `owner` of a ListenerSet is a tenant, so messages for it name no other object. */
+export type Audience = 'operator' | 'owner';
 
 /** Why a listener is not accepted, and what to change. */
 export function explainRefusal(
-  verdict: ResolvedListener,
-  reader: Reader,
-  settings: Settings,
+  resolved: ResolvedListener,
+  reader: Audience,
+  settings: ListenerSettings,
 ): ConditionFailure | undefined {
-  const { refusal: reason, conflict, spec } = verdict;
+  const { refusal: reason, conflict, spec } = resolved;
   if (reason === undefined) return undefined;
-  if (conflict) return { reason, message: explainConflict(verdict, conflict, reader) };
+  if (conflict) return { reason, message: explainConflict(resolved, conflict, reader) };
   switch (reason) {
     case 'UnsupportedProtocol': {
       const supported = [...settings.protocols.keys()].join(', ');
@@ -27,19 +27,19 @@ export function explainRefusal(
       };
     }
     case 'NoValidCACertificate': {
-      const cause = joinFailures(authorityFaults(verdict, reader))?.message;
+      const cause = joinFailures(authorityFailures(resolved, reader))?.message;
       return { reason, message: `no CA certificate for validating clients can be used: ${cause}` };
     }
     case 'NotAllowed':
-      return explainNotAllowed(verdict.member.gateway);
+      return explainNotAllowed(resolved.member.gateway);
     default:
-      return { reason, message: `${malformedPart(verdict)} is malformed; the API server would refuse it` };
+      return { reason, message: `${malformedPart(resolved)} is malformed; the API server would refuse it` };
   }
 }
 
 function malformedPart({ spec, member }: ResolvedListener): string {
   if (spec.malformed) return `spec.listeners[${spec.index}]`;
-  return member.owner.sound ? "the Gateway's spec.tls" : `another part of the ${member.owner.kind}`;
+  return member.owner.isValid ? "the Gateway's spec.tls" : `another part of the ${member.owner.kind}`;
 }
 
 export function explainNotAllowed({ allowedListeners }: GatewaySpec): ConditionFailure {
@@ -50,22 +50,28 @@ export function explainNotAllowed({ allowedListeners }: GatewaySpec): ConditionF
 
 export const MEANINGLESS_SELECTOR = 'has a missing or invalid selector, so it admits no namespace';
 
-/** The faults of the CA references that apply to a listener. They are its Gateway's, and name its objects. */
-export function authorityFaults(verdict: ResolvedListener, reader: Reader): readonly ConditionFailure[] {
-  const { faults } = verdict.authorities;
-  if (!isTenant(verdict, reader)) return faults;
-  return faults.map(({ reason }) => ({ reason, message: 'a CA reference of the Gateway does not resolve' }));
+/**
+ * The failures of the CA references that apply to a listener. They name the Gateway's objects, which are
+ * hidden from a tenant.
+ */
+export function authorityFailures(resolved: ResolvedListener, reader: Audience): readonly ConditionFailure[] {
+  const { failures } = resolved.authorities;
+  if (!isTenant(resolved, reader)) return failures;
+  return failures.map(({ reason }) => ({
+    reason,
+    message: 'a CA reference of the Gateway does not resolve',
+  }));
 }
 
 export function explainConflict(
-  verdict: ResolvedListener,
+  resolved: ResolvedListener,
   { reason, rivals }: Conflict<ResolvedListener>,
-  reader: Reader,
+  reader: Audience,
 ): string {
-  const { port, protocol, hostname } = verdict.spec;
-  const [rival = verdict] = rivals;
-  const others = rivals.length > 1 && !isTenant(verdict, reader) ? ' and others' : '';
-  const holder = `${nameRival(verdict, rival, reader)}${others}`;
+  const { port, protocol, hostname } = resolved.spec;
+  const [rival = resolved] = rivals;
+  const others = rivals.length > 1 && !isTenant(resolved, reader) ? ' and others' : '';
+  const holder = `${nameRival(resolved, rival, reader)}${others}`;
   if (reason === 'ProtocolConflict')
     return `${protocol} cannot share port ${port} with ${holder}; use another port`;
   return hostname === undefined
@@ -73,22 +79,22 @@ export function explainConflict(
     : `hostname "${hostname}" on port ${port} is also claimed by ${holder}; use another hostname or port`;
 }
 
-/** A listener as `verdict`'s reader may know it. */
+/** Names a rival listener in a message about `resolved`, with only what the reader may know. */
 export function nameRival(
-  verdict: ResolvedListener,
+  resolved: ResolvedListener,
   { spec, member: { owner } }: ResolvedListener,
-  reader: Reader,
+  reader: Audience,
 ): string {
   const listener = `${spec.protocol} listener ${quote(spec.name)}`;
-  if (owner === verdict.member.owner) return listener;
-  if (!isTenant(verdict, reader)) {
+  if (owner === resolved.member.owner) return listener;
+  if (!isTenant(resolved, reader)) {
     return `${listener} of ${printKey(owner.kind, owner.object.namespace, owner.object.name)}`;
   }
-  return owner === verdict.member.gateway
+  return owner === resolved.member.gateway
     ? 'a listener of the parent Gateway'
     : 'a listener of another object';
 }
 
-function isTenant(verdict: ResolvedListener, reader: Reader): boolean {
-  return reader === 'owner' && verdict.member.owner.kind === 'ListenerSet';
+function isTenant(resolved: ResolvedListener, reader: Audience): boolean {
+  return reader === 'owner' && resolved.member.owner.kind === 'ListenerSet';
 }

@@ -1,33 +1,30 @@
-// Which listeners can carry traffic. An accepted one cannot without a certificate, or in a refused object.
+// Which listeners can carry traffic. An accepted listener cannot if it has no usable certificate or its
+// owner is refused.
 
 import { NO_ITEMS } from '../../internal/data/values.js';
-import { joinKey } from '../../internal/kube/kinds.js';
-import type { InputObject } from '../../internal/read/input-object.js';
 import { type ConditionFailure, joinFailures, listSome } from '../model/condition-failure.js';
 import { GATEWAY_GROUP } from '../model/protocols.js';
 import type { Controller } from '../options/controller.js';
 import type { NamespaceRule } from '../read/namespaces.js';
-import { printKind, type References, type Usage } from '../references/references.js';
+import { keyOfReference } from '../read/read-reference.js';
+import { printKind, type References, type ReferenceUsage } from '../references/references.js';
 import { explainNotAllowed, explainRefusal } from './explain.js';
 import type { ResolvedListener, ResolvedMember } from './resolution.js';
 import type { DataPlaneMember } from './topology.js';
 
 export interface ListenerState {
-  readonly verdict: ResolvedListener;
-  /** From its spec. Every route reads these two, so they are kept at hand. */
+  readonly resolved: ResolvedListener;
+  /** These two repeat the spec's, for the indexes of listeners. */
   readonly hostname: string | undefined;
   readonly namespaces: NamespaceRule;
   /** The route kinds that may attach. */
   readonly kinds: readonly string[];
   /** The keys of the Secrets that resolve. */
   readonly certificates: readonly string[];
-  /** Its own references that do not. */
-  readonly faults: readonly ConditionFailure[];
-  /** Why it cannot carry traffic, in words for its owner. Absent if it can. */
+  /** Why its certificates or `allowedRoutes.kinds` do not resolve. */
+  readonly failures: readonly ConditionFailure[];
+  /** Why it cannot carry traffic, in a message for its owner. Absent if it can. */
   outage: ConditionFailure | undefined;
-  /** How many routes have attached so far. They come one at a time, so a repeat can only be the last. */
-  attachedRoutes: number;
-  lastRoute: InputObject | undefined;
 }
 
 export interface OwnerState extends DataPlaneMember {
@@ -38,25 +35,26 @@ export interface OwnerState extends DataPlaneMember {
   readonly acceptedSets: OwnerState[];
 }
 
-/** What judging a listener needs, beside its verdict. */
+/** What is needed to assess a listener, beside its resolution. */
 export interface HealthContext {
   readonly controller: Controller;
   readonly references: References;
-  readonly certificates: Usage;
+  readonly certificates: ReferenceUsage;
 }
 
 /** The states of one data plane's members. Its Gateways come before their ListenerSets. */
-export function assessDataPlane(plane: readonly ResolvedMember[], judge: HealthContext): OwnerState[] {
+export function assessDataPlane(plane: readonly ResolvedMember[], health: HealthContext): OwnerState[] {
   const parents = new Map<DataPlaneMember['gateway'], Parent>();
-  return plane.map(({ owner, gateway, standing, verdicts }) => {
-    const listeners = verdicts.map((verdict) => assessListener(verdict, judge));
+  return plane.map((member) => {
+    const { owner, gateway, permission } = member;
+    const listeners = member.listeners.map((resolved) => assessListener(resolved, health));
     const parent = parents.get(gateway);
-    const imposed = parent ? refusalByParent(parent, standing) : judge.controller.refusalOf(gateway);
+    const imposed = parent ? refusalByParent(parent, permission) : health.controller.refusalOf(gateway);
     if (imposed) for (const listener of listeners) listener.outage ??= imposed;
     const refusal = imposed ?? (parent ? refusalOfSet(listeners) : refusalOfGateway(listeners));
-    const state: OwnerState = { owner, gateway, standing, listeners, refusal, acceptedSets: [] };
+    const state: OwnerState = { owner, gateway, permission, listeners, refusal, acceptedSets: [] };
     if (parent === undefined) {
-      parents.set(gateway, { state, failsItsSets: imposed !== undefined || failsByListeners(state, judge) });
+      parents.set(gateway, { state, failsItsSets: imposed !== undefined || failsByListeners(state, health) });
     } else if (refusal === undefined) parent.state.acceptedSets.push(state);
     return state;
   });
@@ -68,24 +66,24 @@ interface Parent {
 }
 
 /**
- * Whether a Gateway takes its ListenerSets down because none of its own listeners is accepted. No edit may
- * do that under `keep-serving`, and malformed input never may.
+ * Whether a Gateway's ListenerSets stop serving because none of its own listeners is accepted. That happens
+ * only under `reject-all`, and never because of malformed input.
  */
 function failsByListeners({ owner, listeners, refusal }: OwnerState, { controller }: HealthContext): boolean {
-  if (refusal === undefined || controller.keepServing || !owner.sound) return false;
-  return listeners.every(({ verdict }) => verdict.refusal !== 'Invalid');
+  if (refusal === undefined || controller.keepServing || !owner.isValid) return false;
+  return listeners.every(({ resolved }) => resolved.refusal !== 'Invalid');
 }
 
 function refusalByParent(
   { state, failsItsSets }: Parent,
-  standing: DataPlaneMember['standing'],
+  permission: DataPlaneMember['permission'],
 ): ConditionFailure | undefined {
-  if (standing === 'not-allowed') return explainNotAllowed(state.gateway);
+  if (permission === 'not-allowed') return explainNotAllowed(state.gateway);
   return failsItsSets ? { reason: 'ParentNotAccepted', message: 'the Gateway is not accepted' } : undefined;
 }
 
 function refusalOfGateway(listeners: readonly ListenerState[]): ConditionFailure | undefined {
-  if (listeners.some(({ verdict }) => verdict.refusal === undefined)) return undefined;
+  if (listeners.some(({ resolved }) => resolved.refusal === undefined)) return undefined;
   return { reason: 'ListenersNotValid', message: `no listener is accepted: ${listOutages(listeners)}` };
 }
 
@@ -98,45 +96,46 @@ function refusalOfSet(listeners: readonly ListenerState[]): ConditionFailure | u
 export function listOutages(listeners: readonly ListenerState[]): string {
   const nameOf = ({ spec }: ResolvedListener): string => spec.name || `spec.listeners[${spec.index}]`;
   return listSome(
-    listeners.map(({ verdict, outage }) => `${nameOf(verdict)} (${outage?.reason})`),
+    listeners.map(({ resolved, outage }) => `${nameOf(resolved)} (${outage?.reason})`),
     ', ',
   );
 }
 
 const MALFORMED_TLS: ConditionFailure = { reason: 'InvalidCertificateRef', message: 'tls is malformed' };
 
-function assessListener(verdict: ResolvedListener, judge: HealthContext): ListenerState {
-  const { object } = verdict.member.owner;
-  const faults: ConditionFailure[] = verdict.spec.certificates ? [] : [MALFORMED_TLS];
+function assessListener(resolved: ResolvedListener, health: HealthContext): ListenerState {
+  const { object } = resolved.member.owner;
+  const failures: ConditionFailure[] = resolved.spec.certificates ? [] : [MALFORMED_TLS];
   const certificates: string[] = [];
-  for (const reference of verdict.spec.certificates ?? NO_ITEMS) {
-    const fault = judge.references.check(object, reference, judge.certificates);
-    if (fault) faults.push(fault);
-    else certificates.push(joinKey('Secret', reference.namespace ?? object.namespace, reference.name));
+  for (const reference of resolved.spec.certificates ?? NO_ITEMS) {
+    const failure = health.references.check(object, reference, health.certificates);
+    if (failure) failures.push(failure);
+    else certificates.push(keyOfReference(reference, object.namespace));
   }
   const outage =
-    explainRefusal(verdict, 'owner', judge.controller) ??
-    // One bad certificate among several does not end a listener.
-    (certificates.length === 0 ? joinFailures(faults) : undefined) ??
-    (verdict.authorities.state === 'malformed' ? verdict.authorities.faults[0] : undefined);
+    explainRefusal(resolved, 'owner', health.controller) ??
+    // A listener serves as long as one of its certificates resolves.
+    (certificates.length === 0 ? joinFailures(failures) : undefined) ??
+    (resolved.authorities.state === 'malformed' ? resolved.authorities.failures[0] : undefined);
   return {
-    verdict,
-    hostname: verdict.spec.hostname,
-    namespaces: verdict.spec.namespaces,
-    kinds: narrowKinds(verdict, judge.controller, faults),
+    resolved,
+    hostname: resolved.spec.hostname,
+    namespaces: resolved.spec.namespaces,
+    kinds: narrowKinds(resolved, health.controller, failures),
     certificates,
-    faults,
+    failures,
     outage,
-    attachedRoutes: 0,
-    lastRoute: undefined,
   };
 }
 
-/** The kinds that fit the protocol, the controller and `allowedRoutes`. Adds a fault for any other listed. */
+/**
+ * The route kinds that the protocol, the controller and `allowedRoutes` all allow. Adds a failure if
+ * `allowedRoutes` lists another.
+ */
 function narrowKinds(
   { spec, protocol }: ResolvedListener,
   controller: Controller,
-  faults: ConditionFailure[],
+  failures: ConditionFailure[],
 ): readonly string[] {
   const byProtocol = (spec.terminates && protocol?.terminatedRouteKinds) || protocol?.routeKinds || [];
   const isSupported = (kind: string): boolean => controller.routeKinds.includes(kind);
@@ -146,7 +145,7 @@ function narrowKinds(
   if (listed.length < spec.kinds.length) {
     const unfit = spec.kinds.filter((kind) => !listed.includes(kind)).map(printKind);
     const message = `allowedRoutes.kinds has ${unfit.join(', ')}; this listener can take ${fitting.join(', ') || 'none'}`;
-    faults.push({ reason: 'InvalidRouteKinds', message });
+    failures.push({ reason: 'InvalidRouteKinds', message });
   }
   return fitting.filter((kind) => listed.some((entry) => entry.kind === kind));
 }

@@ -23,9 +23,9 @@ function tlsListenersByPort(plane: readonly OwnerState[]): Map<number, ListenerS
   const byPort = new Map<number, ListenerState[]>();
   for (const { listeners } of plane) {
     for (const listener of listeners) {
-      const { verdict } = listener;
-      const bearsTls = verdict.protocol?.family === 'TLS' && verdict.spec.malformed !== 'identity';
-      if (bearsTls && takesPart(verdict)) append(byPort, verdict.spec.port, listener);
+      const { resolved } = listener;
+      const bearsTls = resolved.protocol?.family === 'TLS' && resolved.spec.malformed !== 'identity';
+      if (bearsTls && takesPart(resolved)) append(byPort, resolved.spec.port, listener);
     }
   }
   return byPort;

@@ -6,11 +6,11 @@ import { Problems } from '../../internal/read/problems.js';
 import { requireResources } from '../../internal/read/read-resources.js';
 import type { ListenerOptions, ListenerResolution } from '../model/types.js';
 import { readHistory } from '../options/history.js';
-import { readSettings, type Settings } from '../options/settings.js';
+import { type ListenerSettings, readSettings } from '../options/settings.js';
 import { readNamespaces } from '../read/namespaces.js';
 import { type ListenerOwner, readOwners } from '../read/read-owner.js';
 import { readEntries } from '../read/stored-status.js';
-import type { Cluster } from './resolution.js';
+import type { GatewayCluster } from './resolution.js';
 import { toAcceptedEntry } from './resolve-listeners.js';
 import { findDataPlanes } from './topology.js';
 
@@ -27,30 +27,36 @@ export function recoverListeners(resources: Resources, options?: ListenerOptions
   requireResources(resources);
   const settings = readOptions(options, readSettings);
   const problems = new Problems();
-  const owners = readOwners(resources, problems);
+  const { owners } = readOwners(resources, problems);
   const entries = recover({ owners, namespaceOf: readNamespaces(resources, problems) }, settings);
   problems.settle(options);
   return entries;
 }
 
-/** The settings, with stored status standing in for a `previous` that the strategy needs and was not given. */
-export function withRecoveredHistory<S extends Settings>(cluster: Cluster, settings: S): S {
+/** Under `keep-serving` with no `previous`, adds the history that stored status shows. */
+export function withRecoveredHistory<S extends ListenerSettings>(cluster: GatewayCluster, settings: S): S {
   if (!settings.keepServing || settings.history) return settings;
   return withHistory(settings, recover(cluster, settings));
 }
 
-/** The settings, with a result of ours as `previous`. */
-export function withHistory<S extends Settings>(settings: S, previous: readonly ListenerResolution[]): S {
+/** Under `keep-serving`, replaces the history with `previous`, which must be a result of this module. */
+export function withHistory<S extends ListenerSettings>(
+  settings: S,
+  previous: readonly ListenerResolution[],
+): S {
   if (!settings.keepServing) return settings;
   return { ...settings, history: readHistory(previous, new Input(new Problems(), undefined).at) };
 }
 
-function recover(cluster: Pick<Cluster, 'owners' | 'namespaceOf'>, settings: Settings): ListenerResolution[] {
+function recover(
+  cluster: Pick<GatewayCluster, 'owners' | 'namespaceOf'>,
+  settings: ListenerSettings,
+): ListenerResolution[] {
   const members = findDataPlanes(cluster.owners, cluster.namespaceOf, settings).flat();
   return members
     .sort((a, b) => compareText(a.owner.key, b.owner.key))
     .flatMap((member) => {
-      if (member.standing === 'not-allowed') return [];
+      if (member.permission === 'not-allowed') return [];
       const names = readAcceptedNames(member.owner);
       const accepted = member.owner.listeners.filter(
         (spec) => spec.malformed !== 'identity' && names.has(spec.name),
@@ -63,11 +69,11 @@ function readAcceptedNames({ object, generation }: ListenerOwner): Set<unknown> 
   const names = new Set<unknown>();
   if (generation === undefined) return names;
   const at = object.at.in('status');
-  for (const { fields, at: place } of readEntries(
+  for (const { fields, at: itemAt } of readEntries(
     at.fields(object.fields.status)?.listeners,
     at.in('listeners'),
   )) {
-    const conditions = readEntries(fields.conditions, place.in('conditions'));
+    const conditions = readEntries(fields.conditions, itemAt.in('conditions'));
     const accepted = conditions.find((condition) => condition.fields.type === 'Accepted')?.fields;
     if (accepted?.status === 'True' && accepted.observedGeneration === generation) names.add(fields.name);
   }

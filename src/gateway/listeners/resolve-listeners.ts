@@ -4,10 +4,10 @@ import { readOptions } from '../../internal/read/arguments.js';
 import { Problems } from '../../internal/read/problems.js';
 import { requireResources } from '../../internal/read/read-resources.js';
 import type { ListenerId, ListenerOptions, ListenerResolution } from '../model/types.js';
-import { readSettings, type Settings } from '../options/settings.js';
+import { type ListenerSettings, readSettings } from '../options/settings.js';
 import type { ListenerSpec } from '../read/read-listener.js';
 import { explainRefusal } from './explain.js';
-import { listVerdicts, type ResolvedListener, readCluster, resolve } from './resolution.js';
+import { listResolved, type ResolvedListener, readCluster, resolve } from './resolution.js';
 import type { DataPlaneMember } from './topology.js';
 
 /**
@@ -26,28 +26,28 @@ export function resolveListeners(resources: Resources, options?: ListenerOptions
   const problems = new Problems();
   const cluster = readCluster(resources, settings, problems);
   problems.settle(options);
-  return listVerdicts(resolve(cluster, settings)).map((verdict) => toResolution(verdict, settings));
+  return listResolved(resolve(cluster, settings)).map((resolved) => toResolution(resolved, settings));
 }
 
 type Draft = { -readonly [Field in keyof ListenerResolution]: ListenerResolution[Field] };
 
-export function toResolution(verdict: ResolvedListener, settings: Settings): ListenerResolution {
-  const { refusal, conflict } = verdict;
-  const entry: Draft = toAcceptedEntry(verdict.spec, verdict.member, settings);
-  const fault = explainRefusal(verdict, 'operator', settings);
-  if (fault === undefined || refusal === undefined) return entry;
+export function toResolution(resolved: ResolvedListener, settings: ListenerSettings): ListenerResolution {
+  const { refusal, conflict } = resolved;
+  const entry: Draft = toAcceptedEntry(resolved.spec, resolved.member, settings);
+  const failure = explainRefusal(resolved, 'operator', settings);
+  if (failure === undefined || refusal === undefined) return entry;
   entry.accepted = false;
   if (conflict)
     entry.conflict = { reason: conflict.reason, with: conflict.rivals.map(toId).sort(compareIds) };
   entry.reason = refusal === 'NotAllowed' ? 'Invalid' : refusal;
-  entry.message = fault.message;
+  entry.message = failure.message;
   return entry;
 }
 
 export function toAcceptedEntry(
   spec: ListenerSpec,
   { owner, gateway }: DataPlaneMember,
-  settings: Settings,
+  settings: ListenerSettings,
 ): ListenerResolution {
   const { name, port, protocol, hostname } = spec;
   const entry: Draft =

@@ -1,17 +1,16 @@
 import { append } from '../../internal/data/collections.js';
-import { NameMap } from '../model/name-map.js';
 import { compareAge } from '../read/metadata.js';
-import { admitsNamespace, isInDoubt, type NamespaceFinder } from '../read/namespaces.js';
+import { admitsNamespace, isUndecidable, type NamespaceFinder } from '../read/namespaces.js';
 import type { GatewaySpec, ListenerOwner, ListenerSetSpec } from '../read/read-owner.js';
-import { GATEWAY, isKind } from '../read/read-reference.js';
+import { GATEWAY, isKind, keyOfReference } from '../read/read-reference.js';
 
 /** A Gateway, or a ListenerSet whose Gateway exists. */
 export interface DataPlaneMember {
   readonly owner: ListenerOwner;
   /** The owner itself, or its parent. */
   readonly gateway: GatewaySpec;
-  /** What the Gateway's `allowedListeners` says of it. Malformed input leaves that `unknown`. */
-  readonly standing: 'allowed' | 'not-allowed' | 'unknown';
+  /** Whether the Gateway's `allowedListeners` admits it. With malformed input it is `unknown`. */
+  readonly permission: 'allowed' | 'not-allowed' | 'unknown';
 }
 
 /**
@@ -29,26 +28,26 @@ export function findDataPlanes(
     append(planes, options.mergeGateways ? (gateway.className ?? gateway) : gateway, member);
   };
   const oldestFirst = [...owners].sort(compareAge);
-  const gateways = new NameMap<GatewaySpec>();
+  const gateways = new Map<string, GatewaySpec>();
   for (const owner of oldestFirst) {
     if (owner.kind !== 'Gateway') continue;
-    gateways.set(owner.object.namespace, owner.object.name, owner);
-    join({ owner, gateway: owner, standing: 'allowed' });
+    gateways.set(owner.key, owner);
+    join({ owner, gateway: owner, permission: 'allowed' });
   }
   for (const owner of oldestFirst) {
     if (owner.kind !== 'ListenerSet' || !owner.parentRef || !isKind(owner.parentRef, GATEWAY)) continue;
-    const gateway = gateways.get(owner.parentRef.namespace ?? owner.object.namespace, owner.parentRef.name);
-    if (gateway) join({ owner, gateway, standing: findStanding(owner, gateway, namespaceOf) });
+    const gateway = gateways.get(keyOfReference(owner.parentRef, owner.object.namespace));
+    if (gateway) join({ owner, gateway, permission: findPermission(owner, gateway, namespaceOf) });
   }
   return [...planes.values()];
 }
 
-function findStanding(
+function findPermission(
   set: ListenerSetSpec,
   gateway: GatewaySpec,
   namespaceOf: NamespaceFinder,
-): DataPlaneMember['standing'] {
+): DataPlaneMember['permission'] {
   const namespace = namespaceOf(set.object.namespace);
-  if (isInDoubt(gateway.allowedListeners, namespace)) return 'unknown';
+  if (isUndecidable(gateway.allowedListeners, namespace)) return 'unknown';
   return admitsNamespace(gateway.allowedListeners, namespace) ? 'allowed' : 'not-allowed';
 }

@@ -6,13 +6,13 @@ export interface ConditionFailure {
 
 const ITEMS_IN_MESSAGE = 8;
 
-/** Several faults as one condition's: the first one's reason, and a message of bounded length. */
-export function joinFailures(faults: readonly ConditionFailure[]): ConditionFailure | undefined {
-  const [first] = faults;
-  if (first === undefined || faults.length === 1) return first;
+/** Combines failures for one condition: the first one's reason, and a message of bounded length. */
+export function joinFailures(failures: readonly ConditionFailure[]): ConditionFailure | undefined {
+  const [first] = failures;
+  if (first === undefined || failures.length === 1) return first;
   return {
     reason: first.reason,
-    message: listSome([...new Set(faults.map(({ message }) => message))], '; '),
+    message: listSome([...new Set(failures.map(({ message }) => message))], '; '),
   };
 }
 

@@ -7,7 +7,7 @@ function intersectHostnames(a: string, b: string): string | undefined {
   return coversHost(b, a) ? a : undefined;
 }
 
-/** Whether a listener takes some host of a route. No hostname, on either side, matches all. */
+/** Whether a listener's hostname intersects one of a route's. No hostname, on either side, matches all. */
 export function sharesHost(listener: string | undefined, route: readonly string[]): boolean {
   if (listener === undefined || route.length === 0) return true;
   for (const hostname of route)
@@ -23,8 +23,8 @@ export function effectiveHostnames(listener: string | undefined, route: readonly
 }
 
 /**
- * Those of some effective hostnames that `others` do not wholly cover; `undefined` if they cover all. An
- * empty list means every host, here too, and absent `others` cover nothing.
+ * The `hostnames` that `others` do not wholly cover, or `undefined` if they cover all. An empty list, on
+ * either side, means every host. If `others` is absent, nothing is covered.
  */
 export function subtractHostnames(
   hostnames: readonly string[],

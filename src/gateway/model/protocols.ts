@@ -1,5 +1,5 @@
 /** What a listener's protocol decides. */
-export interface Protocol {
+export interface ListenerProtocol {
   /** Listeners can share a port only within one family. UDP has ports of its own. */
   readonly family: 'HTTP' | 'TLS' | 'TCP' | 'UDP';
   /** Whether a connection names a host, so that several listeners can share the port. */
@@ -17,7 +17,10 @@ export const ROUTE_KINDS: readonly string[] = ['HTTPRoute', 'GRPCRoute', 'TLSRou
 
 const HTTP_KINDS = ['HTTPRoute', 'GRPCRoute'];
 
-export const PROTOCOLS: ReadonlyMap<string, Protocol> = /* @__PURE__ */ new Map<string, Protocol>([
+export const PROTOCOLS: ReadonlyMap<string, ListenerProtocol> = /* @__PURE__ */ new Map<
+  string,
+  ListenerProtocol
+>([
   ['HTTP', { family: 'HTTP', hasHostnames: true, validatesClients: false, routeKinds: HTTP_KINDS }],
   ['HTTPS', { family: 'TLS', hasHostnames: true, validatesClients: true, routeKinds: HTTP_KINDS }],
   [

@@ -113,12 +113,12 @@ export interface StatusOptions extends AttachOptions {
   /** The kinds that routes may have as backends. The default is Service alone. */
   readonly supportedBackendKinds?: readonly BackendKind[] | undefined;
   /**
-   * Asked about each Gateway and ListenerSet (no `name`) and each listener that could serve. With no
-   * answer, a stored verdict of the current generation stays; failing that it is `Unknown`.
+   * Called for each Gateway and ListenerSet (with no `name`) and for each listener that could serve. If it
+   * returns nothing, a stored condition of the current generation stays; otherwise the status is `Unknown`.
    */
   readonly programmed?:
     | ((subject: { readonly owner: string; readonly name?: string }) => ProgrammedVerdict | undefined)
     | undefined;
-  /** Asked once for each Gateway's key. With no answer, the stored addresses stay. */
+  /** Called once with each Gateway's key. If it returns nothing, the stored addresses stay. */
   readonly addresses?: ((gateway: string) => readonly GatewayAddress[] | undefined) | undefined;
 }

@@ -17,7 +17,7 @@ export interface ListenerConflict {
 }
 
 /**
- * The verdict on one listener. It is a stored format: keep it as JSON and pass it back as `previous`, which
+ * The outcome for one listener. It is a stored format: keep it as JSON and pass it back as `previous`, which
  * reads `accepted`, `owner`, `name`, `port`, `protocol`, `hostname`, `uid`, `parent` and `gatewayClassName`.
  */
 export interface ListenerResolution extends ListenerId {
@@ -31,7 +31,7 @@ export interface ListenerResolution extends ListenerId {
   readonly accepted: boolean;
   /** Present on a listener that lost to others. */
   readonly conflict?: ListenerConflict;
-  /** Why it is not accepted, for programs. Absent if it is. */
+  /** Why it is not accepted, as a stable code. Absent if it is accepted. */
   readonly reason?:
     | 'HostnameConflict'
     | 'ProtocolConflict'
@@ -40,7 +40,7 @@ export interface ListenerResolution extends ListenerId {
     | 'Invalid';
   /** Why it is not accepted and what to change, for people. It may name other tenants' objects. */
   readonly message?: string;
-  /** The owner's `metadata.uid`, if it has one, so that an object made again inherits nothing. */
+  /** The owner's `metadata.uid`, if it has one. A deleted and recreated object's listeners count as new. */
   readonly uid?: string;
   /** For a ListenerSet's listener, the Gateway's key, so that a set that moves counts as new there. */
   readonly parent?: string;
@@ -71,7 +71,7 @@ export interface ListenerOptions extends ReadOptions {
   readonly supportedProtocols?: readonly (string | CustomProtocol)[] | undefined;
   /**
    * Fields of `Resources` that the caller cannot see in full, as a linter cannot. An object that is
-   * missing from one counts as present and sound; a missing GatewayClass, as this controller's.
+   * missing from one counts as present and valid. A missing GatewayClass counts as this controller's.
    */
   readonly unchecked?:
     | readonly ('secrets' | 'configMaps' | 'services' | 'referenceGrants' | 'gatewayClasses')[]
@@ -92,6 +92,6 @@ export interface AttachOptions extends ListenerOptions {
   readonly controllerName: string;
   /** The route kinds that the controller serves, such as `HTTPRoute`. The default is all five. */
   readonly supportedRouteKinds?: readonly string[] | undefined;
-  /** Asked once for each Gateway's key. Nothing of a Gateway that it refuses serves. */
+  /** Called once with each Gateway's key. If it returns a refusal, no listener of that Gateway serves. */
   readonly refusal?: ((gateway: string) => GatewayRefusal | undefined) | undefined;
 }

@@ -2,15 +2,15 @@ import { type Fields, isAbsent } from '../../internal/data/values.js';
 import type { Resources } from '../../internal/kube/resources.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import type { Problems } from '../../internal/read/problems.js';
-import { readInputObjects } from '../../internal/read/read-resources.js';
+import { readResourceList } from '../../internal/read/read-resources.js';
 import type { ConditionFailure } from '../model/condition-failure.js';
 import { ROUTE_KINDS } from '../model/protocols.js';
 import type { GatewaySpec } from '../read/read-owner.js';
 import { CONTROLLER_NAME, REASON } from '../read/schema.js';
-import { readAnswer, readCallback, readSettings, type Settings } from './settings.js';
+import { type ListenerSettings, readAnswer, readCallback, readSettings } from './settings.js';
 
-/** `AttachOptions`, read. */
-export interface Controller extends Settings {
+/** `AttachOptions`, checked and with defaults. */
+export interface Controller extends ListenerSettings {
   /** Absent where every Gateway counts, as in a preview. */
   readonly name: string | undefined;
   readonly routeKinds: readonly string[];
@@ -26,8 +26,8 @@ export function readController(options: Fields, at: FieldPath): Controller {
   const name = at.string(options.controllerName, 'controllerName', CONTROLLER_NAME);
   const routeKinds = isAbsent(options.supportedRouteKinds)
     ? ROUTE_KINDS
-    : at.items(options.supportedRouteKinds, 'supportedRouteKinds', (item, place) =>
-        place.oneOf(place.required(item), undefined, ROUTE_KINDS),
+    : at.items(options.supportedRouteKinds, 'supportedRouteKinds', (item, itemAt) =>
+        itemAt.oneOf(itemAt.required(item), undefined, ROUTE_KINDS),
       );
   const refusal = readCallback<string>(options.refusal, at.in('refusal'));
   const refusalOf = ({ key }: GatewaySpec): ConditionFailure | undefined =>
@@ -50,7 +50,10 @@ export function readMessage(fields: Fields, at: FieldPath): string {
   return message.slice(0, LONGEST_MESSAGE).replace(/\p{Surrogate}/gu, '\uFFFD');
 }
 
-/** Whose a Gateway is. Malformed input leaves that `unknown`, and its status then stays as it is. */
+/**
+ * Whether a Gateway is this controller's. With malformed input it is `unknown`, and its stored status is
+ * kept.
+ */
 export type Ownership = 'ours' | 'foreign' | 'unknown';
 
 export function readOwnership(
@@ -60,22 +63,14 @@ export function readOwnership(
 ): (gateway: GatewaySpec) => Ownership {
   if (controller.name === undefined) return () => 'ours';
   const byClassName = new Map<string, Ownership>();
-  for (const object of readInputObjects(resources, 'gatewayClasses', problems)) {
+  const { objects, mayHaveLost } = readResourceList(resources, 'gatewayClasses', problems);
+  for (const object of objects) {
     const spec = object.at.fields(object.at.required(object.fields.spec, 'spec'), 'spec');
     const at = object.at.in('spec').in('controllerName');
     const name = spec && at.string(at.required(spec.controllerName), undefined, CONTROLLER_NAME);
     const ownership = name === controller.name ? 'ours' : 'foreign';
     byClassName.set(object.name, object.isValid ? ownership : 'unknown');
   }
-  const ifMissing = controller.unchecked.has('gatewayClasses')
-    ? 'ours'
-    : mayHaveLost(problems, 'gatewayClasses')
-      ? 'unknown'
-      : 'foreign';
+  const ifMissing = controller.unchecked.has('gatewayClasses') ? 'ours' : mayHaveLost ? 'unknown' : 'foreign';
   return ({ className }) => (className === undefined ? 'unknown' : (byClassName.get(className) ?? ifMissing));
-}
-
-/** Whether a field of `Resources` held something too malformed to have a key. It may be what we miss. */
-export function mayHaveLost(problems: Problems, field: keyof Resources): boolean {
-  return problems.found.some(({ object, path }) => object === undefined && path.startsWith(field));
 }

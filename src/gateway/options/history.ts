@@ -1,11 +1,14 @@
+import { append } from '../../internal/data/collections.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { mayBeSame } from '../../internal/read/uid.js';
-import { NameMap } from '../model/name-map.js';
 import type { ListenerSpec } from '../read/read-listener.js';
 import type { GatewaySpec, ListenerOwner } from '../read/read-owner.js';
 
-/** What we read of an accepted entry of `previous`. Users store those, so none of this may ever change. */
+/**
+ * The fields that we read from an accepted entry of `previous`. Users store these, so they must never
+ * change.
+ */
 interface Served {
   readonly port: number | undefined;
   readonly protocol: string | undefined;
@@ -15,11 +18,11 @@ interface Served {
   readonly gatewayClassName: string | undefined;
 }
 
-/** The listeners that were serving, by their owner's key and their name. */
-export type History = NameMap<Served[]>;
+/** The listeners that were accepted in the last round, by `owner key/listener name`. */
+export type History = ReadonlyMap<string, readonly Served[]>;
 
 export function readHistory(previous: unknown, listAt: FieldPath): History {
-  const history: History = new NameMap();
+  const history = new Map<string, Served[]>();
   listAt.items(previous, undefined, (item, at) => {
     const entry = at.fields(at.required(item));
     if (entry === undefined || !at.boolean(at.required(entry.accepted, 'accepted'), 'accepted')) return;
@@ -33,14 +36,12 @@ export function readHistory(previous: unknown, listAt: FieldPath): History {
       parent: at.string(entry.parent, 'parent') || undefined,
       gatewayClassName: at.string(entry.gatewayClassName, 'gatewayClassName') || undefined,
     };
-    const namesakes = history.get(owner, name);
-    if (namesakes) namesakes.push(served);
-    else history.set(owner, name, [served]);
+    append(history, `${owner}/${name}`, served);
   });
   return history;
 }
 
-/** Whether a listener was serving just as it is now, on the same data plane. */
+/** Whether a listener was accepted in the last round with the same port, protocol, hostname and data plane. */
 export function wasServing(
   history: History,
   listener: ListenerSpec,
@@ -54,5 +55,5 @@ export function wasServing(
     mayBeSame(served.uid, owner.uid) &&
     mayBeSame(served.parent, gateway.key) &&
     mayBeSame(served.gatewayClassName, gateway.className);
-  return history.get(owner.key, listener.name)?.some(isUnchanged) ?? false;
+  return history.get(`${owner.key}/${listener.name}`)?.some(isUnchanged) ?? false;
 }

@@ -1,28 +1,28 @@
 import { type Fields, isAbsent, isFields } from '../../internal/data/values.js';
 import { readArgument } from '../../internal/read/arguments.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
-import { PROTOCOLS, type Protocol } from '../model/protocols.js';
+import { type ListenerProtocol, PROTOCOLS } from '../model/protocols.js';
 import { PROTOCOL } from '../read/schema.js';
 import { type History, readHistory } from './history.js';
 
 const UNCHECKABLE = ['secrets', 'configMaps', 'services', 'referenceGrants', 'gatewayClasses'] as const;
 
-/** `ListenerOptions`, read. */
-export interface Settings {
+/** `ListenerOptions`, checked and with defaults. */
+export interface ListenerSettings {
   readonly keepServing: boolean;
   readonly mergeGateways: boolean;
-  /** Absent where `previous` is, and under `reject-all`. */
+  /** Absent if no `previous` was given, and under `reject-all`. */
   readonly history: History | undefined;
-  readonly protocols: ReadonlyMap<string, Protocol>;
+  readonly protocols: ReadonlyMap<string, ListenerProtocol>;
   readonly unchecked: ReadonlySet<(typeof UNCHECKABLE)[number]>;
 }
 
-export function readSettings(options: Fields, at: FieldPath): Settings {
+export function readSettings(options: Fields, at: FieldPath): ListenerSettings {
   const keepServing =
     at.oneOf(options.strategy, 'strategy', ['reject-all', 'keep-serving']) === 'keep-serving';
   const hasHistory = keepServing && !isAbsent(options.previous);
-  const unchecked = at.items(options.unchecked, 'unchecked', (item, place) =>
-    place.oneOf(place.required(item), undefined, UNCHECKABLE),
+  const unchecked = at.items(options.unchecked, 'unchecked', (item, itemAt) =>
+    itemAt.oneOf(itemAt.required(item), undefined, UNCHECKABLE),
   );
   return {
     keepServing,
@@ -35,7 +35,7 @@ export function readSettings(options: Fields, at: FieldPath): Settings {
   };
 }
 
-function readProtocol(item: unknown, at: FieldPath): [string, Protocol] | undefined {
+function readProtocol(item: unknown, at: FieldPath): [string, ListenerProtocol] | undefined {
   const standard = [...PROTOCOLS.keys()];
   if (isFields(item)) {
     const name = at.string(at.required(item.name, 'name'), 'name', PROTOCOL);
@@ -55,7 +55,9 @@ export function readCallback<Argument>(value: unknown, at: FieldPath): Callback<
   return isAbsent(value) ? undefined : at.wrongType('a function', value);
 }
 
-/** Reads what the callback in `options[name]` returned. A fault throws, as one in the options does. */
+/**
+ * Reads what the callback in `options[name]` returned. An invalid answer throws, as an invalid option does.
+ */
 export function readAnswer<T>(
   answer: unknown,
   name: string,

@@ -8,9 +8,9 @@ import { OBJECT_NAME, REASON, readBoundedList } from '../read/schema.js';
 import { type Controller, readMessage, readNamedController } from './controller.js';
 import { readAnswer, readCallback } from './settings.js';
 
-/** `StatusOptions`, read. */
+/** `StatusOptions`, checked and with defaults. */
 export interface StatusSettings extends Controller {
-  /** As it is written into a condition. */
+  /** Formatted for `lastTransitionTime`. */
   readonly now: string;
   readonly backendKinds: readonly KnownBackends[];
   readonly programmedOf: (owner: string, name: string | undefined) => ConditionUpdate | undefined;
@@ -44,7 +44,7 @@ function readBackendKind(item: unknown, at: FieldPath): KnownBackends | undefine
   const fields = at.fields(at.required(item));
   const type = fields && readGroupKind(fields, {}, at);
   if (type === undefined || isAbsent(fields?.existing)) return type;
-  const names = at.items(fields.existing, 'existing', (name, place) => place.string(place.required(name)));
+  const names = at.items(fields.existing, 'existing', (name, itemAt) => itemAt.string(itemAt.required(name)));
   return { ...type, existing: new Set(names) };
 }
 

@@ -19,19 +19,23 @@ import {
   selects,
 } from '../../labels/internal.js';
 
-export interface Namespace {
+export interface LabelledNamespace {
   readonly name: string;
   readonly labels: Labels;
-  /** False if a label was refused. No user's selector then admits it, since it might say `NotIn`. */
-  readonly sound: boolean;
+  /**
+   * False if a label is invalid. No selector then admits the namespace: without the label, `NotIn` could
+   * match.
+   */
+  readonly isValid: boolean;
 }
 
-/** Finds a namespace by name. One that has no object has only the label with its name. */
-export type NamespaceFinder = (name: string) => Namespace;
+/** Finds a namespace by name. If its object was not given, its only label is `kubernetes.io/metadata.name`. */
+export type NamespaceFinder = (name: string) => LabelledNamespace;
 
 /**
- * The namespaces from which routes or ListenerSets may attach. The server stores a `meaningless` rule,
- * such as `from: Selector` with no selector, and refuses an `unreadable` one. Neither admits any.
+ * The namespaces from which routes or ListenerSets may attach. A `meaningless` rule is one that the API
+ * server stores but that cannot be evaluated, such as `from: Selector` with no selector. An `unreadable`
+ * rule is one that the server would refuse. Neither admits any namespace.
  */
 export type NamespaceRule =
   | { readonly from: 'Same'; readonly name: string }
@@ -41,19 +45,22 @@ export type NamespaceRule =
 export const UNREADABLE_RULE: NamespaceRule = { from: 'unreadable' };
 
 export function readNamespaces(resources: Resources, problems: Problems): NamespaceFinder {
-  const byName = new Map<string, Namespace>();
+  const byName = new Map<string, LabelledNamespace>();
   for (const object of readInputObjects(resources, 'namespaces', problems)) {
     const labels = readNamespaceLabels(object);
-    byName.set(object.name, { name: object.name, labels, sound: object.isValid });
+    byName.set(object.name, { name: object.name, labels, isValid: object.isValid });
   }
   return (name) => getOrCreate(byName, name, impliedNamespace);
 }
 
-function impliedNamespace(name: string): Namespace {
-  return { name, labels: impliedNamespaceLabels(name), sound: true };
+function impliedNamespace(name: string): LabelledNamespace {
+  return { name, labels: impliedNamespaceLabels(name), isValid: true };
 }
 
-/** Reads the `namespaces` at `at`. The first choice of `from` is its default; `own` is what `Same` means. */
+/**
+ * Reads the `namespaces` field at `at`. `choices[0]` is the default of `from`, and `Same` means the
+ * namespace `own`.
+ */
 export function readNamespaceRule(
   value: unknown,
   choices: readonly ['Same' | 'None', ...('Same' | 'All' | 'Selector')[]],
@@ -71,9 +78,9 @@ export function readNamespaceRule(
   return rule ?? UNREADABLE_RULE;
 }
 
-export function admitsNamespace(rule: NamespaceRule, namespace: Namespace): boolean {
+export function admitsNamespace(rule: NamespaceRule, namespace: LabelledNamespace): boolean {
   if (rule.from === 'Same') return rule.name === namespace.name;
-  if (rule.from === 'Selector') return namespace.sound && selects(rule.selector, namespace.labels);
+  if (rule.from === 'Selector') return namespace.isValid && selects(rule.selector, namespace.labels);
   return rule.from === 'All';
 }
 
@@ -84,7 +91,7 @@ export function toSelector(rule: NamespaceRule): Selector | undefined {
   return rule.from === 'All' ? EVERYTHING : undefined;
 }
 
-/** Whether malformed input keeps us from knowing what the rule says of the namespace. */
-export function isInDoubt(rule: NamespaceRule, namespace: Namespace): boolean {
-  return rule.from === 'unreadable' || (rule.from === 'Selector' && !namespace.sound);
+/** Whether malformed input keeps us from knowing if the rule admits the namespace. */
+export function isUndecidable(rule: NamespaceRule, namespace: LabelledNamespace): boolean {
+  return rule.from === 'unreadable' || (rule.from === 'Selector' && !namespace.isValid);
 }

@@ -10,7 +10,7 @@ export interface ClientValidation {
   readonly insecureFallback: boolean;
 }
 
-/** A Gateway's `spec.tls.frontend`. A port's entry replaces the default, even where it asks for nothing. */
+/** A Gateway's `spec.tls.frontend`. A port's entry replaces the default, even if it has no `validation`. */
 export interface Frontend {
   readonly byDefault: ClientValidation | undefined;
   readonly byPort: ReadonlyMap<number, ClientValidation | undefined>;
@@ -50,13 +50,13 @@ function readFrontend(value: unknown, at: FieldPath): Frontend | undefined {
   const byDefault = readValidation(fields.default, at.in('default'));
   const byPort = new Map<number, ClientValidation | undefined>();
   for (const [index, item] of readBoundedList(fields.perPort, 'perPort', 64, at).entries()) {
-    const place = at.in('perPort').in(index);
-    const entry = place.fields(item ?? NO_FIELDS);
+    const itemAt = at.in('perPort').in(index);
+    const entry = itemAt.fields(item ?? NO_FIELDS);
     if (entry === undefined) continue;
-    const port = place.integer(place.required(entry.port, 'port'), 'port', 1, LAST_PORT);
-    const validation = readValidation(entry.tls, place.in('tls'));
+    const port = itemAt.integer(itemAt.required(entry.port, 'port'), 'port', 1, LAST_PORT);
+    const validation = readValidation(entry.tls, itemAt.in('tls'));
     if (port === undefined) continue;
-    if (byPort.has(port)) place.in('port').report('duplicate', `${port} has an earlier entry; keep one`);
+    if (byPort.has(port)) itemAt.in('port').report('duplicate', `${port} has an earlier entry; keep one`);
     byPort.set(port, validation);
   }
   return { byDefault, byPort };
@@ -68,6 +68,6 @@ function readValidation(config: unknown, configAt: FieldPath): ClientValidation 
   if (fields === undefined) return undefined;
   const mode = at.oneOf(fields.mode, 'mode', ['AllowValidOnly', 'AllowInsecureFallback']);
   const items = readFilledList(fields.caCertificateRefs, 'caCertificateRefs', 16, at);
-  const authorities = at.items(items, 'caCertificateRefs', (item, place) => readReference(item, {}, place));
+  const authorities = at.items(items, 'caCertificateRefs', (item, itemAt) => readReference(item, {}, itemAt));
   return { authorities, insecureFallback: mode === 'AllowInsecureFallback' };
 }

@@ -11,26 +11,29 @@ import { HOSTNAME, PROTOCOL, readItems, readPartly } from './schema.js';
 
 /** One entry of `spec.listeners`. */
 export interface ListenerSpec extends ListenerTls, AllowedRoutes {
-  /** Its position in `spec.listeners`, for paths. It never decides anything. */
+  /** Its position in `spec.listeners`, used only in the paths of problems. */
   readonly index: number;
-  /** `""`, 0 and `""` where they could not be read. */
+  /** If they are invalid, `name` and `protocol` are `""` and `port` is 0. */
   readonly name: string;
   readonly port: number;
   readonly protocol: string;
   readonly hostname: string | undefined;
-  /** What the API server would refuse: its name, port, protocol or hostname, or only something else. */
+  /**
+   * Set if the API server would refuse the listener: `identity` for its name, port, protocol or hostname,
+   * and `detail` for any other field.
+   */
   malformed: 'identity' | 'detail' | undefined;
 }
 
 interface ListenerTls {
   readonly terminates: boolean;
-  /** None under Passthrough. Absent if `tls` is malformed. */
+  /** Empty in mode Passthrough. Absent if `tls` is malformed. */
   readonly certificates: readonly Reference[] | undefined;
 }
 
 interface AllowedRoutes {
   readonly namespaces: NamespaceRule;
-  /** None means all that fit the protocol. */
+  /** An empty list allows every kind that fits the protocol. */
   readonly kinds: readonly GroupKind[];
 }
 
@@ -39,19 +42,19 @@ export function readListeners(items: readonly unknown[], namespace: string, at: 
   const listeners: ListenerSpec[] = [];
   const byName = new Map<string, ListenerSpec>();
   for (let index = 0; index < items.length; index++) {
-    const place = at.in(index);
-    const fields = place.fields(items[index] ?? NO_FIELDS);
+    const itemAt = at.in(index);
+    const fields = itemAt.fields(items[index] ?? NO_FIELDS);
     if (fields === undefined) continue;
-    const listener = readListener(fields, index, namespace, place);
+    const listener = readListener(fields, index, namespace, itemAt);
     listeners.push(listener);
-    const namesake = byName.get(listener.name);
-    if (namesake) reportNamesakes(namesake, listener, place);
+    const duplicate = byName.get(listener.name);
+    if (duplicate) reportDuplicateName(duplicate, listener, itemAt);
     if (listener.name !== '') byName.set(listener.name, listener);
   }
   return listeners;
 }
 
-function reportNamesakes(earlier: ListenerSpec, later: ListenerSpec, at: FieldPath): void {
+function reportDuplicateName(earlier: ListenerSpec, later: ListenerSpec, at: FieldPath): void {
   const message = `${quote(later.name)} is also the name of spec.listeners[${earlier.index}]; rename one`;
   at.in('name').report('duplicate', message);
   earlier.malformed ??= 'detail';

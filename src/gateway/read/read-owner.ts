@@ -3,7 +3,7 @@ import type { Resources } from '../../internal/kube/resources.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 import type { Problems } from '../../internal/read/problems.js';
-import { readInputObjects } from '../../internal/read/read-resources.js';
+import { readResourceList } from '../../internal/read/read-resources.js';
 import { mayBeSame, readUid } from '../../internal/read/uid.js';
 import { type Aged, readCreated, readGeneration } from './metadata.js';
 import { type NamespaceRule, readNamespaceRule, UNREADABLE_RULE } from './namespaces.js';
@@ -20,7 +20,7 @@ interface OwnerFields extends Aged {
   readonly uid: string | undefined;
   readonly generation: number | undefined;
   /** False if its metadata, or its list of listeners as a whole, is malformed. It then gets no status. */
-  readonly sound: boolean;
+  readonly isValid: boolean;
   readonly listeners: readonly ListenerSpec[];
 }
 
@@ -38,10 +38,21 @@ export interface ListenerSetSpec extends OwnerFields {
   readonly parentRef: Reference | undefined;
 }
 
-/** Every Gateway and ListenerSet, in no promised order. */
-export function readOwners(resources: Resources, problems: Problems): ListenerOwner[] {
-  const gateways = readInputObjects(resources, 'gateways', problems);
-  return gateways.concat(readInputObjects(resources, 'listenerSets', problems)).map(readOwner);
+/** The Gateways and ListenerSets of `Resources`. */
+export interface OwnerList {
+  /** In no promised order. */
+  readonly owners: readonly ListenerOwner[];
+  /** For each kind, whether an object was too malformed to have a key. A parent that seems missing may be it. */
+  readonly mayHaveLost: Readonly<Record<ListenerOwner['kind'], boolean>>;
+}
+
+export function readOwners(resources: Resources, problems: Problems): OwnerList {
+  const gateways = readResourceList(resources, 'gateways', problems);
+  const sets = readResourceList(resources, 'listenerSets', problems);
+  return {
+    owners: gateways.objects.concat(sets.objects).map(readOwner),
+    mayHaveLost: { Gateway: gateways.mayHaveLost, ListenerSet: sets.mayHaveLost },
+  };
 }
 
 export function readOwner(object: InputObject): ListenerOwner {
@@ -53,19 +64,31 @@ export function readOwner(object: InputObject): ListenerOwner {
   const inSpec = at.in('spec');
   // The CRD's limit of 64 listeners is left to `validateListeners`: nothing else depends on it.
   const items = spec ? readFilledList(spec.listeners, 'listeners', Number.POSITIVE_INFINITY, inSpec) : [];
-  // An item that is no object has no name either, so we could not tell whose stored status it is.
-  const sound = object.isValid && items.every(isFields);
+  // A listener that is not an object has no name, so we could not match it with its stored status.
+  const isValid = object.isValid && items.every(isFields);
   const listeners = readListeners(items, object.namespace, inSpec.in('listeners'));
 
   if (object.kind === 'ListenerSet') {
     const parentRef = spec && readParent(spec.parentRef, inSpec.in('parentRef'));
-    return { kind: 'ListenerSet', object, key, uid, generation, created, sound, listeners, parentRef };
+    return { kind: 'ListenerSet', object, key, uid, generation, created, isValid, listeners, parentRef };
   }
   const className = spec && readClassName(spec.gatewayClassName, inSpec.in('gatewayClassName'));
   const allowedListeners = spec ? readAllowedListeners(spec, object.namespace, inSpec) : UNREADABLE_RULE;
   const tls = spec ? readGatewayTls(spec.tls, inSpec.in('tls')) : NO_GATEWAY_TLS;
   const kind = 'Gateway';
-  return { kind, object, key, uid, generation, created, sound, listeners, className, allowedListeners, tls };
+  return {
+    kind,
+    object,
+    key,
+    uid,
+    generation,
+    created,
+    isValid,
+    listeners,
+    className,
+    allowedListeners,
+    tls,
+  };
 }
 
 function readParent(value: unknown, at: FieldPath): Reference | undefined {
@@ -84,7 +107,9 @@ function readAllowedListeners(spec: Fields, namespace: string, inSpec: FieldPath
   return readNamespaceRule(fields.namespaces, choices, namespace, at.in('namespaces'));
 }
 
-/** An edit's manifest has no `creationTimestamp`, and must not rank as the newest object for that. */
+/**
+ * Gives an edited manifest the stored object's age. With no `creationTimestamp` it would rank as the newest.
+ */
 export function asEditOf(stored: ListenerOwner | undefined, edited: ListenerOwner): ListenerOwner {
   if (stored === undefined || edited.created !== undefined) return edited;
   return mayBeSame(stored.uid, edited.uid) ? { ...edited, created: stored.created } : edited;

@@ -1,5 +1,6 @@
 import { type Fields, NO_FIELDS } from '../../internal/data/values.js';
 import { DNS_LABEL, DNS_SUBDOMAIN, type Format } from '../../internal/kube/formats.js';
+import { joinKey } from '../../internal/kube/kinds.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { GATEWAY_GROUP } from '../model/protocols.js';
@@ -12,7 +13,7 @@ export interface GroupKind {
 
 /** A reference to an object, with the defaults of its CRD filled in. */
 export interface Reference extends GroupKind {
-  /** Absent for the referrer's own. */
+  /** Absent for the referrer's own namespace. */
   readonly namespace: string | undefined;
   readonly name: string;
 }
@@ -32,7 +33,14 @@ export function isKind(a: GroupKind, b: GroupKind): boolean {
   return a.kind === b.kind && a.group === b.group;
 }
 
-/** Reads a reference. One with a fault gives `undefined`: a default in its place would name another object. */
+/** The key of the object that a reference names, for a referrer in `ownNamespace`. */
+export function keyOfReference({ kind, namespace, name }: Reference, ownNamespace: string): string {
+  return joinKey(kind, namespace ?? ownNamespace, name);
+}
+
+/**
+ * Reads a reference. Gives `undefined` if any field is invalid, since its default could name another object.
+ */
 export function readReference(
   value: unknown,
   defaults: Partial<GroupKind>,
@@ -84,7 +92,7 @@ export function readParentRef(fields: Fields, at: FieldPath): ParentRef | undefi
   });
 }
 
-/** Whether a parentRef as written, which may lack its defaults, is this one. */
+/** Whether `written`, a parentRef that may lack its defaults, equals `ref`. */
 export function isSameParent(ref: ParentRef, written: Partial<Record<keyof ParentRef, unknown>>): boolean {
   return (
     ref.name === written.name &&

@@ -14,15 +14,21 @@ import { HOSTNAME, readBoundedList, readItems, readPartly } from './schema.js';
 /** What decides where a route of any kind attaches. */
 export interface RouteSpec {
   readonly object: InputObject;
-  /** The readable ones, each once. */
+  /** The valid ones, without duplicates. */
   readonly parentRefs: readonly ParentRef[];
   /** False if a parentRef is malformed, so that we cannot tell which stored entries are stale. */
   readonly hasAllParents: boolean;
-  /** None matches every listener. Absent if one is malformed: to leave it out could widen the route. */
+  /**
+   * An empty list matches every listener. Absent if one is malformed, since dropping it could empty the
+   * list.
+   */
   readonly hostnames: readonly string[] | undefined;
 }
 
-/** All that differs between the kinds: the CRD's limits, and which fields it has. */
+/**
+ * What differs between the route kinds: the most hostnames that the CRD allows, and whether rules have
+ * filters.
+ */
 interface RouteShape {
   readonly hostnames: number;
   readonly hasFilters: boolean;

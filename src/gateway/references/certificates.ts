@@ -1,4 +1,4 @@
-// What these functions say goes into status, so it never holds any of an object's data.
+// These messages go into status, so they never quote a Secret's or ConfigMap's data.
 import { bytesToText, decodeBase64 } from '../../internal/data/base64.js';
 import { isFields } from '../../internal/data/values.js';
 import type { InputObject } from '../../internal/read/input-object.js';
@@ -8,7 +8,7 @@ const PEM_LABELS = [
   ['tls.key', 'PRIVATE KEY'],
 ] as const;
 
-/** What keeps a Secret from being a certificate with its key. We look for PEM armour, and no deeper. */
+/** Why a Secret is not a certificate with its key, if it is not. Only the PEM framing is checked. */
 export function explainBadKeyPair({ fields }: InputObject): string | undefined {
   for (const [key, label] of PEM_LABELS) {
     // The API server moves `stringData` into `data`, so only manifests have it.
@@ -21,7 +21,7 @@ export function explainBadKeyPair({ fields }: InputObject): string | undefined {
   return undefined;
 }
 
-/** What keeps a ConfigMap from being a bundle of CA certificates. */
+/** Why a ConfigMap is not a bundle of CA certificates, if it is not. */
 export function explainBadAuthority({ fields }: InputObject): string | undefined {
   return textAt(fields.data, 'ca.crt') || textAt(fields.binaryData, 'ca.crt') ? undefined : 'has no ca.crt';
 }

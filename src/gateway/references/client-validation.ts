@@ -3,19 +3,22 @@ import { NO_ITEMS } from '../../internal/data/values.js';
 import type { ConditionFailure } from '../model/condition-failure.js';
 import type { ClientValidation } from '../read/read-gateway-tls.js';
 import type { GatewaySpec } from '../read/read-owner.js';
-import type { References, Usage } from './references.js';
+import type { References, ReferenceUsage } from './references.js';
 
 /** How the CA references that apply to one listener resolve. */
 export interface Authorities {
-  readonly faults: readonly ConditionFailure[];
-  /** `none-valid` is the API's `NoValidCACertificate`. Under `malformed` we cannot tell what was asked. */
+  readonly failures: readonly ConditionFailure[];
+  /**
+   * `none-valid` is the API's `NoValidCACertificate`. `malformed` means that `spec.tls.frontend` cannot be
+   * read.
+   */
   readonly state: 'usable' | 'none-valid' | 'malformed';
 }
 
-export const NO_AUTHORITIES: Authorities = { faults: NO_ITEMS, state: 'usable' };
+export const NO_AUTHORITIES: Authorities = { failures: NO_ITEMS, state: 'usable' };
 
 const MALFORMED: Authorities = {
-  faults: [{ reason: 'InvalidCACertificateRef', message: "the Gateway's spec.tls is malformed" }],
+  failures: [{ reason: 'InvalidCACertificateRef', message: "the Gateway's spec.tls is malformed" }],
   state: 'malformed',
 };
 
@@ -23,7 +26,7 @@ const MALFORMED: Authorities = {
 export type AuthorityFinder = (gateway: GatewaySpec, port: number) => Authorities;
 
 export function readAuthorities(references: References): AuthorityFinder {
-  const usage: Usage = {
+  const usage: ReferenceUsage = {
     targets: [references.configMaps()],
     wrongKind: 'InvalidCACertificateKind',
     unusable: 'InvalidCACertificateRef',
@@ -34,8 +37,8 @@ export function readAuthorities(references: References): AuthorityFinder {
     const validation = frontend?.byPort.has(port) ? frontend.byPort.get(port) : frontend?.byDefault;
     if (validation === undefined) return NO_AUTHORITIES;
     return getOrCreate(checked, validation, ({ authorities }) => {
-      const faults = authorities.flatMap((reference) => references.check(object, reference, usage) ?? []);
-      return { faults, state: faults.length < authorities.length ? 'usable' : 'none-valid' };
+      const failures = authorities.flatMap((reference) => references.check(object, reference, usage) ?? []);
+      return { failures, state: failures.length < authorities.length ? 'usable' : 'none-valid' };
     });
   };
 }

@@ -11,7 +11,7 @@ import { type Reference, readGroupKind } from '../read/read-reference.js';
 import { OBJECT_NAME, readFilledList } from '../read/schema.js';
 
 /**
- * What the ReferenceGrants allow. Each grant's targets are filed under each of its own referrers, so the
+ * What the ReferenceGrants allow. Each grant's targets are indexed by each of its own referrers, so the
  * `from` of one grant never combines with the `to` of another.
  *
  *     target namespace/referrer kind/referrer namespace → group/kind/name, or group/kind/ for every name
@@ -22,12 +22,12 @@ export function readGrants(resources: Resources, problems: Problems): Grants {
   const grants = new Map<string, Set<string>>();
   for (const object of readInputObjects(resources, 'referenceGrants', problems)) {
     const spec = object.at.fields(object.at.required(object.fields.spec, 'spec'), 'spec');
-    const hasSoundMetadata = object.isValid;
+    const hasValidMetadata = object.isValid;
     if (spec === undefined) continue;
     const at = object.at.in('spec');
     const referrers = at.items(readFilledList(spec.from, 'from', 16, at), 'from', readReferrer);
     const targets = at.items(readFilledList(spec.to, 'to', 16, at), 'to', readTarget);
-    for (const referrer of hasSoundMetadata ? referrers : []) {
+    for (const referrer of hasValidMetadata ? referrers : []) {
       const granted = getOrCreate(grants, `${object.namespace}/${referrer}`, () => new Set<string>());
       for (const target of targets) granted.add(target);
     }

@@ -4,8 +4,7 @@ import type { InputObject } from '../../internal/read/input-object.js';
 import type { Problems } from '../../internal/read/problems.js';
 import { readInputObjects } from '../../internal/read/read-resources.js';
 import type { ConditionFailure } from '../model/condition-failure.js';
-import { NameMap } from '../model/name-map.js';
-import type { Settings } from '../options/settings.js';
+import type { ListenerSettings } from '../options/settings.js';
 import {
   CONFIG_MAP,
   type GroupKind,
@@ -17,53 +16,60 @@ import {
 import { explainBadAuthority, explainBadKeyPair } from './certificates.js';
 import { type Grants, isGranted, readGrants } from './grants.js';
 
-/** A kind that a reference may name. `find` says what is wrong with one object, if anything is. */
-export interface Target extends GroupKind {
+/** A kind that a reference may name. `find` says why the named object cannot be used, or gives `undefined`. */
+export interface ReferenceTarget extends GroupKind {
   readonly find: (namespace: string, name: string) => string | undefined;
 }
 
-/** One use of references: what they may name, and the API's reasons for those that fail. */
-export interface Usage {
-  readonly targets: readonly Target[];
+/**
+ * The rules for one reference field: the kinds that it may name, and the condition's reason for each
+ * failure.
+ */
+export interface ReferenceUsage {
+  readonly targets: readonly ReferenceTarget[];
   readonly wrongKind: string;
   readonly unusable: string;
 }
 
 export const MISSING = 'does not exist';
 
-/** Judges references to other objects. */
+/** Checks references to other objects. */
 export class References {
   private readonly grants: Grants;
 
   constructor(
     private readonly resources: Resources,
-    private readonly settings: Settings,
+    private readonly settings: ListenerSettings,
     private readonly problems: Problems,
   ) {
     this.grants = readGrants(resources, problems);
   }
 
-  secrets(): Target {
+  secrets(): ReferenceTarget {
     return this.readTarget('secrets', SECRET, explainBadKeyPair);
   }
 
-  configMaps(): Target {
+  configMaps(): ReferenceTarget {
     return this.readTarget('configMaps', CONFIG_MAP, explainBadAuthority);
   }
 
-  services(): Target {
+  services(): ReferenceTarget {
     return this.readTarget('services', SERVICE, () => undefined);
   }
 
-  /** Why a reference does not resolve. Permission comes before existence, which it must not give away. */
-  check(from: InputObject, reference: Reference, usage: Usage): ConditionFailure | undefined {
+  /**
+   * Why a reference does not resolve. The grant is checked first, so that status does not reveal what exists
+   * in another namespace.
+   */
+  check(from: InputObject, reference: Reference, usage: ReferenceUsage): ConditionFailure | undefined {
     const namespace = reference.namespace ?? from.namespace;
     const target = usage.targets.find((known) => isKind(known, reference));
     const isPermitted =
       namespace === from.namespace ||
       this.settings.unchecked.has('referenceGrants') ||
       isGranted(this.grants, from, reference);
-    // For a certificate the API has one reason for kind and content, and keeps it for permitted references.
+    // Certificates have one reason for both a wrong kind and bad content, and the API uses it only if the
+    // reference is permitted. So for them a missing grant is reported first.
     if (target === undefined && (isPermitted || usage.wrongKind !== usage.unusable)) {
       const expected = usage.targets.map(printKind).join(' or ') || 'none';
       const message = `${print(reference, namespace)} is of an unsupported kind; expected ${expected}`;
@@ -73,28 +79,28 @@ export class References {
       const grant = `a ReferenceGrant in its namespace, from kind ${from.kind} in ${quote(from.namespace)}`;
       return { reason: 'RefNotPermitted', message: `${print(reference, namespace)} needs ${grant}` };
     }
-    const flaw = target?.find(namespace, reference.name);
-    if (flaw === undefined) return undefined;
-    return { reason: usage.unusable, message: `${print(reference, namespace)} ${flaw}` };
+    const cause = target?.find(namespace, reference.name);
+    if (cause === undefined) return undefined;
+    return { reason: usage.unusable, message: `${print(reference, namespace)} ${cause}` };
   }
 
   private readTarget(
     field: 'secrets' | 'configMaps' | 'services',
     { group, kind }: GroupKind,
     explain: (object: InputObject) => string | undefined,
-  ): Target {
-    // An object's content is judged once, and only if something refers to it.
-    const entries = new NameMap<{ unjudged: InputObject | undefined; flaw: string | undefined }>();
+  ): ReferenceTarget {
+    const objects = new Map<string, InputObject>();
     for (const object of readInputObjects(this.resources, field, this.problems)) {
-      entries.set(object.namespace, object.name, { unjudged: object, flaw: undefined });
+      objects.set(`${object.namespace}/${object.name}`, object);
     }
     const ifMissing = this.settings.unchecked.has(field) ? undefined : MISSING;
+    // An object's content is checked once, and only if something refers to it.
+    const causes = new Map<InputObject, string | undefined>();
     const find = (namespace: string, name: string): string | undefined => {
-      const entry = entries.get(namespace, name);
-      if (entry === undefined) return ifMissing;
-      if (entry.unjudged) entry.flaw = explain(entry.unjudged);
-      entry.unjudged = undefined;
-      return entry.flaw;
+      const object = objects.get(`${namespace}/${name}`);
+      if (object === undefined) return ifMissing;
+      if (!causes.has(object)) causes.set(object, explain(object));
+      return causes.get(object);
     };
     return { group, kind, find };
   }

@@ -10,7 +10,8 @@ import { effectiveHostnames } from '../model/hostnames.js';
 import type { AttachOptions, ListenerResolution } from '../model/types.js';
 import { readNamedController } from '../options/controller.js';
 import { compareAge, readCreated } from '../read/metadata.js';
-import { type Decision, decide } from './attachment.js';
+import { attachRoute } from './attachment.js';
+import { decide, type GatewayDecision } from './decision.js';
 
 /** A route on one listener. */
 export interface AttachedRoute {
@@ -24,7 +25,9 @@ export interface AttachedRoute {
 export interface ListenerAttachment {
   /** Its entry in `resolveListeners`. */
   readonly listener: ListenerResolution;
-  /** Whether to open it: it is accepted, so is its owner, and if it names certificates one resolves. */
+  /**
+   * Whether to open it: it and its owner are accepted, and if it names certificates, at least one resolves.
+   */
   readonly serving: boolean;
   /** The keys of the Secrets of its `certificateRefs` that resolve. Load no others. */
   readonly certificates: readonly string[];
@@ -44,8 +47,8 @@ export function attachRoutes(resources: Resources, options: AttachOptions): List
   const controller = readOptions(options, readNamedController);
   const problems = new Problems();
   const decision = decide(resources, readCluster(resources, controller, problems), controller, problems);
-  const attachments = [...listAttachments(decision)].map(([{ verdict, outage, certificates }, routes]) => ({
-    listener: toResolution(verdict, controller),
+  const attachments = [...listAttachments(decision)].map(([{ resolved, outage, certificates }, routes]) => ({
+    listener: toResolution(resolved, controller),
     serving: outage === undefined,
     certificates,
     routes,
@@ -55,18 +58,25 @@ export function attachRoutes(resources: Resources, options: AttachOptions): List
 }
 
 /** The controller's listeners, in the order of `resolveListeners`, each with its routes. */
-export function listAttachments({ states, routes }: Decision): Map<ListenerState, AttachedRoute[]> {
+export function listAttachments(decision: GatewayDecision): Map<ListenerState, AttachedRoute[]> {
   const routesByListener = new Map<ListenerState, AttachedRoute[]>();
-  for (const { listeners } of states.flat().sort((a, b) => compareText(a.owner.key, b.owner.key))) {
-    for (const listener of listeners) if (takesPart(listener.verdict)) routesByListener.set(listener, []);
+  for (const { listeners } of decision.states.flat().sort((a, b) => compareText(a.owner.key, b.owner.key))) {
+    for (const listener of listeners) if (takesPart(listener.resolved)) routesByListener.set(listener, []);
   }
-  const aged = Array.from(routes, ({ spec: { object, hostnames = [] }, listeners }) => {
-    return { object, created: readCreated(object), hostnames, listeners };
+  const aged = decision.routes.flatMap((object) => {
+    const route = attachRoute(object, decision);
+    if (route === undefined) return [];
+    return {
+      object,
+      created: readCreated(object),
+      hostnames: route.spec.hostnames ?? [],
+      listeners: route.listeners,
+    };
   });
   for (const { object, hostnames, listeners } of aged.sort(compareAge)) {
     const route = object.key;
     for (const listener of listeners) {
-      const effective = effectiveHostnames(listener.verdict.spec.hostname, hostnames);
+      const effective = effectiveHostnames(listener.resolved.spec.hostname, hostnames);
       routesByListener.get(listener)?.push({ route, hostnames: effective });
     }
   }

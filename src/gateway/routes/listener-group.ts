@@ -2,16 +2,16 @@ import { append, getOrCreate } from '../../internal/data/collections.js';
 import { type Selector, SelectorIndex } from '../../labels/internal.js';
 import type { ListenerState } from '../listeners/health.js';
 import { HostnameIndex, sharesHost } from '../model/hostnames.js';
-import { admitsNamespace, type Namespace, toSelector } from '../read/namespaces.js';
+import { admitsNamespace, type LabelledNamespace, toSelector } from '../read/namespaces.js';
 
-/** A route, as `allowedRoutes` and hostnames see it. */
-export interface Applicant {
+/** The parts of a route that decide which listeners it attaches to. */
+export interface AttachingRoute {
   readonly kind: string;
-  readonly namespace: Namespace;
+  readonly namespace: LabelledNamespace;
   readonly hostnames: readonly string[];
 }
 
-/** Listeners that admit the same routes, hostnames apart. */
+/** Listeners with the same `allowedRoutes`. */
 interface AllowedRoutesGroup {
   readonly selector: Selector;
   readonly sample: ListenerState;
@@ -22,14 +22,15 @@ interface AllowedRoutesGroup {
 const SCANNED_LISTENERS = 6;
 
 /**
- * The listeners that a parentRef names: all of one object's, or those with one name or port. A route finds
- * its own by hostname or else by namespace, without a look at the others. Each table is built on first use.
+ * The listeners that a parentRef names: all of one object's, or those with one name or port. In a large
+ * group, a route's listeners are found by hostname or else by namespace, through indexes that are built on
+ * first use.
  */
 export class ListenerGroup {
   private byName: Map<string, ListenerGroup> | undefined = undefined;
   private byPort: Map<number, ListenerGroup> | undefined = undefined;
   private byHostname: HostnameIndex<ListenerState> | undefined = undefined;
-  private doors: SelectorIndex<AllowedRoutesGroup> | undefined = undefined;
+  private groups: SelectorIndex<AllowedRoutesGroup> | undefined = undefined;
   private meaningless: boolean | undefined = undefined;
 
   constructor(private readonly listeners: readonly ListenerState[]) {}
@@ -37,30 +38,26 @@ export class ListenerGroup {
   /** Those with this name and port, where given; `undefined` if there is none. */
   narrow(name: string | undefined, port: number | undefined): ListenerGroup | undefined {
     if (name !== undefined) {
-      this.byName ??= this.split(({ verdict }) => verdict.spec.name);
+      this.byName ??= this.split(({ resolved }) => resolved.spec.name);
       return this.byName.get(name)?.narrow(undefined, port);
     }
     if (port === undefined) return this.listeners.length > 0 ? this : undefined;
-    this.byPort ??= this.split(({ verdict }) => verdict.spec.port);
+    this.byPort ??= this.split(({ resolved }) => resolved.spec.port);
     return this.byPort.get(port);
   }
 
-  /** Calls `visit` for each to which the route attaches, perhaps twice, and says whether there was one. */
-  forEachMatch(route: Applicant, visit: (listener: ListenerState) => void): boolean {
-    let found = false;
-    const isScanned = this.listeners.length <= SCANNED_LISTENERS;
-    for (const listener of isScanned ? this.listeners : this.candidates(route)) {
-      if (!admits(listener, route) || (isScanned && !sharesHost(listener.hostname, route.hostnames)))
-        continue;
-      visit(listener);
-      found = true;
-    }
-    return found;
+  /** The listeners to which the route attaches. One may be listed twice. */
+  matching(route: AttachingRoute): ListenerState[] {
+    const candidates =
+      this.listeners.length <= SCANNED_LISTENERS
+        ? this.listeners.filter(({ hostname }) => sharesHost(hostname, route.hostnames))
+        : this.candidates(route);
+    return candidates.filter((listener) => admits(listener, route));
   }
 
   /** Whether some listener admits the route's kind and namespace. */
-  admitsAny(route: Applicant): boolean {
-    if (this.listeners.length > SCANNED_LISTENERS) return this.openDoors(route).length > 0;
+  admitsAny(route: AttachingRoute): boolean {
+    if (this.listeners.length > SCANNED_LISTENERS) return this.admittingGroups(route).length > 0;
     return this.listeners.some((listener) => admits(listener, route));
   }
 
@@ -69,9 +66,10 @@ export class ListenerGroup {
     return this.meaningless;
   }
 
-  /** Listeners that share a host with the route, among them all that admit it. */
-  private candidates(route: Applicant): ListenerState[] {
-    if (route.hostnames.length === 0) return this.openDoors(route).flatMap(({ listeners }) => listeners);
+  /** Listeners whose hostname intersects the route's. All that the route attaches to are among them. */
+  private candidates(route: AttachingRoute): ListenerState[] {
+    if (route.hostnames.length === 0)
+      return this.admittingGroups(route).flatMap(({ listeners }) => listeners);
     this.byHostname ??= new HostnameIndex(this.listeners);
     const lists = new Set<readonly ListenerState[]>();
     for (const hostname of route.hostnames)
@@ -79,9 +77,9 @@ export class ListenerGroup {
     return [...lists].flat();
   }
 
-  private openDoors(route: Applicant): AllowedRoutesGroup[] {
-    this.doors ??= fileDoors(this.listeners);
-    return this.doors.matching(route.namespace.labels).filter(({ sample }) => admits(sample, route));
+  private admittingGroups(route: AttachingRoute): AllowedRoutesGroup[] {
+    this.groups ??= indexByAllowedRoutes(this.listeners);
+    return this.groups.matching(route.namespace.labels).filter(({ sample }) => admits(sample, route));
   }
 
   private split<Key>(keyOf: (listener: ListenerState) => Key): Map<Key, ListenerGroup> {
@@ -93,24 +91,28 @@ export class ListenerGroup {
   }
 }
 
-function admits({ kinds, namespaces }: ListenerState, route: Applicant): boolean {
+function admits({ kinds, namespaces }: ListenerState, route: AttachingRoute): boolean {
   return kinds.includes(route.kind) && admitsNamespace(namespaces, route.namespace);
 }
 
-function fileDoors(listeners: readonly ListenerState[]): SelectorIndex<AllowedRoutesGroup> {
-  const doors = new Map<string, AllowedRoutesGroup>();
+function indexByAllowedRoutes(listeners: readonly ListenerState[]): SelectorIndex<AllowedRoutesGroup> {
+  const groups = new Map<string, AllowedRoutesGroup>();
   for (const listener of listeners) {
     const { from } = listener.namespaces;
     const selector = toSelector(listener.namespaces);
     if (selector === undefined) continue;
-    const door: AllowedRoutesGroup = getOrCreate(doors, `${listener.kinds} ${from} ${selector.text}`, () => ({
-      selector,
-      sample: listener,
-      listeners: [],
-    }));
-    door.listeners.push(listener);
+    const group: AllowedRoutesGroup = getOrCreate(
+      groups,
+      `${listener.kinds} ${from} ${selector.text}`,
+      () => ({
+        selector,
+        sample: listener,
+        listeners: [],
+      }),
+    );
+    group.listeners.push(listener);
   }
   const index = new SelectorIndex<AllowedRoutesGroup>();
-  for (const door of doors.values()) index.add(door);
+  for (const group of groups.values()) index.add(group);
   return index;
 }

@@ -1,12 +1,12 @@
 import { isFields, NO_FIELDS } from '../../internal/data/values.js';
 import type { ConditionUpdate } from '../../internal/kube/next-condition.js';
-import { authorityFaults, MEANINGLESS_SELECTOR } from '../listeners/explain.js';
+import { authorityFailures, MEANINGLESS_SELECTOR } from '../listeners/explain.js';
 import type { ListenerState } from '../listeners/health.js';
 import { type ConditionFailure, joinFailures } from '../model/condition-failure.js';
 import { GATEWAY_GROUP } from '../model/protocols.js';
 import type { ListenerStatus } from '../model/status-types.js';
 import type { StatusSettings } from '../options/status-settings.js';
-import { type Entry, readEntries } from '../read/stored-status.js';
+import { readEntries, type StoredEntry } from '../read/stored-status.js';
 import { lastProgrammed, notProgrammed } from './programmed.js';
 import { asStored, holdsUnless, type StatusDraft } from './status-draft.js';
 
@@ -23,6 +23,8 @@ const OVERLAPPING: ConditionUpdate = {
 /** What every listener's status of one call shares. */
 export interface ListenerContext {
   readonly settings: StatusSettings;
+  /** How many routes attach. A listener with none is absent. */
+  readonly routeCounts: ReadonlyMap<ListenerState, number>;
   readonly overlapping: ReadonlySet<ListenerState>;
 }
 
@@ -46,11 +48,11 @@ export function writeListeners(
   return statuses;
 }
 
-/** Only malformed input has a listener with no name, or two with one. Of those, an accepted one speaks. */
+/** Skips unnamed listeners. If a name is repeated, prefers the accepted one. */
 function listenersByName(listeners: readonly ListenerState[]): Map<string, ListenerState> {
   const byName = new Map<string, ListenerState>();
   for (const listener of listeners) {
-    const { spec, refusal } = listener.verdict;
+    const { spec, refusal } = listener.resolved;
     if (spec.name !== '' && (refusal === undefined || !byName.has(spec.name)))
       byName.set(spec.name, listener);
   }
@@ -59,23 +61,24 @@ function listenersByName(listeners: readonly ListenerState[]): Map<string, Liste
 
 function writeListener(
   listener: ListenerState,
-  stored: Entry | undefined,
+  stored: StoredEntry | undefined,
   draft: StatusDraft,
   context: ListenerContext,
 ): ListenerStatus {
-  const { verdict, kinds, outage, attachedRoutes } = listener;
-  const { name, namespaces } = verdict.spec;
+  const { resolved, kinds, outage } = listener;
+  const attachedRoutes = context.routeCounts.get(listener) ?? 0;
+  const { name, namespaces } = resolved.spec;
   const conditions = stored ? readEntries(stored.fields.conditions, stored.at.in('conditions')) : [];
   const hint = namespaces.from === 'meaningless' ? `, but its allowedRoutes ${MEANINGLESS_SELECTOR}` : '';
   const updates = [
-    holdsUnless('Accepted', verdict.refusal && outage, `the listener is accepted${hint}`),
+    holdsUnless('Accepted', resolved.refusal && outage, `the listener is accepted${hint}`),
     outage
       ? notProgrammed(outage)
-      : (context.settings.programmedOf(verdict.member.owner.key, name) ??
+      : (context.settings.programmedOf(resolved.member.owner.key, name) ??
         lastProgrammed(conditions, draft.generation)),
     holdsUnless('ResolvedRefs', unresolvedRefs(listener), 'all references resolve'),
   ];
-  if (verdict.conflict && outage) updates.push({ type: 'Conflicted', status: 'True', ...outage });
+  if (resolved.conflict && outage) updates.push({ type: 'Conflicted', status: 'True', ...outage });
   if (context.overlapping.has(listener)) updates.push(OVERLAPPING);
 
   const old = stored?.fields ?? NO_FIELDS;
@@ -89,8 +92,8 @@ function writeListener(
 }
 
 /** Why a listener is `ResolvedRefs=False`. */
-export function unresolvedRefs({ verdict, faults }: ListenerState): ConditionFailure | undefined {
-  return joinFailures(authorityFaults(verdict, 'owner').concat(faults));
+export function unresolvedRefs({ resolved, failures }: ListenerState): ConditionFailure | undefined {
+  return joinFailures(authorityFailures(resolved, 'owner').concat(failures));
 }
 
 /** Whether stored `supportedKinds` are these, in any order, and with or without the default group. */

@@ -25,14 +25,14 @@ const INSECURE: ConditionUpdate = {
 /** The status of a Gateway or ListenerSet. */
 export function writeOwnerStatus(
   state: OwnerState,
-  judge: HealthContext,
+  health: HealthContext,
   context: ListenerContext,
 ): StatusResult | undefined {
   const { owner } = state;
   const { settings } = context;
   const draft = startDraft(owner.object, settings.now);
   if (draft === undefined) return undefined;
-  const conditions = writeConditions(state, draft, judge, settings);
+  const conditions = writeConditions(state, draft, health, settings);
   const listeners = writeListeners(state.listeners, draft, context);
   if (owner.kind === 'ListenerSet') return draft.finish({ conditions, listeners });
 
@@ -47,20 +47,20 @@ export function writeOwnerStatus(
 function writeConditions(
   state: OwnerState,
   draft: StatusDraft,
-  judge: HealthContext,
+  health: HealthContext,
   settings: StatusSettings,
 ): Condition[] {
   const { owner, refusal } = state;
   const stored = readEntries(draft.stored.conditions, draft.at.in('conditions'));
-  // A Gateway with no listener of its own left may still carry its ListenerSets'.
+  // A Gateway with no accepted listener of its own may still serve those of its ListenerSets.
   const programmed =
     refusal && state.acceptedSets.length === 0
       ? notProgrammed(owner.kind === 'Gateway' ? { ...refusal, reason: 'Invalid' } : refusal)
       : (settings.programmedOf(owner.key, undefined) ?? lastProgrammed(stored, draft.generation));
   const updates = [acceptedCondition(state), programmed];
   if (owner.kind === 'Gateway') {
-    const fault = checkClientCertificate(state, judge) ?? checkListeners(state);
-    updates.push(holdsUnless('ResolvedRefs', fault, 'all references resolve'));
+    const failure = checkClientCertificate(state, health) ?? checkListeners(state);
+    updates.push(holdsUnless('ResolvedRefs', failure, 'all references resolve'));
     if (hasInsecureFallback(owner.tls)) updates.push(INSECURE);
   }
   return draft.conditions(stored, updates, OWNED_BY_KIND[owner.kind]);
@@ -69,7 +69,7 @@ function writeConditions(
 function acceptedCondition({ owner, listeners, refusal }: OwnerState): ConditionUpdate {
   const isMeaningless = owner.kind === 'Gateway' && owner.allowedListeners.from === 'meaningless';
   const hint = isMeaningless ? `; its allowedListeners ${MEANINGLESS_SELECTOR}` : '';
-  const refused = listeners.filter(({ verdict }) => verdict.refusal !== undefined);
+  const refused = listeners.filter(({ resolved }) => resolved.refusal !== undefined);
   if (refusal || refused.length === 0)
     return holdsUnless('Accepted', refusal, `the ${owner.kind} is accepted${hint}`);
   const message = `some listeners are not accepted: ${listOutages(refused)}${hint}`;
@@ -90,7 +90,7 @@ function checkClientCertificate(
 }
 
 function checkListeners({ listeners }: OwnerState): ConditionFailure | undefined {
-  const names = listeners.filter(unresolvedRefs).map(({ verdict }) => verdict.spec.name);
+  const names = listeners.filter(unresolvedRefs).map(({ resolved }) => resolved.spec.name);
   if (names.length === 0) return undefined;
   return {
     reason: 'ListenersNotResolved',

@@ -2,14 +2,18 @@ import { type Fields, isFields, NO_FIELDS, NO_ITEMS } from '../../internal/data/
 import type { ConditionUpdate } from '../../internal/kube/next-condition.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 import { type ConditionFailure, joinFailures } from '../model/condition-failure.js';
-import { withItem } from '../model/short-list.js';
 import type { RouteParentStatus, StatusResult } from '../model/status-types.js';
 import type { KnownBackends, StatusSettings } from '../options/status-settings.js';
 import { isKind, isSameParent, type ParentRef, SERVICE } from '../read/read-reference.js';
 import { readBackends } from '../read/read-route.js';
-import { type Entry, readEntries } from '../read/stored-status.js';
-import { MISSING, type References, type Target, type Usage } from '../references/references.js';
-import type { ParentVerdict, RouteState } from '../routes/attachment.js';
+import { readEntries, type StoredEntry } from '../read/stored-status.js';
+import {
+  MISSING,
+  type References,
+  type ReferenceTarget,
+  type ReferenceUsage,
+} from '../references/references.js';
+import type { ParentAttachment, RouteState } from '../routes/attachment.js';
 import { asStored, holdsUnless, type StatusDraft, startDraft } from './status-draft.js';
 
 /** The API server refuses a longer list. */
@@ -22,7 +26,7 @@ const MALFORMED_BACKENDS: ConditionFailure = {
 
 /** Writes the status of routes of every kind. */
 export class RouteStatusWriter {
-  private readonly backends: Usage;
+  private readonly backends: ReferenceUsage;
 
   constructor(
     private readonly references: References,
@@ -41,26 +45,26 @@ export class RouteStatusWriter {
     if (draft === undefined) return undefined;
     const resolvedRefs = holdsUnless('ResolvedRefs', this.checkBackends(object), 'all references resolve');
 
-    let parents: readonly RouteParentStatus[] = NO_ITEMS;
+    const parents: RouteParentStatus[] = [];
     let pending = route.parents;
     for (const { fields, at } of readEntries(draft.stored.parents, draft.at.in('parents'))) {
       if (fields.controllerName !== this.settings.name) {
-        parents = withItem(parents, asStored(fields));
+        parents.push(asStored(fields));
         continue;
       }
-      const verdict = findVerdict(pending, at.fields(fields.parentRef, 'parentRef') ?? NO_FIELDS);
-      pending = pending.filter((other) => other !== verdict);
+      const parent = findAttachment(pending, at.fields(fields.parentRef, 'parentRef') ?? NO_FIELDS);
+      pending = pending.filter((other) => other !== parent);
       const conditions = readEntries(fields.conditions, at.in('conditions'));
-      const mayBeCurrent = verdict !== undefined || !route.spec.hasAllParents || draft.isBehind(conditions);
-      if (verdict?.known) parents = withItem(parents, this.entry(draft, verdict, resolvedRefs, conditions));
-      else if (mayBeCurrent) parents = withItem(parents, asStored(fields));
+      const mayBeCurrent = parent !== undefined || !route.spec.hasAllParents || draft.isBehind(conditions);
+      if (parent?.known) parents.push(this.entry(draft, parent, resolvedRefs, conditions));
+      else if (mayBeCurrent) parents.push(asStored(fields));
       else draft.changed = true;
     }
-    for (const verdict of pending) {
-      if (!verdict.known || parents.length >= MOST_PARENTS) continue;
-      parents = withItem(parents, this.entry(draft, verdict, resolvedRefs, NO_ITEMS));
+    for (const parent of pending) {
+      if (!parent.known || parents.length >= MOST_PARENTS) continue;
+      parents.push(this.entry(draft, parent, resolvedRefs, NO_ITEMS));
     }
-    return draft.finish({ parents: parents.length > 0 ? parents : [] });
+    return draft.finish({ parents });
   }
 
   private hasOurEntry(status: unknown): boolean {
@@ -72,19 +76,19 @@ export class RouteStatusWriter {
   private checkBackends(object: InputObject): ConditionFailure | undefined {
     const backends = readBackends(object);
     if (backends === undefined) return MALFORMED_BACKENDS;
-    const faults: ConditionFailure[] = [];
+    const failures: ConditionFailure[] = [];
     for (const backend of backends) {
-      const fault = this.references.check(object, backend, this.backends);
-      if (fault) faults.push(fault);
+      const failure = this.references.check(object, backend, this.backends);
+      if (failure) failures.push(failure);
     }
-    return joinFailures(faults);
+    return joinFailures(failures);
   }
 
   private entry(
     draft: StatusDraft,
-    { ref, refusal }: ParentVerdict,
+    { ref, refusal }: ParentAttachment,
     resolvedRefs: ConditionUpdate,
-    stored: readonly Entry[],
+    stored: readonly StoredEntry[],
   ): RouteParentStatus {
     const updates = [holdsUnless('Accepted', refusal, 'the route is accepted'), resolvedRefs];
     return {
@@ -95,15 +99,15 @@ export class RouteStatusWriter {
   }
 }
 
-function isKnown({ known }: ParentVerdict): boolean {
+function isKnown({ known }: ParentAttachment): boolean {
   return known;
 }
 
-function findVerdict(verdicts: readonly ParentVerdict[], written: Fields): ParentVerdict | undefined {
-  return verdicts.find(({ ref }) => isSameParent(ref, written));
+function findAttachment(parents: readonly ParentAttachment[], written: Fields): ParentAttachment | undefined {
+  return parents.find(({ ref }) => isSameParent(ref, written));
 }
 
-function toTarget(known: KnownBackends, services: Target): Target {
+function toTarget(known: KnownBackends, services: ReferenceTarget): ReferenceTarget {
   const { group, kind, existing } = known;
   if (existing === undefined && isKind(known, SERVICE)) return services;
   const exists = (namespace: string, name: string): boolean => existing?.has(`${namespace}/${name}`) ?? true;

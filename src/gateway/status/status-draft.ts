@@ -12,19 +12,19 @@ import type { InputObject } from '../../internal/read/input-object.js';
 import type { ConditionFailure } from '../model/condition-failure.js';
 import type { GatewayStatus, ListenerSetStatus, RouteStatus, StatusResult } from '../model/status-types.js';
 import { readGeneration } from '../read/metadata.js';
-import type { Entry } from '../read/stored-status.js';
+import type { StoredEntry } from '../read/stored-status.js';
 
 /** The API server refuses a longer list. */
 const MOST_CONDITIONS = 8;
 
-/** A condition that is `True`, with its type as the reason, unless there is a fault. */
+/** A condition that is `True`, with its type as the reason, unless there is a failure. */
 export function holdsUnless(
   type: string,
-  fault: ConditionFailure | undefined,
+  failure: ConditionFailure | undefined,
   message: string,
 ): ConditionUpdate {
-  return fault
-    ? { type, status: 'False', reason: fault.reason, message: fault.message }
+  return failure
+    ? { type, status: 'False', reason: failure.reason, message: failure.message }
     : { type, status: 'True', reason: type, message };
 }
 
@@ -41,7 +41,7 @@ export function startDraft(object: InputObject, now: string): StatusDraft | unde
   return read && new StatusDraft(object, read.copy, read.generation, now);
 }
 
-/** One object's next status in the making. It notes each difference from the stored one as it goes. */
+/** Builds one object's next status, and sets `changed` at each difference from the stored one. */
 export class StatusDraft {
   changed = false;
   /** The stored status. It is part of our own copy, so that its parts can go into the result as they are. */
@@ -59,27 +59,12 @@ export class StatusDraft {
   }
 
   /**
-   * The stored conditions with `updates` put in: each in its old place, or else at the end. A stored one
-   * of an `owned` type that has no update goes. Those of other types stay, and so does any that was written
-   * for a later generation. Where room runs out, the earlier updates get it.
+   * Applies `updates` to the stored conditions. An update replaces the stored condition of its type, or is
+   * appended while the list has room. A stored condition of an `owned` type with no update is removed.
+   * Conditions of other types stay, and so does any that was written for a later generation.
    */
   conditions(
-    stored: readonly Entry[],
-    updates: readonly ConditionUpdate[],
-    owned: readonly string[],
-  ): Condition[] {
-    if (!isAligned(stored, updates)) return this.merge(stored, updates, owned);
-    const conditions = new Array<Condition>(updates.length);
-    let index = 0;
-    for (const update of updates) {
-      conditions[index] = this.next(stored[index]?.fields, update);
-      index++;
-    }
-    return conditions;
-  }
-
-  private merge(
-    stored: readonly Entry[],
+    stored: readonly StoredEntry[],
     updates: readonly ConditionUpdate[],
     owned: readonly string[],
   ): Condition[] {
@@ -100,7 +85,7 @@ export class StatusDraft {
   }
 
   /** Whether one of these stored conditions was written for a later generation than we have seen. */
-  isBehind(conditions: readonly Entry[]): boolean {
+  isBehind(conditions: readonly StoredEntry[]): boolean {
     return conditions.some(({ fields }) => isNewerThan(fields, this.generation));
   }
 
@@ -131,16 +116,7 @@ export class StatusDraft {
   }
 }
 
-/** Whether the stored conditions are the first of the updates, as nearly always: none, or what we wrote. */
-function isAligned(stored: readonly Entry[], updates: readonly ConditionUpdate[]): boolean {
-  if (stored.length > updates.length) return false;
-  for (let index = 0; index < stored.length; index++) {
-    if (stored[index]?.fields.type !== updates[index]?.type) return false;
-  }
-  return true;
-}
-
-/** What others wrote is theirs to get right: we hand it back as we found it. */
+/** Passes a stored value on unchecked. Other controllers' entries are returned exactly as they were found. */
 export function asStored<T>(stored: unknown): T {
   return stored as T;
 }
