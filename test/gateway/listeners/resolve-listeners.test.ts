@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { recoverListeners, resolveListeners, validateListeners } from '../../src/gateway/index.js';
+import { recoverListeners, resolveListeners, validateListeners } from '../../../src/gateway/index.js';
 import {
   cluster,
   day,
@@ -8,7 +8,7 @@ import {
   listenerSet,
   verdicts,
   withStatus,
-} from '../support/gateway-objects.js';
+} from '../../support/gateway-objects.js';
 
 const strategy = 'keep-serving';
 const web = listener('web', 'HTTP', 80, 'a.example.com');

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { InvalidInputError } from '../../src/core/index.js';
+import { InvalidInputError } from '../../../src/core/index.js';
 import {
   attachRoutes,
   computeGatewayStatus,
@@ -8,7 +8,7 @@ import {
   recoverListeners,
   resolveListeners,
   validateListeners,
-} from '../../src/gateway/index.js';
+} from '../../../src/gateway/index.js';
 import {
   brief,
   cluster,
@@ -27,8 +27,8 @@ import {
   tlsSecret,
   verdicts,
   withStatus,
-} from '../support/gateway-objects.js';
-import { deepFreeze, problemsOf } from '../support/inputs.js';
+} from '../../support/gateway-objects.js';
+import { deepFreeze, problemsOf } from '../../support/inputs.js';
 
 const web = listener('web', 'HTTP', 80, 'a.example.com', FROM_ALL);
 const selected = {

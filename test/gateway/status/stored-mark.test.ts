@@ -1,7 +1,7 @@
 // The start of our own `Programmed=False` message is a stored format: later releases must recognise it.
 import { expect, test } from 'vitest';
-import { computeGatewayStatus } from '../../src/gateway/index.js';
-import { cluster, controllerName, gateway, listener, NOW, tlsSecret } from '../support/gateway-objects.js';
+import { computeGatewayStatus } from '../../../src/gateway/index.js';
+import { cluster, controllerName, gateway, listener, NOW, tlsSecret } from '../../support/gateway-objects.js';
 
 const main = gateway('main', [listener('web', 'HTTPS', 443)]);
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { attachRoutes, computeGatewayStatus, resolveListeners } from '../../src/gateway/index.js';
+import { attachRoutes, computeGatewayStatus, resolveListeners } from '../../../src/gateway/index.js';
 import {
   brief,
   cluster,
@@ -15,8 +15,8 @@ import {
   statusOf,
   tlsSecret,
   withStatus,
-} from '../support/gateway-objects.js';
-import { deepFreeze, problemsOf } from '../support/inputs.js';
+} from '../../support/gateway-objects.js';
+import { deepFreeze, problemsOf } from '../../support/inputs.js';
 
 const MAIN = 'Gateway/infra/main';
 const SHOP = 'HTTPRoute/infra/shop';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { previewGatewayEdit } from '../../src/gateway/index.js';
+import { previewGatewayEdit } from '../../../src/gateway/index.js';
 import {
   cluster,
   controllerName,
@@ -9,7 +9,7 @@ import {
   listenerSet,
   route,
   tlsSecret,
-} from '../support/gateway-objects.js';
+} from '../../support/gateway-objects.js';
 
 const owner = 'Gateway/infra/main';
 const web = listener('web', 'HTTP', 80, '*.example.com');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { validateListeners } from '../../src/gateway/index.js';
+import { validateListeners } from '../../../src/gateway/index.js';
 import {
   cluster,
   day,
@@ -8,8 +8,8 @@ import {
   listenerSet,
   route,
   withStatus,
-} from '../support/gateway-objects.js';
-import { problemsOf } from '../support/inputs.js';
+} from '../../support/gateway-objects.js';
+import { problemsOf } from '../../support/inputs.js';
 
 const web = listener('web', 'HTTP', 80, 'a.example.com');
 const spare = listener('spare', 'TCP', 22);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { attachRoutes, resolveListeners } from '../../src/gateway/index.js';
+import { attachRoutes, resolveListeners } from '../../../src/gateway/index.js';
 import {
   brief,
   cluster,
@@ -15,7 +15,7 @@ import {
   statusOf,
   tlsSecret,
   verdicts,
-} from '../support/gateway-objects.js';
+} from '../../support/gateway-objects.js';
 
 const MAIN = 'Gateway/infra/main';
 const web = listener('web', 'HTTP', 80);
