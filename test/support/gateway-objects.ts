@@ -112,6 +112,6 @@ export function brief({ conditions }: any): Record<string, string> {
 }
 
 /** Resolutions as `{ web: 'accepted', raw: 'ProtocolConflict' }`. */
-export function verdicts(resolutions: readonly { name: string; reason?: string }[]): Record<string, string> {
+export function outcomes(resolutions: readonly { name: string; reason?: string }[]): Record<string, string> {
   return Object.fromEntries(resolutions.map(({ name, reason }) => [name, reason ?? 'accepted']));
 }

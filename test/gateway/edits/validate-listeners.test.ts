@@ -94,7 +94,7 @@ test('a clash within the candidate names both sides, whatever the history', () =
   expect(found(candidate, { existing: cluster(main), strategy: 'keep-serving' })).toHaveLength(2);
 });
 
-test('a ListenerSet that is not allowed is judged alone', () => {
+test('a ListenerSet that is not allowed is checked alone', () => {
   const existing = cluster(gateway('main', [web], { allowedListeners: null }));
   expect(found(tenant, { existing })).toEqual([]);
   expect(found(listenerSet('red/two', [web, { ...web, name: 'again' }]), { existing })).toHaveLength(2);
@@ -120,11 +120,11 @@ test.each([
   [route('shop'), ['wrong-kind kind']],
   [{ ...main, apiVersion: 'networking.istio.io/v1' }, ['wrong-kind kind']],
   [{ object: main }, ['wrapper ']],
-])("the candidate's own faults are returned (%#)", (candidate, expected) => {
+])("the candidate's own problems are returned (%#)", (candidate, expected) => {
   expect(found(candidate)).toEqual(expected);
 });
 
-test('a fault in what exists throws, or goes to onInvalid', () => {
+test('a problem in what exists throws, or goes to onInvalid', () => {
   const existing = cluster(gateway('broken', 'web'));
   expect(problemsOf(() => validateListeners(main, { existing }))).toMatchObject([
     { object: 'Gateway/infra/broken' },

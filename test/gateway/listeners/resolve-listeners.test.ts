@@ -6,7 +6,7 @@ import {
   gateway,
   listener,
   listenerSet,
-  verdicts,
+  outcomes,
   withStatus,
 } from '../../support/gateway-objects.js';
 
@@ -15,7 +15,7 @@ const web = listener('web', 'HTTP', 80, 'a.example.com');
 const twin = { ...web, name: 'twin' };
 const owner = 'Gateway/infra/main';
 
-describe('the founding case', () => {
+describe('two listeners with one port and hostname', () => {
   const clashing = gateway('main', [web, twin]);
 
   test('reject-all refuses both of two listeners on one port and hostname', () => {
@@ -38,7 +38,7 @@ describe('the founding case', () => {
 
   test('keep-serving keeps the one that was serving', () => {
     const previous = resolveListeners(cluster(gateway('main', [twin])));
-    expect(verdicts(resolveListeners(cluster(clashing), { strategy, previous }))).toEqual({
+    expect(outcomes(resolveListeners(cluster(clashing), { strategy, previous }))).toEqual({
       web: 'HostnameConflict',
       twin: 'accepted',
     });
@@ -46,7 +46,7 @@ describe('the founding case', () => {
 
   test('one whose port was edited counts as new', () => {
     const previous = resolveListeners(cluster(gateway('main', [web, { ...twin, port: 81 }])));
-    expect(verdicts(resolveListeners(cluster(clashing), { strategy, previous }))).toEqual({
+    expect(outcomes(resolveListeners(cluster(clashing), { strategy, previous }))).toEqual({
       web: 'accepted',
       twin: 'HostnameConflict',
     });
@@ -54,7 +54,7 @@ describe('the founding case', () => {
 
   test('of merged Gateways the older wins under keep-serving', () => {
     const resources = cluster(gateway('a', [web], {}, day(2)), gateway('b', [twin], {}, day(1)));
-    expect(verdicts(resolveListeners(resources, { strategy, mergeGateways: true }))).toEqual({
+    expect(outcomes(resolveListeners(resources, { strategy, mergeGateways: true }))).toEqual({
       web: 'HostnameConflict',
       twin: 'accepted',
     });
@@ -107,7 +107,7 @@ describe('keep-serving', () => {
   test('a Gateway that is made again inherits nothing', () => {
     const previous = resolveListeners(cluster(gateway('main', [web], {}, { uid: 'u1' })));
     const again = (uid: string) =>
-      verdicts(resolveListeners(cluster(gateway('main', [web, twin], {}, { uid })), { strategy, previous }));
+      outcomes(resolveListeners(cluster(gateway('main', [web, twin], {}, { uid })), { strategy, previous }));
     expect([again('u1').web, again('u2').web]).toEqual(['accepted', 'HostnameConflict']);
   });
 
@@ -125,13 +125,13 @@ describe('keep-serving', () => {
       listenerSet('old', [{ ...twin, port: 8 }], day(1)),
       listenerSet('new', [{ ...web, name: 'held', port: 8 }], day(2)),
     );
-    expect(verdicts(resolveListeners(moved, { strategy, previous }))).toMatchObject({
+    expect(outcomes(resolveListeners(moved, { strategy, previous }))).toMatchObject({
       held: 'accepted',
       twin: 'HostnameConflict',
     });
   });
 
-  test('editing tls or allowedRoutes keeps the place', () => {
+  test('editing tls or allowedRoutes keeps a listener an incumbent', () => {
     const secure = listener('secure', 'HTTPS', 443);
     const previous = resolveListeners(cluster(gateway('main', [secure])));
     const edited = {
@@ -143,7 +143,7 @@ describe('keep-serving', () => {
       strategy,
       previous,
     });
-    expect(verdicts(result)).toEqual({ secure: 'accepted', raw: 'ProtocolConflict' });
+    expect(outcomes(result)).toEqual({ secure: 'accepted', raw: 'ProtocolConflict' });
   });
 });
 
@@ -166,12 +166,12 @@ test.each([
     listenerSet(first[0], [web], first[1]),
     listenerSet(second[0], [twin], second[1]),
   );
-  expect(verdicts(resolveListeners(resources))).toMatchObject({ web: 'accepted', twin: 'HostnameConflict' });
+  expect(outcomes(resolveListeners(resources))).toMatchObject({ web: 'accepted', twin: 'HostnameConflict' });
 });
 
 test('only Gateways of one class are merged', () => {
   const resources = cluster(gateway('a', [web]), gateway('b', [twin], { gatewayClassName: 'other' }));
-  expect(verdicts(resolveListeners(resources, { mergeGateways: true }))).toEqual({
+  expect(outcomes(resolveListeners(resources, { mergeGateways: true }))).toEqual({
     web: 'accepted',
     twin: 'accepted',
   });
@@ -202,7 +202,7 @@ test("a protocol of the controller's own follows the one that it is like", () =>
     gateway('main', [web, listener('quic', 'example.com/quic', 80), listener('dns', 'UDP', 80)]),
   );
   const supportedProtocols = ['HTTP', 'UDP', { name: 'example.com/quic', like: 'UDP' } as const];
-  expect(verdicts(resolveListeners(resources, { supportedProtocols }))).toEqual({
+  expect(outcomes(resolveListeners(resources, { supportedProtocols }))).toEqual({
     web: 'accepted',
     quic: 'ProtocolConflict',
     dns: 'ProtocolConflict',

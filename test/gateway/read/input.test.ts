@@ -23,9 +23,9 @@ import {
   listener,
   listenerSet,
   namespace,
+  outcomes,
   route,
   tlsSecret,
-  verdicts,
   withStatus,
 } from '../../support/gateway-objects.js';
 import { deepFreeze, problemsOf } from '../../support/inputs.js';
@@ -45,7 +45,7 @@ const tls = {
   backend: { clientCertificateRef: { name: 'cert' } },
 };
 
-/** A sound cluster at rest, as fresh wire JSON. `default/main` is the one that tests break. */
+/** A valid cluster with its status stored, as fresh wire JSON. `default/main` is the one that tests break. */
 function sample(): any {
   const objects = withStatus([
     gateway(
@@ -266,7 +266,7 @@ describe('a malformed object', () => {
 
   test('evicts nobody under reject-all, and says why it is refused', () => {
     const resources = cluster(gateway('main', [web, listener('raw', 'TCP', 80, undefined, { tls: {} })]));
-    expect(verdicts(resolveListeners(resources, { onInvalid() {} }))).toEqual({
+    expect(outcomes(resolveListeners(resources, { onInvalid() {} }))).toEqual({
       web: 'accepted',
       raw: 'Invalid',
     });

@@ -10,11 +10,11 @@ import {
   grant,
   listener,
   listenerSet,
+  outcomes,
   pem,
   route,
   statusOf,
   tlsSecret,
-  verdicts,
 } from '../../support/gateway-objects.js';
 
 const MAIN = 'Gateway/infra/main';
@@ -137,14 +137,14 @@ describe('frontend CA references', () => {
       gateway('main', listeners, { tls: { frontend: { default: validation(ca('none')), perPort } } }),
       around,
     );
-    expect(verdicts(resolveListeners(resources))).toEqual({
+    expect(outcomes(resolveListeners(resources))).toEqual({
       secure: 'NoValidCACertificate',
       web: 'accepted',
       pass: 'accepted',
       own: 'accepted',
       off: 'accepted',
     });
-    expect(verdicts(resolveListeners(resources, { unchecked: ['configMaps'] })).secure).toBe('accepted');
+    expect(outcomes(resolveListeners(resources, { unchecked: ['configMaps'] })).secure).toBe('accepted');
   });
 
   test('they reach a ListenerSet, whose status does not name them; and the listener keeps its port', () => {
@@ -154,7 +154,7 @@ describe('frontend CA references', () => {
       listenerSet('red/set', [secure()], day(1)),
       listenerSet('blue/set', [listener('raw', 'TCP', 443)], day(2)),
     ];
-    expect(verdicts(resolveListeners(cluster(objects), { strategy: 'keep-serving' }))).toMatchObject({
+    expect(outcomes(resolveListeners(cluster(objects), { strategy: 'keep-serving' }))).toMatchObject({
       secure: 'NoValidCACertificate',
       raw: 'ProtocolConflict',
     });

@@ -251,7 +251,7 @@ describe('what only the controller knows', () => {
   const programmedOf = ({ status }: any) =>
     [status, ...status.listeners].map((part) => brief(part).Programmed);
 
-  test('its Programmed verdict is taken where the listener can serve', () => {
+  test('its Programmed answer is used where the listener can serve', () => {
     const asked: object[] = [];
     const results = statusOf([gateway('main', [web, listener('secure', 'HTTPS', 443)])], {
       programmed(subject) {
@@ -270,7 +270,7 @@ describe('what only the controller knows', () => {
     expect(asked).toStrictEqual([{ owner: MAIN }, { owner: MAIN, name: 'web' }]);
   });
 
-  test('a stored verdict stays for its generation', () => {
+  test('a stored answer stays for its generation', () => {
     const [stored] = withStatus([main], { programmed });
     expect(statusOf([stored])[MAIN].changed).toBe(false);
     stored.metadata.generation++;
