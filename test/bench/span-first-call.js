@@ -1,9 +1,10 @@
 // Times the first parse and the first computeSpans of this process, for the cluster on standard input.
-import { readFileSync } from 'node:fs';
+import { stdin } from 'node:process';
+import { buffer } from 'node:stream/consumers';
 import { computeSpans } from 'kube-primitives/span';
 import { cpuTime } from './measure.js';
 
-const text = readFileSync(0, 'utf8');
+const text = (await buffer(stdin)).toString();
 let resources;
 const parse = cpuTime(() => {
   resources = JSON.parse(text);
