@@ -3,7 +3,7 @@ import { badArgument } from '../internal/read/arguments.js';
 import type { PolicyModel, PolicyQuery } from '../policy/internal.js';
 
 /**
- * The matchers as a test sees them. Add them to your runner's types:
+ * The types of `policyMatchers` on `expect(model)`. Add them to your test runner's types:
  *
  *     declare module 'vitest' { interface Matchers<T> extends PolicyMatchers<T> {} }
  *     declare module 'expect' { interface Matchers<R> extends PolicyMatchers<R> {} } // @jest/globals
@@ -34,11 +34,11 @@ export const policyMatchers = {
   toDeny: (model: unknown, query: PolicyQuery): MatcherResult => match(model, query, 'denied'),
 };
 
-/** A bad model or query throws. As a failure, `.not` would turn it into a pass. */
+/** A bad model or query throws. If it only failed the matcher, `.not` would turn it into a pass. */
 function match(model: unknown, query: PolicyQuery, expected: 'allowed' | 'denied'): MatcherResult {
   if (!isModel(model)) throw badArgument('expect(model)', 'a model, as compilePolicies returns', model);
   const { allowed } = model.check(query);
-  // A message is printed only when the answer is the unwanted one, with or without `.not`.
+  // The runner prints the message only if the test fails, so the test expected the opposite of `allowed`.
   const message = () =>
     `Expected the connection to be ${allowed ? 'denied' : 'allowed'}.\n\n${model.explain(query)}`;
   return { pass: allowed === (expected === 'allowed'), message };
