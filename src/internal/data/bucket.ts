@@ -41,5 +41,3 @@ export function removeUnder<K, T>(buckets: Map<K, Bucket<T>>, key: K, item: T): 
   if (sizeOf(bucket) === 0) buckets.delete(key);
   return true;
 }
-
-export { addUnder as file, removeUnder as unfile };

@@ -11,8 +11,7 @@ const ITEMS_BEFORE_MEASURING = 20_000;
 
 /** The object or argument that is being read. */
 export class Input {
-  /** How many problems it has had. Compare before and after reading a part, to fail closed on that part. */
-  faults = 0;
+  private problemCount = 0;
   private items = 0;
   private notes = 0;
   private excess: Excess | undefined = undefined;
@@ -36,19 +35,19 @@ export class Input {
 
   /** Whether no problem has been reported for it so far. */
   get isValid(): boolean {
-    return this.faults === 0;
+    return this.problemCount === 0;
   }
 
   /** The result of `read`, or `undefined` if it reported a problem for this input. */
   attempt<T>(read: () => T): T | undefined {
-    const before = this.faults;
+    const before = this.problemCount;
     const result = read();
-    return this.faults === before ? result : undefined;
+    return this.problemCount === before ? result : undefined;
   }
 
   /** Whether it has reached the limit on problems, so that reading should stop. */
   get isFull(): boolean {
-    return this.faults > MAX_PROBLEMS;
+    return this.problemCount > MAX_PROBLEMS;
   }
 
   /** The path of its root. */
@@ -57,9 +56,9 @@ export class Input {
   }
 
   report(code: string, path: string, message: string): void {
-    this.faults++;
-    if (this.faults <= MAX_PROBLEMS) this.problems.found.push(this.problem(code, path, message));
-    else if (this.faults === MAX_PROBLEMS + 1) {
+    this.problemCount++;
+    if (this.problemCount <= MAX_PROBLEMS) this.problems.found.push(this.problem(code, path, message));
+    else if (this.problemCount === MAX_PROBLEMS + 1) {
       this.problems.found.push(this.problem('too-many-problems', '', 'has more problems than these 1,000'));
     }
   }
@@ -82,7 +81,7 @@ export class Input {
     if (before <= ITEMS_BEFORE_MEASURING) {
       this.excess = findExcess(this.value);
       if (this.excess) this.report(this.excess.code, '', this.excess.message);
-    } else if (this.excess) this.faults++;
+    } else if (this.excess) this.problemCount++;
     return this.excess === undefined;
   }
 }

@@ -155,5 +155,3 @@ function nameFormat({ field }: KindInfo): Format {
 export function hasGeneratedName(object: InputObject): boolean {
   return object.name === object.metadata.generateName && !object.metadata.name;
 }
-
-export { atNamedObject as namedPlace };

@@ -1,5 +1,5 @@
 import { describe, joinPath } from '../data/describe.js';
-import { isAbsent, isFields } from '../data/values.js';
+import { isAbsent, isFields, NO_ITEMS } from '../data/values.js';
 import { KINDS, type ResourceField } from '../kube/kinds.js';
 import type { Resources } from '../kube/resources.js';
 import { badArgument } from './arguments.js';
@@ -44,9 +44,17 @@ export function readResourceList(
   field: ResourceField,
   problems: Problems,
 ): ResourceList {
+  const at = new Input(problems, undefined).at.in(field);
+  const list = readList(resources[field], at);
+  const kinds = KINDS.filter((info) => info.field === field);
+  const kind = kinds.length === 1 ? kinds[0]?.kind : undefined;
   const objects: InputObject[] = [];
-  const allIdentified = forEachInputObject(resources, field, problems, (object) => objects.push(object));
-  return { objects: distinctObjects(objects), mayHaveLost: !allIdentified };
+  for (let index = 0; index < list.length; index++) {
+    const object = readItem(list[index], field, kind, at.in(index));
+    if (object) objects.push(object);
+  }
+  // The problems of an object that has a key are reported on that object, not on the list.
+  return { objects: distinctObjects(objects), mayHaveLost: !at.input.isValid };
 }
 
 /** The `objects` of `readResourceList`. */
@@ -58,32 +66,11 @@ export function readInputObjects(
   return readResourceList(resources, field, problems).objects;
 }
 
-/**
- * Visits each object in one field, duplicates included, for a caller that finds those with its own index.
- * Returns false if an item was too malformed to identify.
- */
-export function forEachInputObject(
-  resources: Resources,
-  field: ResourceField,
-  problems: Problems,
-  visit: (object: InputObject) => void,
-): boolean {
-  const list: unknown = resources[field];
-  if (isAbsent(list)) return true;
-  const at = new Input(problems, undefined).at.in(field);
-  if (!Array.isArray(list)) {
-    const fix = isFields(list) && Array.isArray(list.items) ? '; pass its .items' : '';
-    at.report('wrong-type', `expected a list; got ${describe(list)}${fix}`);
-    return false;
-  }
-  const kinds = KINDS.filter((info) => info.field === field);
-  const kind = kinds.length === 1 ? kinds[0]?.kind : undefined;
-  for (let index = 0; index < list.length; index++) {
-    const object = readItem(list[index], field, kind, at.in(index));
-    if (object) visit(object);
-  }
-  // Problems of an object that has a key are reported on that object, not on the list.
-  return at.input.isValid;
+function readList(list: unknown, at: FieldPath): readonly unknown[] {
+  if (Array.isArray(list)) return list;
+  const fix = isFields(list) && Array.isArray(list.items) ? '; pass its .items' : '';
+  if (!isAbsent(list)) at.report('wrong-type', `expected a list; got ${describe(list)}${fix}`);
+  return NO_ITEMS;
 }
 
 function readItem(
