@@ -9,7 +9,7 @@ import { COMPILED, Compiled } from './connections/compiled.js';
 import { listConnections } from './connections/connections.js';
 import { chooseSides, decide } from './evaluate/check.js';
 import { openPorts } from './evaluate/evaluate.js';
-import { DEFAULT_BEHAVIOUR, type PluginBehaviour } from './evaluate/side.js';
+import { DEFAULT_BEHAVIOUR, type PluginBehaviour } from './model/behaviour.js';
 import { ALL_PORTS, toPortRanges } from './model/port-set.js';
 import type { PolicyModel, PolicyOptions } from './model/types.js';
 import { explainQuery } from './query/explain.js';

@@ -1,4 +1,5 @@
-import { getOrCreate } from '../../internal/data/collections.js';
+import { append, getOrCreate } from '../../internal/data/collections.js';
+import { NO_ITEMS } from '../../internal/data/values.js';
 import { AddressSet, FAMILIES, type IpFamily, uniteSets } from '../../ip/internal.js';
 import { selects } from '../../labels/internal.js';
 import type {
@@ -10,9 +11,11 @@ import type {
   ResolvedEndpoint,
   Workload,
 } from '../model/endpoints.js';
-import type { AddressPeer, Direction, NodesPeer, Peer, Policy, Rule } from '../model/policy.js';
-import { SelectionIndex } from '../model/selection-index.js';
-import { comparePolicies, EMPTY_STACK, makeStack, type Stack } from '../model/stack.js';
+import type { AddressPeer, NodesPeer, Peer } from '../model/peers.js';
+import type { PodPort } from '../model/pod-ports.js';
+import type { Direction, Policy, Rule } from '../model/policy.js';
+import { EMPTY_STACK, type Stack } from '../model/stack.js';
+import { StackIndex } from '../model/stack-index.js';
 import { Directory } from './directory.js';
 
 /** What was read of `Resources`. The lists are in no fixed order. */
@@ -26,18 +29,21 @@ export interface ClusterContent {
   readonly policies: readonly Policy[];
 }
 
+const FEW_PORTS = 16;
+
 /** A cluster's content, and the look-ups on it. */
 export class Cluster {
-  private readonly subjects = new SelectionIndex<Policy>();
+  private readonly stackIndexes = new Map<Direction, StackIndex>();
   private readonly nodeAddressesBySelector = new Map<string, AddressSet>();
   private readonly unitedPeersByRule = new Map<Rule, readonly Peer[]>();
+  private readonly portsByName = new Map<PodTemplate, Map<string, PodPort[]>>();
   private readonly byName: Directory<PodOrWorkload>;
   private readonly podsByAddress: Directory<Pod>;
   private anyReplica: boolean | undefined = undefined;
+  private allNodeAddresses: ReadonlySet<string> | undefined = undefined;
   private families: readonly IpFamily[] | undefined = undefined;
 
   constructor(readonly content: ClusterContent) {
-    for (const policy of content.policies) this.subjects.add(policy.subject, policy);
     const { pods, workloads } = content;
     this.byName = new Directory(pods.length + workloads.length);
     this.podsByAddress = new Directory(pods.reduce((count, pod) => count + pod.addresses.length, 0));
@@ -50,16 +56,37 @@ export class Cluster {
     }
   }
 
-  /** The policies that select an endpoint. Only NetworkPolicies select a host-network pod. */
+  /** The tiers of an endpoint: the rules and isolators that select it. */
   stackOf({ template }: Pick<ResolvedEndpoint, 'template'>, direction: Direction): Stack {
     if (template === undefined) return EMPTY_STACK;
-    const known = direction === 'ingress' ? template.ingress : template.egress;
-    if (known) return known;
-    const selecting = this.subjects.matching(template).sort(comparePolicies);
-    const policies = template.hostNetwork ? selecting.filter(({ tier }) => tier === 'namespace') : selecting;
-    template.ingress = makeStack(policies, 'ingress', EMPTY_STACK);
-    template.egress = makeStack(policies, 'egress', EMPTY_STACK);
+    if (direction === 'ingress') template.ingress ??= this.stackIndex(direction).stackOf(template);
+    else template.egress ??= this.stackIndex(direction).stackOf(template);
     return template[direction] ?? EMPTY_STACK;
+  }
+
+  /** The tiers with every rule and isolator, whichever pods they select. */
+  wholeStack(direction: Direction): Stack {
+    return this.stackIndex(direction).all;
+  }
+
+  private stackIndex(direction: Direction): StackIndex {
+    return getOrCreate(this.stackIndexes, direction, () => new StackIndex(this.content.policies, direction));
+  }
+
+  /** The addresses of all nodes, in canonical form: from Node objects, `hostIP`s and host-network pods. */
+  nodeAddresses(): ReadonlySet<string> {
+    if (this.allNodeAddresses === undefined) {
+      const { nodes, pods } = this.content;
+      const holders = new Set([
+        ...nodes,
+        ...pods.flatMap((pod) => pod.node ?? []),
+        ...pods.filter((pod) => pod.template.hostNetwork),
+      ]);
+      this.allNodeAddresses = new Set(
+        [...holders].flatMap(({ addresses }) => addresses.map(({ text }) => text)),
+      );
+    }
+    return this.allNodeAddresses;
   }
 
   addressesOf(peer: AddressPeer | NodesPeer): AddressSet {
@@ -75,8 +102,19 @@ export class Cluster {
   unitedPeersOf(rule: Rule): readonly Peer[] {
     return getOrCreate(this.unitedPeersByRule, rule, ({ peers }) => {
       const addresses = uniteSets(peers.flatMap((peer) => (peer.type === 'ipBlock' ? [peer.addresses] : [])));
-      return [{ type: 'ipBlock', index: 0, addresses }, ...peers.filter(({ type }) => type !== 'ipBlock')];
+      return [{ type: 'ipBlock', addresses }, ...peers.filter(({ type }) => type !== 'ipBlock')];
     });
+  }
+
+  /** Ports of a pod that include all with this name, in order. A long list is indexed by name. */
+  portsToSearch(template: PodTemplate, name: string): readonly PodPort[] {
+    if (template.ports.length <= FEW_PORTS) return template.ports;
+    const index = getOrCreate(this.portsByName, template, ({ ports }) => {
+      const byName = new Map<string, PodPort[]>();
+      for (const port of ports) append(byName, port.name, port);
+      return byName;
+    });
+    return index.get(name) ?? NO_ITEMS;
   }
 
   /** The pods and workloads called `namespace/name`. Objects of several kinds may share a name. */

@@ -1,6 +1,7 @@
 import { badArgument } from '../../internal/read/arguments.js';
 import type { Cluster } from '../cluster/cluster.js';
-import type { EvaluationContext, PluginBehaviour } from '../evaluate/side.js';
+import type { EvaluationContext } from '../evaluate/side.js';
+import type { PluginBehaviour } from '../model/behaviour.js';
 import { Graph } from './graph.js';
 import { type ListedEndpoints, listEndpoints } from './listed-endpoints.js';
 import { PodClasses } from './pod-classes.js';
@@ -35,7 +36,7 @@ export class Compiled implements EvaluationContext {
 }
 
 /** A registered symbol, so that a program that both imports and requires the package can mix its models. */
-export const COMPILED = /* @__PURE__ */ Symbol.for('kube-primitives.policy-model.1');
+export const COMPILED = /* @__PURE__ */ Symbol.for('kube-primitives.policy-model.2');
 
 /** The data behind a `PolicyModel` argument. Throws if the argument is not a model. */
 export function compiledOf(model: unknown, path: string): Compiled {

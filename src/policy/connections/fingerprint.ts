@@ -2,9 +2,8 @@ import { getOrCreate } from '../../internal/data/collections.js';
 import type { Address } from '../../ip/internal.js';
 import type { PodOrWorkload, PodTemplate } from '../model/endpoints.js';
 import { portsText } from '../model/pod-ports.js';
-import { DIRECTIONS, type Peer, type Policy, type Rule } from '../model/policy.js';
-import { selectionKey } from '../model/selection-index.js';
-import { policiesOf } from '../model/stack.js';
+import { DIRECTIONS, type Rule, ruleKey } from '../model/policy.js';
+import type { Tier } from '../model/stack.js';
 import type { Compiled } from './compiled.js';
 
 /**
@@ -30,26 +29,29 @@ export function changedKeys(earlier: Compiled, later: Compiled): Set<string> {
  * long parts, which many endpoints share, by a number.
  */
 function fingerprinter({ cluster, behaviour }: Compiled, numberOf: (text: string) => number) {
-  const peerText = (peer: Peer): string => {
-    if (peer.type === 'any') return peer.type;
-    if (peer.type === 'pods') return selectionKey(peer);
-    if (peer.type === 'domainNames') return `${peer.type} ${peer.names}`;
-    return `${peer.type} ${peer.type === 'nodes' && peer.selector.text} ${cluster.addressesOf(peer)}`;
-  };
-  const ruleText = ({ action, ports, portNames, peers }: Rule): string =>
-    JSON.stringify([action, ports, portNames, peers.map(peerText)]);
-  const policyText = ({ tier, ingress, egress }: Policy): number =>
-    numberOf(`${tier} ${ingress.map(ruleText)} / ${egress.map(ruleText)}`);
+  const ruleTexts = new Map<Rule, number>();
+  const ruleText = (rule: Rule): number => numberOf(ruleKey(rule, (peer) => cluster.addressesOf(peer)));
+  const tierTexts = new Map<Tier, number>();
+  const tierText = ({ stage, isolators, rules }: Tier): number =>
+    numberOf(
+      `${stage} ${isolators.length > 0} ${rules.map((rule) => getOrCreate(ruleTexts, rule, ruleText))}`,
+    );
 
-  const policyTexts = new Map<Policy, number>();
   const templateText = (template: PodTemplate): number => {
     const stacks = DIRECTIONS.map((direction) =>
-      policiesOf(cluster.stackOf({ template }, direction)).map((policy) =>
-        getOrCreate(policyTexts, policy, policyText),
-      ),
+      cluster.stackOf({ template }, direction).tiers.map((tier) => getOrCreate(tierTexts, tier, tierText)),
     );
-    const { namespace, labels, ports, hostNetwork } = template;
-    return numberOf(JSON.stringify([stacks, namespace.labels, labels, portsText(ports), hostNetwork]));
+    const { namespace, labels, ports, hostNetwork, serviceAccount } = template;
+    return numberOf(
+      JSON.stringify([
+        stacks,
+        namespace.labels,
+        labels,
+        portsText(ports),
+        hostNetwork,
+        serviceAccount.labels,
+      ]),
+    );
   };
 
   const templateTexts = new Map<PodTemplate, number>();

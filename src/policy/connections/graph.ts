@@ -4,7 +4,8 @@ import { type AddressSet, FAMILIES, holdsAddress, holdsFamily } from '../../ip/i
 import { openPorts } from '../evaluate/evaluate.js';
 import { type EvaluationContext, podOf } from '../evaluate/side.js';
 import { type DescribedPod, describedPod, type PodOrWorkload, type Workload } from '../model/endpoints.js';
-import type { Direction, Peer } from '../model/policy.js';
+import { isAddressPeer, type SimplePeer } from '../model/peers.js';
+import type { Direction } from '../model/policy.js';
 import { intersectPorts, type PortSet } from '../model/port-set.js';
 import type { ListedEndpoints } from './listed-endpoints.js';
 import { type Opening, openingsOf, WIDE_OPEN } from './openings.js';
@@ -158,16 +159,15 @@ export class Graph {
 
   private openingsOf({ sample }: Group, direction: Direction): readonly Opening[] {
     const { cluster, behaviour } = this.context;
-    return podOf(sample, behaviour) ? openingsOf(cluster.stackOf(sample, direction), direction) : WIDE_OPEN;
+    return podOf(sample, behaviour) ? openingsOf(cluster.stackOf(sample, direction)) : WIDE_OPEN;
   }
 
-  private classOf(peer: Peer): PeerClass {
+  private classOf(peer: SimplePeer): PeerClass {
     if (peer.type === 'any') return ANYONE;
     if (peer.type === 'pods') return this.podClasses.numberOf(peer);
     // No group is in the class of domain names.
-    return peer.type === 'domainNames'
-      ? peer.type
-      : this.classOfBlock(this.context.cluster.addressesOf(peer));
+    if (peer.type === 'domainNames') return peer.type;
+    return isAddressPeer(peer) ? this.classOfBlock(this.context.cluster.addressesOf(peer)) : ANYONE;
   }
 
   private classOfBlock(block: AddressSet): PeerClass {

@@ -10,7 +10,8 @@ import {
 } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { outsideEndpoint, type ResolvedEndpoint } from '../model/endpoints.js';
-import type { Direction, Peer } from '../model/policy.js';
+import { isAddressPeer, type Peer, simplePeersOf } from '../model/peers.js';
+import type { Direction } from '../model/policy.js';
 import { rulesOf } from '../model/stack.js';
 
 /** An endpoint, and the cluster whose policies govern it. */
@@ -74,13 +75,11 @@ function ignoresAddresses({ cluster, endpoint }: EndpointInCluster, direction: D
 
 function addressPeersOf({ cluster, endpoint }: EndpointInCluster, direction: Direction): readonly Peer[] {
   const stack = cluster.stackOf(endpoint, direction);
-  return stack.usesAddresses ? rulesOf(stack, direction).flatMap(({ peers }) => peers) : NO_ITEMS;
+  return stack.usesAddresses ? rulesOf(stack).flatMap(({ peers }) => peers.flatMap(simplePeersOf)) : NO_ITEMS;
 }
 
 function addressSetsOf(subject: EndpointInCluster, direction: Direction): AddressSet[] {
   return addressPeersOf(subject, direction).flatMap((peer) =>
-    peer.type === 'any' || peer.type === 'pods' || peer.type === 'domainNames'
-      ? []
-      : [subject.cluster.addressesOf(peer)],
+    !isAddressPeer(peer) ? [] : [subject.cluster.addressesOf(peer)],
   );
 }

@@ -2,9 +2,11 @@ import { getOrCreate } from '../../internal/data/collections.js';
 import { type AddressSet, FAMILIES, holdsAddress, holdsFamily } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
 import type { PodTemplate, ResolvedEndpoint } from '../model/endpoints.js';
+import { isAddressPeer, type Peer, simplePeersOf } from '../model/peers.js';
 import { portsText } from '../model/pod-ports.js';
-import type { Peer, PodSelection } from '../model/policy.js';
-import { SelectionIndex, selectionKey } from '../model/selection-index.js';
+import type { PodSelection } from '../model/pod-selection.js';
+import { selectionKey } from '../model/pod-selection.js';
+import { SelectionIndex } from '../model/selection-index.js';
 
 /**
  * Tells which pods no policy can tell apart. Pods are alike if the same selectors select them, the port
@@ -24,16 +26,16 @@ export class PodClasses {
     const blocksByText = new Map<string, AddressSet>();
     const addPeer = (peer: Peer): void => {
       if (peer.type === 'pods') this.numberOf(peer);
-      else if (peer.type !== 'any' && peer.type !== 'domainNames') {
+      else if (isAddressPeer(peer)) {
         const addresses = cluster.addressesOf(peer);
         blocksByText.set(addresses.toString(), addresses);
       }
     };
-    for (const { subject, ingress, egress } of cluster.content.policies) {
-      this.numberOf(subject);
-      for (const { peers, portNames } of ingress.concat(egress)) {
-        peers.forEach(addPeer);
-        for (const { name } of portNames) this.portNames.add(name);
+    for (const { subjects, ingress, egress } of cluster.content.policies) {
+      for (const subject of subjects) this.numberOf(subject);
+      for (const { peers, portNames, exceptPorts } of ingress.concat(egress)) {
+        peers.flatMap(simplePeersOf).forEach(addPeer);
+        for (const { name } of portNames.concat(exceptPorts?.portNames ?? [])) this.portNames.add(name);
       }
     }
     this.blocks = [...blocksByText.values()];

@@ -1,11 +1,14 @@
 import { FAMILIES } from '../../ip/internal.js';
+import type { PluginBehaviour } from '../model/behaviour.js';
+import { comparePriorities, compareTiers, type Rule } from '../model/policy.js';
 import type { PortSet } from '../model/port-set.js';
-import { EMPTY_STACK, type Stack } from '../model/stack.js';
+import { EMPTY_STACK, EXTREME_READINGS, type Stack } from '../model/stack.js';
 import type { PolicyCaveat } from '../model/types.js';
-import { allowedBySide, familiesOf, type Match } from './evaluate.js';
-import { matchRule, type PluginBehaviour, type Side } from './side.js';
+import { allowedBySide, familiesOf } from './evaluate.js';
+import { matchRule } from './match.js';
+import type { Side } from './side.js';
 
-/** A caveat that holds if one of its readings changes a side's answer. */
+/** A side has this caveat if evaluating it again with one of the `readings` gives the other answer. */
 interface CaveatRule {
   readonly caveat: PolicyCaveat;
   /** A quick test that rules it out for most sides. */
@@ -42,7 +45,7 @@ const CAVEAT_RULES: readonly CaveatRule[] = [
   {
     caveat: 'own-node',
     arises: ({ direction, subject }, stack) =>
-      direction === 'egress' && subject.node !== undefined && stack.namespace.length > 0,
+      direction === 'egress' && subject.node !== undefined && stack.isolatedBy.length > 0,
     readings: [{ ownNodeEgress: true }],
   },
   {
@@ -53,12 +56,7 @@ const CAVEAT_RULES: readonly CaveatRule[] = [
   {
     caveat: 'unknown-address',
     arises: ({ peer }, stack) => stack.usesAddresses && peer.addresses.length === 0,
-    readings: [
-      { unknownAddressIn: ['allow'] },
-      { unknownAddressIn: ['allow', 'pass'] },
-      { unknownAddressIn: ['deny'] },
-      { unknownAddressIn: ['deny', 'pass'] },
-    ],
+    readings: /* @__PURE__ */ EXTREME_READINGS.map((unknownAddressIn) => ({ unknownAddressIn })),
   },
 ];
 
@@ -67,7 +65,7 @@ export function caveatsOf(
   side: Side,
   port: PortSet,
   allowed: boolean,
-  matches: readonly Match[],
+  matches: readonly Rule[],
 ): PolicyCaveat[] {
   const stack = side.cluster.stackOf(side.subject, side.direction);
   const caveats: PolicyCaveat[] = [];
@@ -81,12 +79,12 @@ export function caveatsOf(
     if (readings.some((other) => differs({ ...side, behaviour: { ...side.behaviour, ...other } })))
       caveats.push(caveat);
   }
-  if (matches.some(({ rule }) => rule.failedClosed)) caveats.push('failed-closed');
-  if (matches.some((match) => isTied(match, side, stack, port))) caveats.push('priority-tie');
+  if (matches.some((rule) => rule.failedClosed)) caveats.push('failed-closed');
+  if (matches.some((rule) => isTied(rule, side, stack, port))) caveats.push('priority-tie');
   return caveats.length > 1 ? caveats.sort() : caveats;
 }
 
-/** Where nothing at all has an address, IPv4 was only assumed. */
+/** If neither end and no pod has an address, either family is possible. */
 function possibleFamilies(side: Side) {
   const { cluster, direction, subject, peer } = side;
   if (subject.addresses.length + peer.addresses.length + cluster.podFamilies().length === 0) return FAMILIES;
@@ -94,13 +92,17 @@ function possibleFamilies(side: Side) {
 }
 
 /** Whether another policy of the same priority would have done something else, had it come first. */
-function isTied({ policy, rule }: Match, side: Side, stack: Stack, port: PortSet): boolean {
-  if (policy.tier === 'namespace') return false;
-  return stack[policy.tier].some((rival) => {
-    if (rival === policy || rival.priority !== policy.priority) return false;
-    const rules = rival[side.direction];
-    if (rules.every(({ action }) => action === rule.action)) return false;
-    const first = rules.find((other) => matchRule(other, true, side, port).length > 0);
-    return first !== undefined && first.action !== rule.action;
-  });
+function isTied(rule: Rule, side: Side, stack: Stack, port: PortSet): boolean {
+  if (!rule.tier.hasUndefinedTies) return false;
+  const rules = stack.tiers.find((tier) => compareTiers(tier, rule.tier) === 0)?.rules ?? [];
+  // Each other policy is represented by its first rule that matches.
+  let decided = rule.policy;
+  for (let index = rules.indexOf(rule) + 1; index < rules.length; index++) {
+    const other = rules[index] as Rule;
+    if (comparePriorities(other, rule) !== 0) break;
+    if (other.policy === decided || matchRule(other, side, port).length === 0) continue;
+    if (other.action !== rule.action) return true;
+    decided = other.policy;
+  }
+  return false;
 }

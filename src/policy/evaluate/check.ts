@@ -2,7 +2,7 @@ import type { ResolvedEndpoint } from '../model/endpoints.js';
 import type { PortSet } from '../model/port-set.js';
 import type { PolicyDecision } from '../model/types.js';
 import { caveatsOf } from './caveats.js';
-import { allowedBySide, familiesOf, openInFamily, type Trace } from './evaluate.js';
+import { allowedBySide, familiesOf, newTrace, openInFamily } from './evaluate.js';
 import { type EvaluationContext, podOf, type Side, sideOf } from './side.js';
 
 /** The two sides of a connection on one port, in the first address family that passes both, if one does. */
@@ -24,19 +24,20 @@ export function chooseSides(
 
 /** One side's answer for one port, and why. */
 export function decide(side: Side, port: PortSet): PolicyDecision {
-  const trace: Trace = { tier: 'default', matches: [], exemption: undefined };
+  const trace = newTrace();
   const allowed = allowedBySide(side, port, trace).length > 0;
-  const { tier, matches, exemption } = trace;
+  const { matches, exemption } = trace;
+  const tier = trace.tier?.stage ?? 'default';
   const isolatedBy = podOf(side.subject, side.behaviour)
     ? side.cluster.stackOf(side.subject, side.direction).isolatedBy.slice()
     : [];
   const caveats = caveatsOf(side, port, allowed, matches);
-  const final = matches.at(-1)?.rule.action === 'pass' ? undefined : matches.pop();
+  const final = matches.at(-1)?.action === 'pass' ? undefined : matches.pop();
   const decision: { -readonly [Field in keyof PolicyDecision]: PolicyDecision[Field] } = final
-    ? { allowed, tier, policy: final.policy.key, rule: final.rule.path, isolatedBy, caveats }
+    ? { allowed, tier, policy: final.policy, rule: final.path, isolatedBy, caveats }
     : { allowed, tier, isolatedBy, caveats };
   if (matches.length > 0) {
-    decision.passedBy = matches.map(({ policy, rule }) => ({ policy: policy.key, rule: rule.path }));
+    decision.passedBy = matches.map(({ policy, path }) => ({ policy, rule: path }));
   }
   if (exemption) decision.exemption = exemption;
   return decision;

@@ -1,9 +1,8 @@
-// The one evaluation. It works on sets of ports, so `check` asks it about one port and `allowedPorts` about
-// all.
+// The one evaluator. It works on sets of ports: `check` asks it about one port, and `allowedPorts` about all.
 
 import { FAMILIES, type IpFamily } from '../../ip/internal.js';
-import { includesAddress, isSamePod, type ResolvedEndpoint } from '../model/endpoints.js';
-import type { Policy, Rule, Tier } from '../model/policy.js';
+import { isSamePod, type ResolvedEndpoint } from '../model/endpoints.js';
+import type { Action, Rule } from '../model/policy.js';
 import {
   NO_PORTS,
   type PortSet,
@@ -12,20 +11,21 @@ import {
   uniteAllPorts,
   unitePorts,
 } from '../model/port-set.js';
-import { type EvaluationContext, matchRule, podOf, type Side, sideOf } from './side.js';
-
-/** A rule that matched. */
-export interface Match {
-  readonly policy: Policy;
-  readonly rule: Rule;
-}
+import type { Tier } from '../model/stack.js';
+import { matchRule } from './match.js';
+import { type EvaluationContext, isOwnNode, podOf, type Side, sideOf } from './side.js';
 
 /** How a side came to its answer for one port. */
 export interface Trace {
-  tier: Tier | 'default';
+  /** The tier that decided, by a rule or by isolation. */
+  tier: Tier | undefined;
   /** In order: any Pass rules, and then the rule that decided, if one did. */
-  readonly matches: Match[];
+  readonly matches: Rule[];
   exemption: 'self' | 'own-node' | undefined;
+}
+
+export function newTrace(): Trace {
+  return { tier: undefined, matches: [], exemption: undefined };
 }
 
 const IPV4_ONLY: readonly IpFamily[] = ['ipv4'];
@@ -55,7 +55,7 @@ export function openInFamily(
   return sent.length === 0 ? sent : allowedBySide(sideOf(context, 'ingress', from, to, family), sent);
 }
 
-/** The families in which two ends can meet: never none, and only one where it makes no difference. */
+/** The address families to evaluate for a pair. Only IPv4 if no rule reads addresses, or if they share none. */
 export function familiesOf(
   { cluster }: EvaluationContext,
   from: ResolvedEndpoint,
@@ -69,89 +69,75 @@ export function familiesOf(
     addressed.length === 0
       ? cluster.podFamilies()
       : FAMILIES.filter((family) =>
-          addressed.every((end) => end.addresses.some((one) => one.family === family)),
+          addressed.every((endpoint) => endpoint.addresses.some((one) => one.family === family)),
         );
   return families.length > 0 ? families : IPV4_ONLY;
 }
 
-/** Those of the asked ports that one side allows. A trace makes sense only if one port is asked. */
+/** Those of the asked ports that one side allows. Pass a trace only if one port is asked. */
 export function allowedBySide(side: Side, asked: PortSet, trace?: Trace): PortSet {
-  const { cluster, behaviour, direction, subject, peer } = side;
-  if (isSamePod(subject, peer)) {
+  const { cluster, behaviour, direction, subject } = side;
+  if (isSamePod(subject, side.peer)) {
     if (trace) trace.exemption = 'self';
     return asked;
   }
   if (podOf(subject, behaviour) === undefined) return asked;
-  const stack = cluster.stackOf(subject, direction);
-  const admin = tryAdminTier(stack.admin, side, asked, trace);
-  if (admin.undecided.length === 0) return admin.allowed;
-
-  if (stack.isolatedBy.length === 0) {
-    const baseline = tryAdminTier(stack.baseline, side, admin.undecided, trace);
-    return unitePorts(admin.allowed, unitePorts(baseline.allowed, baseline.undecided));
-  }
-  // An isolated pod's answer is final: what no NetworkPolicy allows never reaches the baseline.
-  if (isOwnNode(side)) {
-    if (trace) trace.exemption = 'own-node';
-    return unitePorts(admin.allowed, admin.undecided);
-  }
-  if (trace) trace.tier = 'namespace';
-  return unitePorts(admin.allowed, tryNetworkPolicies(stack.namespace, side, admin.undecided, trace));
-}
-
-/**
- * For each port, the first rule that matches decides. Pass leaves it undecided, and skips the rest of the
- * tier.
- */
-function tryAdminTier(
-  policies: readonly Policy[],
-  side: Side,
-  asked: PortSet,
-  trace: Trace | undefined,
-): { allowed: PortSet; undecided: PortSet } {
   let allowed = NO_PORTS;
-  let passed = NO_PORTS;
-  let unmatched = asked;
-  for (const policy of policies) {
-    for (const rule of side.direction === 'ingress' ? policy.ingress : policy.egress) {
-      const matched = matchRule(rule, true, side, unmatched);
-      if (matched.length === 0) continue;
-      trace?.matches.push({ policy, rule });
-      if (rule.action === 'pass') passed = unitePorts(passed, matched);
-      else if (trace) trace.tier = policy.tier;
-      if (rule.action === 'allow') allowed = unitePorts(allowed, matched);
-      unmatched = subtractPorts(unmatched, matched);
-      if (unmatched.length === 0) return { allowed, undecided: passed };
+  let undecided = asked;
+  for (const tier of side.tiersOf?.(side) ?? cluster.stackOf(subject, direction).tiers) {
+    const isolates = tier.isolators.length > 0;
+    const exemptsNow =
+      behaviour.ownNode === 'first' || (isolates && behaviour.ownNode === 'before-isolating-tier');
+    if (exemptsNow && isExemptNode(side, trace)) break;
+    const { allow, pass, unmatched } = firstMatches(tier, side, undecided, trace);
+    allowed = unitePorts(allowed, allow);
+    undecided = pass;
+    if (unmatched.length > 0) {
+      if (!isolates) undecided = unitePorts(pass, unmatched);
+      else if (!exemptsNow && isExemptNode(side, trace)) allowed = unitePorts(allowed, unmatched);
+      else if (trace) trace.tier = tier;
     }
+    if (undecided.length === 0) break;
   }
-  return { allowed, undecided: unitePorts(passed, unmatched) };
+  return unitePorts(allowed, undecided);
 }
 
-/** NetworkPolicies only add up, so their order decides no more than which rule is named. */
-function tryNetworkPolicies(
-  policies: readonly Policy[],
-  side: Side,
-  asked: PortSet,
-  trace: Trace | undefined,
-): PortSet {
-  const allowed: PortSet[] = [];
-  for (const policy of policies) {
-    for (const rule of side.direction === 'ingress' ? policy.ingress : policy.egress) {
-      const matched = matchRule(rule, false, side, asked);
-      if (matched.length === 0) continue;
-      trace?.matches.push({ policy, rule });
-      if (samePorts(matched, asked)) return asked;
-      allowed.push(matched);
+/** The asked ports of one tier, by the action of the first rule that matches each. */
+type TierResult = Record<Action | 'unmatched', PortSet>;
+
+function firstMatches(tier: Tier, side: Side, asked: PortSet, trace: Trace | undefined): TierResult {
+  const result = { allow: NO_PORTS, deny: NO_PORTS, pass: NO_PORTS, unmatched: asked };
+  // Consecutive matches with one action are recorded together. One by one, n rules would take n² steps.
+  let pending: PortSet[] | undefined;
+  let action: Action = 'deny';
+  for (const rule of tier.rules) {
+    if (pending && rule.action !== action) {
+      record(result, action, pending);
+      pending = undefined;
+      if (result.unmatched.length === 0) break;
     }
+    const matched = matchRule(rule, side, result.unmatched);
+    if (matched.length === 0) continue;
+    action = rule.action;
+    trace?.matches.push(rule);
+    if (trace && action !== 'pass') trace.tier = tier;
+    pending ??= [];
+    pending.push(matched);
+    if (samePorts(matched, result.unmatched)) break;
   }
-  return uniteAllPorts(allowed);
+  if (pending) record(result, action, pending);
+  return result;
 }
 
-/** Whether the peer is the subject's own node: an address of it, or a host-network pod on it. */
-function isOwnNode({ direction, subject: { node }, peer, behaviour }: Side): boolean {
-  if (node === undefined || (direction === 'egress' && !behaviour.ownNodeEgress)) return false;
-  // A host-network workload is on no node in particular.
-  if (podOf(peer, behaviour) || peer.type === 'workload') return false;
-  if (node.name !== '' && peer.node?.name === node.name) return true;
-  return peer.addresses.some((address) => includesAddress(node.addresses, address));
+function record(result: TierResult, action: Action, matches: readonly PortSet[]): void {
+  const matched = uniteAllPorts(matches);
+  result[action] = unitePorts(result[action], matched);
+  result.unmatched = subtractPorts(result.unmatched, matched);
+}
+
+/** Whether the peer is the subject's own node, in a direction that policies cannot block. */
+function isExemptNode(side: Side, trace: Trace | undefined): boolean {
+  if ((side.direction === 'egress' && !side.behaviour.ownNodeEgress) || !isOwnNode(side)) return false;
+  if (trace) trace.exemption = 'own-node';
+  return true;
 }

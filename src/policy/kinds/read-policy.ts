@@ -1,7 +1,7 @@
 import type { Fields } from '../../internal/data/values.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import type { InputObject } from '../../internal/read/input-object.js';
-import type { Policy, Subject } from '../model/policy.js';
+import type { KubernetesPolicy, Subject } from '../model/policy.js';
 import {
   ADMIN_SCHEMA,
   type AdminSchema,
@@ -17,7 +17,7 @@ type SpecReader<T> = (object: InputObject, spec: Fields | undefined, at: FieldPa
 
 /** How one of Kubernetes' own policy kinds is read. */
 interface PolicyKind {
-  readonly readPolicy: SpecReader<Policy>;
+  readonly readPolicy: SpecReader<KubernetesPolicy>;
   readonly readSubject: SpecReader<Subject>;
 }
 
@@ -40,7 +40,7 @@ export const POLICY_FIELDS = [
 const OBJECT_FIELDS = ['apiVersion', 'kind', 'metadata', 'spec', 'status'];
 
 /** Reads a policy of one of Kubernetes' own kinds, and reports its problems. Invalid parts fail closed. */
-export function readPolicy(object: InputObject): Policy {
+export function readPolicy(object: InputObject): KubernetesPolicy {
   const { at, fields } = object;
   at.noteUnknownFields(fields, OBJECT_FIELDS);
   return kindOf(object).readPolicy(object, at.fields(fields.spec, 'spec'), at.in('spec'));

@@ -1,4 +1,4 @@
-import { append, getOrCreate } from '../../internal/data/collections.js';
+import { append, compareText, getOrCreate } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import type { Resources } from '../../internal/kube/resources.js';
 import { type Labels, readStringPairs } from '../../internal/read/label-list.js';
@@ -7,17 +7,9 @@ import { readInputObjects } from '../../internal/read/read-resources.js';
 import { ItemIndex, makeRequirement, makeSelector, type Selector } from '../../labels/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { makePodTemplate, type Namespace, type PodTemplate } from '../model/endpoints.js';
-import { DIRECTIONS, type Direction, type PodSelection, type Policy, type Rule } from '../model/policy.js';
-import { selectionKey, soleNamespaceOf } from '../model/selection-index.js';
-import { comparePolicies } from '../model/stack.js';
+import { type PodSelection, selectionKey, soleNamespaceOf } from '../model/pod-selection.js';
+import { compareRules, type Policy, type Rule } from '../model/policy.js';
 import type { Protocol } from '../model/types.js';
-
-/** A rule, with its policy and direction. */
-export interface PolicyRule {
-  readonly policy: Policy;
-  readonly direction: Direction;
-  readonly rule: Rule;
-}
 
 /** The ports that the pods of a selection declare. */
 interface DeclaredPorts {
@@ -32,10 +24,10 @@ interface DeclaredPorts {
 
 /** Shared by the lints: which given pods a selection selects, and whether the cluster could have others. */
 export class LintContext {
-  /** The policies with a valid subject, in the order of evaluation. */
+  /** The policies with valid subjects, sorted by key. */
   readonly policies: readonly Policy[];
-  /** Their rules, less those that failed closed. */
-  readonly rules: readonly PolicyRule[];
+  /** Their rules in force, less those that failed closed. Within a tier they are in the order of evaluation. */
+  readonly rules: readonly Rule[];
   /** Whether this looks like a dump of a cluster, and not one application's manifests. */
   readonly isWholeCluster: boolean;
   private readonly namespaces = new ItemIndex<Namespace>();
@@ -64,14 +56,13 @@ export class LintContext {
 
     const system = namespaces.get('kube-system');
     this.isWholeCluster = system?.declared === true && this.populated.has(system);
-    this.policies = policies.filter(({ subject }) => subject.exact).sort(comparePolicies);
-    this.rules = this.policies.flatMap((policy) =>
-      DIRECTIONS.flatMap((direction) =>
-        policy[direction]
-          .filter(({ failedClosed }) => !failedClosed)
-          .map((rule) => ({ policy, direction, rule })),
-      ),
-    );
+    this.policies = policies
+      .filter(({ subjects }) => subjects.every(({ valid }) => valid))
+      .sort((a, b) => compareText(a.key, b.key));
+    this.rules = this.policies
+      .flatMap(({ ingress, egress }) => ingress.concat(egress))
+      .filter(({ failedClosed, certainty }) => !failedClosed && certainty !== 'possible')
+      .sort(compareRules);
   }
 
   namespacesOf(selection: PodSelection): readonly Namespace[] {

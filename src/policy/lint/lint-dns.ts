@@ -4,8 +4,9 @@ import type { InputProblem } from '../../internal/read/errors.js';
 import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
 import { AddressSet } from '../../ip/internal.js';
 import { makeRequirement, makeSelector } from '../../labels/internal.js';
-import { allowedBySide, type Trace } from '../evaluate/evaluate.js';
-import { DEFAULT_BEHAVIOUR, type PluginBehaviour, sideOf } from '../evaluate/side.js';
+import { allowedBySide, newTrace } from '../evaluate/evaluate.js';
+import { sideOf } from '../evaluate/side.js';
+import { DEFAULT_BEHAVIOUR, type PluginBehaviour } from '../model/behaviour.js';
 import {
   describedPod,
   makeNamespace,
@@ -15,7 +16,7 @@ import {
   type PodTemplate,
   type ResolvedEndpoint,
 } from '../model/endpoints.js';
-import type { Policy, Rule } from '../model/policy.js';
+import type { Rule } from '../model/policy.js';
 import { intersectPorts, portRange, subtractPorts } from '../model/port-set.js';
 import { rulesOf } from '../model/stack.js';
 import { printSome } from '../print/print-peer.js';
@@ -29,6 +30,13 @@ const RESOLVERS = [
   { namespace: 'openshift-dns', label: ['dns.operator.openshift.io/daemonset-dns', 'default'], port: 5353 },
 ] as const;
 
+/** The policy that denies a pod's DNS. */
+interface Blocker {
+  readonly policy: string;
+  /** Whether the pod is isolated with no egress rule at all. */
+  readonly allowsNothing: boolean;
+}
+
 interface Resolver {
   readonly endpoint: ResolvedEndpoint;
   readonly port: number;
@@ -40,40 +48,40 @@ interface Resolver {
  */
 export function lintDns(context: LintContext): InputProblem[] {
   const { cluster } = context;
-  if (!context.policies.some((policy) => hasEgressRule(policy) || policy.isolates.includes('egress'))) {
+  if (
+    !context.policies.some(
+      (policy) =>
+        policy.egress.length > 0 || policy.isolators.some(({ direction }) => direction === 'egress'),
+    )
+  ) {
     return [];
   }
   const resolvers = findResolvers(context);
-  const blockersByTemplate = new Map<PodTemplate, Policy>();
+  const blockersByTemplate = new Map<PodTemplate, Blocker>();
   const resolving = new Set<Namespace>();
   for (const template of cluster.content.templates) {
     if (template.hostNetwork) continue;
     const blocker = findBlocker(context, template, resolvers);
     if (blocker) blockersByTemplate.set(template, blocker);
-    else if (cluster.stackOf({ template }, 'egress').namespace.length > 0) resolving.add(template.namespace);
+    else if (cluster.stackOf({ template }, 'egress').isolatedBy.length > 0) resolving.add(template.namespace);
   }
 
-  const blockedByPolicy = new Map<Policy, string[]>();
+  const blockedByPolicy = new Map<string, string[]>();
   const isResolver = new Set(resolvers.map(({ endpoint }) => endpoint.template));
   const { workloads, pods } = cluster.content;
   for (const client of [...workloads, ...pods.filter(({ finished }) => !finished)]) {
     const { template } = client;
     const blocker = blockersByTemplate.get(template);
     if (blocker === undefined || isResolver.has(template)) continue;
-    const sendsNothing =
-      blocker.tier === 'namespace' && !cluster.stackOf(client, 'egress').namespace.some(hasEgressRule);
-    if (!sendsNothing || !resolving.has(template.namespace)) append(blockedByPolicy, blocker, nameOf(client));
+    if (!blocker.allowsNothing || !resolving.has(template.namespace))
+      append(blockedByPolicy, blocker.policy, nameOf(client));
   }
-  return [...blockedByPolicy].map(([{ key }, blocked]) => ({
+  return [...blockedByPolicy].map(([key, blocked]) => ({
     code: 'dns-blocked',
     object: key,
     path: 'spec.egress',
     message: `cuts off cluster DNS for ${printSome(blocked.sort())}; allow UDP and TCP 53 to the DNS pods`,
   }));
-}
-
-function hasEgressRule({ egress }: Policy): boolean {
-  return egress.length > 0;
 }
 
 /** The DNS pods among the resources or, if there are none, those that a cluster may be expected to have. */
@@ -104,20 +112,20 @@ function findBlocker(
   { cluster }: LintContext,
   template: PodTemplate,
   resolvers: readonly Resolver[],
-): Policy | undefined {
+): Blocker | undefined {
   const source = describedPod('', template);
   const stack = cluster.stackOf(source, 'egress');
-  const inBlocks = stack.usesAddresses && rulesOf(stack, 'egress').some(mayHoldResolver);
+  const inBlocks = stack.usesAddresses && rulesOf(stack).some(mayHoldResolver);
   const behaviour: PluginBehaviour = { ...DEFAULT_BEHAVIOUR, unknownAddressIn: inBlocks ? ['allow'] : [] };
-  let blocker: Policy | undefined;
+  let blocker: Blocker | undefined;
   for (const { endpoint, port } of resolvers) {
     const side = sideOf({ cluster, behaviour }, 'egress', source, endpoint, 'ipv4');
-    const trace: Trace = { tier: 'default', matches: [], exemption: undefined };
+    const trace = newTrace();
     if (allowedBySide(side, portRange('UDP', port, port), trace).length > 0) return undefined;
-    blocker ??=
-      trace.tier === 'namespace'
-        ? (stack.namespace.find(hasEgressRule) ?? stack.namespace[0])
-        : trace.matches.at(-1)?.policy;
+    const rule = trace.matches.at(-1);
+    const { rules = [], isolators = [] } = trace.tier ?? {};
+    const culprit = rule?.action === 'deny' ? rule : (rules[0] ?? isolators[0]);
+    blocker ??= culprit && { policy: culprit.policy, allowsNothing: rules.length === 0 };
   }
   return blocker;
 }

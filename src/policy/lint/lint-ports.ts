@@ -2,44 +2,44 @@ import { quote } from '../../internal/data/describe.js';
 import type { InputProblem } from '../../internal/read/errors.js';
 import { EVERYTHING } from '../../labels/internal.js';
 import type { PodTemplate } from '../model/endpoints.js';
-import type { PodSelection, Policy, PortName, Rule } from '../model/policy.js';
+import type { PodSelection } from '../model/pod-selection.js';
+import type { PortName, Rule } from '../model/policy.js';
 import { intersectPorts, portRange, toPortRanges } from '../model/port-set.js';
 import { rulesOf } from '../model/stack.js';
-import type { LintContext, PolicyRule } from './lint-context.js';
+import type { LintContext } from './lint-context.js';
 
 const ALL_PODS: PodSelection = { namespaces: EVERYTHING, pods: EVERYTHING };
 
 /** Port names that resolve nowhere, and UDP ports that are allowed only as TCP. */
 export function lintPorts(context: LintContext): InputProblem[] {
-  return context.rules.flatMap((policyRule) =>
-    policyRule.rule.portNames
-      .flatMap((name) => lintPortName(context, policyRule, name) ?? [])
-      .concat(lintUdpNumbers(context, policyRule)),
+  return context.rules.flatMap((rule) =>
+    rule.portNames
+      .flatMap((name) => lintPortName(context, rule, name) ?? [])
+      .concat(lintUdpNumbers(context, rule)),
   );
 }
 
 /** The selections that hold a rule's destination pods. */
-function destinationsOf({ policy, direction, rule }: PolicyRule): PodSelection[] {
-  if (direction === 'ingress') return [policy.subject];
+function destinationsOf(rule: Rule): readonly PodSelection[] {
+  if (rule.direction === 'ingress') return rule.subjects;
   return rule.peers.flatMap((peer) =>
     peer.type === 'pods' ? [peer] : peer.type === 'any' ? [ALL_PODS] : [],
   );
 }
 
-function portsPath({ key }: Policy, { path }: Rule): string {
-  return `${path}.${key.startsWith('ClusterNetworkPolicy/') ? 'protocols' : 'ports'}`;
+function portsPath({ path, portsField }: Rule): string {
+  return `${path}.${portsField}`;
 }
 
 function lintPortName(
   context: LintContext,
-  policyRule: PolicyRule,
+  rule: Rule,
   { name, protocol, index }: PortName,
 ): InputProblem | undefined {
-  const { policy, rule } = policyRule;
   const finding = (code: string, message: string): InputProblem => {
-    return { code, object: policy.key, path: `${portsPath(policy, rule)}[${index}]`, message };
+    return { code, object: rule.policy, path: `${portsPath(rule)}[${index}]`, message };
   };
-  const destinations = destinationsOf(policyRule);
+  const destinations = destinationsOf(rule);
   if (destinations.length === 0) {
     return finding(
       'unresolved-port-name',
@@ -70,11 +70,11 @@ function lintPortName(
 }
 
 /** A rule names a TCP port that its destination declares as UDP, and no rule allows the UDP port. */
-function lintUdpNumbers(context: LintContext, policyRule: PolicyRule): InputProblem[] {
-  const { policy, direction, rule } = policyRule;
+function lintUdpNumbers(context: LintContext, rule: Rule): InputProblem[] {
+  const { direction } = rule;
   // An admin rule does not isolate, so what it leaves out may well be open.
-  if (policy.tier !== 'namespace') return [];
-  const destinations = destinationsOf(policyRule);
+  if (rule.tier.stage !== 'namespace') return [];
+  const destinations = destinationsOf(rule);
   const numbers = toPortRanges(rule.ports).TCP.flatMap(([first, last]) =>
     // Neighbouring numbers have been merged into short ranges. A long one names no port in particular.
     last - first < 8 ? Array.from({ length: last - first + 1 }, (_, step) => first + step) : [],
@@ -83,15 +83,15 @@ function lintUdpNumbers(context: LintContext, policyRule: PolicyRule): InputProb
     const declared = destinations.flatMap((one) => context.portsOf(one).udpByNumber.get(port) ?? []);
     const isClosed = ({ template, name }: { template: PodTemplate; name: string }): boolean => {
       const allows = (rules: readonly Rule[]): boolean => rules.some((other) => allowsUdp(other, port, name));
-      if (allows(policy[direction])) return false;
-      const governed = direction === 'ingress' ? [template] : context.templatesOf(policy.subject);
-      return governed.some(
-        (one) => !allows(rulesOf(context.cluster.stackOf({ template: one }, direction), direction)),
-      );
+      const governed =
+        direction === 'ingress'
+          ? [template]
+          : rule.subjects.flatMap((subject) => context.templatesOf(subject));
+      return governed.some((one) => !allows(rulesOf(context.cluster.stackOf({ template: one }, direction))));
     };
     if (!declared.some(isClosed)) return [];
     const message = `allows TCP ${port}, but no rule allows UDP ${port}, which a destination pod declares; add it with protocol: UDP`;
-    return [{ code: 'udp-allowed-as-tcp', object: policy.key, path: portsPath(policy, rule), message }];
+    return [{ code: 'udp-allowed-as-tcp', object: rule.policy, path: portsPath(rule), message }];
   });
 }
 

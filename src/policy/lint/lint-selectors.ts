@@ -4,8 +4,8 @@ import type { InputProblem } from '../../internal/read/errors.js';
 import { labelValue, NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
 import { isPositive, type Selector, satisfies, selects } from '../../labels/internal.js';
 import type { Namespace } from '../model/endpoints.js';
-import { type PodSelection, peersField } from '../model/policy.js';
-import { selectionKey, soleNamespaceOf } from '../model/selection-index.js';
+import type { PodSelection } from '../model/pod-selection.js';
+import { selectionKey, soleNamespaceOf } from '../model/pod-selection.js';
 import { contradictsItself } from '../model/selector-logic.js';
 import { isTypo } from '../print/near-matches.js';
 import { printPeer, printSelection } from '../print/print-peer.js';
@@ -25,19 +25,19 @@ export function lintSelectors(context: LintContext): InputProblem[] {
     );
     if (finding) findings.push({ code: finding.code, object, path, message: finding.message });
   };
-  for (const { key, tier, subject } of context.policies) {
-    check(key, tier === 'namespace' ? 'spec.podSelector' : 'spec.subject', subject);
+  for (const { key, subjects } of context.policies) {
+    for (const subject of subjects) check(key, subject.path, subject);
   }
   const { nodes } = context.cluster.content;
-  for (const { policy, direction, rule } of context.rules) {
+  for (const rule of context.rules) {
     for (const peer of rule.peers) {
       if (peer.type !== 'pods' && peer.type !== 'nodes') continue;
-      const path = `${rule.path}.${peersField(direction)}[${peer.index}]`;
-      if (peer.type === 'pods') check(policy.key, path, peer);
+      const path = peer.field ? `${rule.path}.${peer.field}` : rule.path;
+      if (peer.type === 'pods') check(rule.policy, path, peer);
       else if (nodes.length > 0 && !nodes.some(({ labels }) => selects(peer.selector, labels))) {
         findings.push({
           code: 'selects-nothing',
-          object: policy.key,
+          object: rule.policy,
           path,
           message: `there are no ${printPeer(peer)}`,
         });

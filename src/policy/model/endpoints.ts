@@ -2,6 +2,8 @@ import { NO_ITEMS } from '../../internal/data/values.js';
 import { joinKey } from '../../internal/kube/kinds.js';
 import { impliedNamespaceLabels, type Labels } from '../../internal/read/label-list.js';
 import type { Address } from '../../ip/internal.js';
+import type { Entity } from './peers.js';
+import { DEFAULT_SERVICE_ACCOUNT, type ServiceAccount } from './pod-condition.js';
 import type { PodPort } from './pod-ports.js';
 import type { Stack } from './stack.js';
 
@@ -18,6 +20,7 @@ export interface PodTemplate {
   readonly labels: Labels;
   readonly ports: readonly PodPort[];
   readonly hostNetwork: boolean;
+  readonly serviceAccount: ServiceAccount;
   /** The policies that select it, found on first use. */
   ingress: Stack | undefined;
   egress: Stack | undefined;
@@ -76,6 +79,8 @@ export interface OutsideEndpoint {
   readonly node: undefined;
   /** The DNS name by which it is reached. */
   readonly host: string | undefined;
+  /** Set if it is named by its role, and not by an address or a host name. */
+  readonly entity: Entity | undefined;
 }
 
 export interface OwnerReference {
@@ -105,8 +110,9 @@ export function makePodTemplate(
   labels: Labels,
   ports: readonly PodPort[],
   hostNetwork: boolean,
+  serviceAccount: ServiceAccount = DEFAULT_SERVICE_ACCOUNT,
 ): PodTemplate {
-  return { namespace, labels, ports, hostNetwork, ingress: undefined, egress: undefined };
+  return { namespace, labels, ports, hostNetwork, serviceAccount, ingress: undefined, egress: undefined };
 }
 
 export function describedPod(name: string, template: PodTemplate, address?: Address): DescribedPod {
@@ -115,7 +121,7 @@ export function describedPod(name: string, template: PodTemplate, address?: Addr
 
 export function outsideEndpoint(name: string, address?: Address, host?: string): OutsideEndpoint {
   const addresses = address ? [address] : NO_ITEMS;
-  return { type: 'outside', name, template: undefined, addresses, node: undefined, host };
+  return { type: 'outside', name, template: undefined, addresses, node: undefined, host, entity: undefined };
 }
 
 export function makeWorkload(

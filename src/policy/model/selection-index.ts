@@ -1,30 +1,13 @@
 import { getOrCreate } from '../../internal/data/collections.js';
-import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
-import { type Selector, SelectorIndex, selects } from '../../labels/internal.js';
-import type { Namespace, PodTemplate } from './endpoints.js';
-import type { PodSelection } from './policy.js';
+import { type Selector, SelectorIndex } from '../../labels/internal.js';
+import type { SelectablePod } from './pod-condition.js';
+import { type PodSelection, selectsPod, soleNamespaceOf } from './pod-selection.js';
 
 interface Entry<T> {
   /** The selector under which it is indexed. */
   readonly selector: Selector;
   readonly selection: PodSelection;
   readonly value: T;
-}
-
-/** Whether a selection selects the pods of a template. */
-export function selectsPod({ namespaces, pods }: PodSelection, template: PodTemplate): boolean {
-  return selectsNamespace(namespaces, template.namespace) && selects(pods, template.labels);
-}
-
-export function selectsNamespace(namespaces: string | Selector, namespace: Namespace): boolean {
-  return typeof namespaces === 'string'
-    ? namespaces === namespace.name
-    : selects(namespaces, namespace.labels);
-}
-
-/** Equal for selections that differ only in spelling. */
-export function selectionKey({ namespaces, pods }: PodSelection): string {
-  return `${typeof namespaces === 'string' ? namespaces : `{${namespaces.text}}`} ${pods.text}`;
 }
 
 /** Finds the selections that select a pod, without trying the others. Results are in no fixed order. */
@@ -44,21 +27,13 @@ export class SelectionIndex<T> {
     } else this.byPodLabels.add({ selector: pods, selection, value });
   }
 
-  matching(template: PodTemplate): T[] {
-    const { namespace, labels } = template;
+  matching(pod: SelectablePod): T[] {
+    const { namespace, labels } = pod;
     const entries = this.byNamespaceLabels.matching(namespace.labels);
     this.byPodLabels.matching(labels, entries);
     this.byNamespaceName.get(namespace.name)?.matching(labels, entries);
     const values: T[] = [];
-    for (const { selection, value } of entries) if (selectsPod(selection, template)) values.push(value);
+    for (const { selection, value } of entries) if (selectsPod(selection, pod)) values.push(value);
     return values;
   }
-}
-
-/** The one namespace to which a selection is confined by name, if there is one. */
-export function soleNamespaceOf({ namespaces }: PodSelection): string | undefined {
-  if (typeof namespaces === 'string') return namespaces;
-  return namespaces.requirements.find(
-    ({ key, operator, values }) => key === NAMESPACE_NAME_LABEL && operator === 'In' && values.length === 1,
-  )?.values[0];
 }

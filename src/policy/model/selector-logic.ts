@@ -9,7 +9,8 @@ import {
   type Selector,
   satisfies,
 } from '../../labels/internal.js';
-import type { PodSelection } from './policy.js';
+import { conditionKey } from './pod-condition.js';
+import type { PodSelection } from './pod-selection.js';
 
 /** Whether no labels can satisfy a selector. */
 export function contradictsItself({ requirements }: Selector): boolean {
@@ -35,10 +36,18 @@ function contradict(these: readonly Requirement[], those: readonly Requirement[]
 
 /** Whether every pod that could be in the narrower selection is in the wider one. */
 export function coversSelection(wider: PodSelection, narrower: PodSelection): boolean {
+  const { where } = wider;
+  if (where && (narrower.where === undefined || conditionKey(where) !== conditionKey(narrower.where)))
+    return false;
   return (
     follow(wider.pods.requirements, narrower.pods.requirements) &&
     follow(namespaceRequirements(wider), namespaceRequirements(narrower))
   );
+}
+
+/** Whether each of the narrower selections is covered by one of the wider ones. */
+export function coversSelections(wider: readonly PodSelection[], narrower: readonly PodSelection[]): boolean {
+  return wider === narrower || narrower.every((one) => wider.some((other) => coversSelection(other, one)));
 }
 
 export function coversSelector(wider: Selector, narrower: Selector): boolean {

@@ -1,79 +1,93 @@
-import { compareText } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
-import type { Direction, Policy, Rule, Tier } from './policy.js';
+import { hasPart, isAddressPeer, type Peer } from './peers.js';
+import { type Action, compareRules, type Isolator, type Rule, type TierId } from './policy.js';
 
-/** The policies that govern a pod in one direction, by tier, each in the order in which it is tried. */
-export interface Stack extends Readonly<Record<Tier, readonly Policy[]>> {
-  /** The keys of the NetworkPolicies. */
-  readonly isolatedBy: readonly string[];
-  /** Whether the NetworkPolicies name only pods of their own namespace, as most do. */
-  readonly staysInNamespace: boolean;
-  /** Whether any rule has a peer that goes by address or by domain name. */
+/**
+ * One step in the evaluation of a side. The first rule that matches decides, and `pass` goes on to the next
+ * tier. If none matches, the side is denied if the pod has an isolator here, and otherwise goes on.
+ */
+export interface Tier extends TierId {
+  /** The rules in force, in the order of evaluation. */
+  readonly rules: readonly Rule[];
+  readonly isolators: readonly Isolator[];
+  /** The rules in force and the `possible` ones, if any of them is not `certain`. */
+  readonly uncertainRules: readonly Rule[] | undefined;
+  /** Whether a rule has a peer that goes by address, domain name or entity. */
   readonly usesAddresses: boolean;
+  readonly usesEntities: boolean;
   readonly usesPortNames: boolean;
 }
 
-export const EMPTY_STACK: Stack = {
-  admin: NO_ITEMS,
-  namespace: NO_ITEMS,
-  baseline: NO_ITEMS,
-  isolatedBy: NO_ITEMS,
-  staysInNamespace: true,
-  usesAddresses: false,
-  usesPortNames: false,
-};
-
-/** The order of policies within a tier. Nothing defines it for equal priorities, so names do. */
-export function comparePolicies(a: Policy, b: Policy): number {
-  return a.priority - b.priority || compareText(a.name, b.name) || compareText(a.key, b.key);
+/** The tiers of one direction, with only the rules and isolators that select one pod, or with all of them. */
+export interface Stack {
+  /** After the last tier, a side is allowed. */
+  readonly tiers: readonly Tier[];
+  /** The sorted keys of the isolators' policies. */
+  readonly isolatedBy: readonly string[];
+  /** Each is true if it is for any tier. */
+  readonly usesAddresses: boolean;
+  readonly usesEntities: boolean;
+  readonly usesPortNames: boolean;
 }
 
-/**
- * The stack of a pod that these policies select. They must be in order. `neighbour` is another pod's: those
- * of a namespace mostly have the same admin policies, and can then share the lists.
- */
-export function makeStack(policies: readonly Policy[], direction: Direction, neighbour: Stack): Stack {
-  const governing = policies.filter(
-    (policy) => policy[direction].length > 0 || policy.isolates.includes(direction),
-  );
-  if (governing.length === 0) return EMPTY_STACK;
-  const inTier = (wanted: Tier): readonly Policy[] => {
-    const list = governing.filter(({ tier }) => tier === wanted);
-    const known = neighbour[wanted];
-    return known.length === list.length && known.every((policy, index) => policy === list[index])
-      ? known
-      : list;
-  };
-  const anyRule = (among: readonly Policy[], holds: (rule: Rule) => boolean): boolean =>
-    among.some((policy) => policy[direction].some(holds));
-  const namespace = inTier('namespace');
+export const EMPTY_STACK: Stack = /* @__PURE__ */ makeStack(NO_ITEMS);
+
+/** `tiers` must be in order. */
+export function makeStack(tiers: readonly Tier[]): Stack {
+  const keys = tiers.flatMap(({ isolators }) => isolators.map(({ policy }) => policy));
   return {
-    admin: inTier('admin'),
-    namespace,
-    baseline: inTier('baseline'),
-    isolatedBy: namespace.length === 0 ? NO_ITEMS : namespace.map(({ key }) => key),
-    staysInNamespace: !anyRule(namespace, leavesNamespace),
-    usesAddresses: anyRule(governing, usesAddresses),
-    usesPortNames: anyRule(governing, usesPortNames),
+    tiers,
+    isolatedBy: keys.length < 2 ? keys : [...new Set(keys)].sort(),
+    usesAddresses: tiers.some((tier) => tier.usesAddresses),
+    usesEntities: tiers.some((tier) => tier.usesEntities),
+    usesPortNames: tiers.some((tier) => tier.usesPortNames),
   };
 }
 
-function leavesNamespace({ peers }: Rule): boolean {
-  return peers.some((peer) => peer.type !== 'pods' || typeof peer.namespaces !== 'string');
+/** Sorts `rules` in place. Those of one policy must be in written order. */
+export function makeTier(
+  { stage, order, name, hasUndefinedTies }: TierId,
+  rules: Rule[],
+  isolators: readonly Isolator[],
+): Tier {
+  rules.sort(compareRules);
+  const isCertain = rules.every(({ certainty }) => certainty === 'certain');
+  const anyPeer = (test: (part: Peer) => boolean): boolean =>
+    rules.some(({ peers }) => peers.some((peer) => hasPart(peer, test)));
+  const usesEntities = anyPeer(({ type }) => type === 'entity');
+  return {
+    stage,
+    order,
+    name,
+    hasUndefinedTies,
+    rules: isCertain ? rules : rules.filter(({ certainty }) => certainty !== 'possible'),
+    isolators,
+    uncertainRules: isCertain ? undefined : rules,
+    usesAddresses: usesEntities || anyPeer((peer) => isAddressPeer(peer) || peer.type === 'domainNames'),
+    usesEntities,
+    usesPortNames: rules.some((rule) => rule.portNames.length > 0 || rule.exceptPorts?.portNames.length),
+  };
 }
 
-function usesAddresses({ peers }: Rule): boolean {
-  return peers.some(({ type }) => type !== 'pods' && type !== 'any');
+/** The rules in force, in the order of evaluation. */
+export function rulesOf({ tiers }: Stack): Rule[] {
+  return tiers.flatMap(({ rules }) => rules);
 }
 
-function usesPortNames({ portNames }: Rule): boolean {
-  return portNames.length > 0;
-}
+/** The sets of actions to try when rules may or may not match: the most open readings, and the most closed. */
+export const EXTREME_READINGS: readonly (readonly Action[])[] = [
+  ['allow'],
+  ['allow', 'pass'],
+  ['deny'],
+  ['deny', 'pass'],
+];
 
-export function policiesOf({ admin, namespace, baseline }: Stack): Policy[] {
-  return admin.concat(namespace, baseline);
-}
-
-export function rulesOf(stack: Stack, direction: Direction): Rule[] {
-  return policiesOf(stack).flatMap((policy) => policy[direction]);
+/** The tiers as they would be under each extreme reading of the uncertain rules. Empty if all are certain. */
+export function otherReadingsOf({ tiers }: Stack): readonly (readonly Tier[])[] {
+  if (tiers.every(({ uncertainRules }) => uncertainRules === undefined)) return NO_ITEMS;
+  return EXTREME_READINGS.map((actions) => {
+    const isInForce = ({ certainty, action }: Rule): boolean =>
+      certainty === 'certain' || actions.includes(action);
+    return tiers.map((tier) => ({ ...tier, rules: tier.uncertainRules?.filter(isInForce) ?? tier.rules }));
+  });
 }

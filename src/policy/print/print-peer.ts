@@ -1,8 +1,9 @@
 import { shorten } from '../../internal/data/describe.js';
 import { type AddressSet, coveringBlock, FAMILIES, onlyFamily } from '../../ip/internal.js';
 import type { Selector } from '../../labels/internal.js';
-import type { Peer, PodSelection } from '../model/policy.js';
-import { soleNamespaceOf } from '../model/selection-index.js';
+import type { Peer } from '../model/peers.js';
+import type { PodSelection } from '../model/pod-selection.js';
+import { soleNamespaceOf } from '../model/pod-selection.js';
 
 const MOST_ITEMS = 3;
 const MOST_CIDRS = 6;
@@ -19,8 +20,21 @@ export function printPeer(peer: Peer): string {
       return printSelected('nodes', peer.selector);
     case 'domainNames':
       return printSome(peer.names);
-    default:
+    case 'ipBlock':
+    case 'networks':
       return printAddresses(peer.addresses);
+    case 'entity':
+      return `the entity ${peer.entity}`;
+    case 'sameLabels':
+      return `pods whose namespace has the same ${printSome(peer.keys)}`;
+    case 'allOf':
+      return peer.peers.map(printPeer).join(' that are also ');
+    case 'anyOf':
+      return `(${printSome(peer.peers.map(printPeer))})`;
+    case 'not':
+      return `not ${printPeer(peer.peer)}`;
+    case 'ownPod':
+      return `peers of ${printPeer(peer.peer)}`;
   }
 }
 

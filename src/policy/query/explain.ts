@@ -3,7 +3,7 @@ import { chooseSides, decide } from '../evaluate/check.js';
 import { type EvaluationContext, podOf, type Side } from '../evaluate/side.js';
 import { nameOf } from '../model/endpoints.js';
 import type { PortSet } from '../model/port-set.js';
-import { policiesOf } from '../model/stack.js';
+import { rulesOf } from '../model/stack.js';
 import type { PolicyCaveat, PolicyDecision } from '../model/types.js';
 import { printPorts } from '../print/format-ports.js';
 import { printSome } from '../print/print-peer.js';
@@ -59,13 +59,13 @@ function explainNoRule(side: Side, { allowed, exemption, isolatedBy }: PolicyDec
   if (allowed) return `no policy isolates ${role}`;
   const hasRules = cluster
     .stackOf(subject, direction)
-    .namespace.some((policy) => policy[direction].length > 0);
+    .tiers.some(({ isolators, rules }) => isolators.length > 0 && rules.length > 0);
   const verb = isolatedBy.length === 1 ? 'isolates' : 'isolate';
   return `${printSome(isolatedBy)} ${verb} ${role}, ${hasRules ? 'and no rule matches' : `with no ${direction} rule`}`;
 }
 
 function printRule({ cluster, subject, direction }: Side, key: string, path: string): string {
-  const policy = policiesOf(cluster.stackOf(subject, direction)).find((one) => one.key === key);
-  const name = policy?.[direction].find((rule) => rule.path === path)?.name;
+  const rules = rulesOf(cluster.stackOf(subject, direction));
+  const name = rules.find((rule) => rule.policy === key && rule.path === path)?.name;
   return name === undefined ? `${key} ${path}` : `${key} ${path} (${quote(name)})`;
 }

@@ -16,8 +16,8 @@ import {
   outsideEndpoint,
   type ResolvedEndpoint,
 } from '../model/endpoints.js';
+import { soleNamespaceOf } from '../model/pod-selection.js';
 import type { Rule } from '../model/policy.js';
-import { soleNamespaceOf } from '../model/selection-index.js';
 import { isTypo } from '../print/near-matches.js';
 
 /** The endpoint for a `PodDescription` or a `HostDescription`. */

@@ -3,7 +3,8 @@ import type { FieldPath } from '../../../internal/read/field-path.js';
 import { readCidr, uniteSets } from '../../../ip/internal.js';
 import { EVERYTHING, readSelector } from '../../../labels/internal.js';
 import { DOMAIN_PATTERN, normalizeHost } from '../../model/domain-names.js';
-import type { Direction, Peer } from '../../model/policy.js';
+import type { Peer } from '../../model/peers.js';
+import { type Direction, peersField } from '../../model/policy.js';
 import type { AdminSchema, PeerField } from './admin-schemas.js';
 import { readBoundedItems, readChoice } from './read-shapes.js';
 import { readAdminSelection } from './read-subject.js';
@@ -30,7 +31,9 @@ export function readAdminPeers(
   const choices = direction === 'ingress' ? INGRESS_PEERS : schema.egressPeers;
   const entries = readBoundedItems(value, schema.maxItems, at, (item, inItem, index) => {
     const entry = readChoice(item, choices, inItem);
-    return entry && readPeer(schema, entry.fields, entry.choice, index, inItem);
+    return (
+      entry && readPeer(schema, entry.fields, entry.choice, `${peersField(direction)}[${index}]`, inItem)
+    );
   });
   return {
     valid: entries.filter(({ valid }) => valid).map(({ peer }) => peer),
@@ -43,24 +46,25 @@ function readPeer(
   schema: AdminSchema,
   fields: Fields,
   type: PeerField,
-  index: number,
+  field: string,
   at: FieldPath,
 ): { peer: Peer; valid: boolean } {
   if (type === 'namespaces' || type === 'pods') {
-    const { namespaces, pods, exact } = readAdminSelection(schema, fields, at);
-    return { peer: { type: 'pods', index, namespaces, pods }, valid: !hasRetiredShape(fields, at) && exact };
+    const { namespaces, pods, valid } = readAdminSelection(schema, fields, at);
+    return { peer: { type: 'pods', field, namespaces, pods }, valid: !hasRetiredShape(fields, at) && valid };
   }
   const inField = at.in(type);
   if (type === 'nodes') {
     const selector = readSelector(fields.nodes, inField, 'custom');
-    return { peer: { type, index, selector: selector ?? EVERYTHING }, valid: selector !== undefined };
+    return { peer: { type, field, selector: selector ?? EVERYTHING }, valid: selector !== undefined };
   }
   const peer = at.attempt((): Peer => {
-    if (type === 'domainNames') return { type, index, names: readSet(fields[type], inField, readDomainName) };
+    if (type === 'domainNames')
+      return { type, field, names: readSet(fields[type], inField, readDomainName), wildcard: 'any-text' };
     const cidrs = readSet(fields[type], inField, (cidr, inItem) =>
       readCidr(cidr, inItem, schema.cidrSpelling),
     );
-    return { type, index, addresses: uniteSets(cidrs) };
+    return { type, field, addresses: uniteSets(cidrs) };
   });
   return { peer: peer ?? { type: 'any' }, valid: peer !== undefined };
 }

@@ -2,16 +2,18 @@ import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../../../internal/da
 import type { Format } from '../../../internal/kube/formats.js';
 import type { FieldPath } from '../../../internal/read/field-path.js';
 import type { InputObject } from '../../../internal/read/input-object.js';
+import { ANY_PEER } from '../../model/peers.js';
 import {
   type Action,
-  ANY_PEER,
   type Direction,
   EVERY_PORT,
-  type Peer,
-  type Policy,
+  KUBERNETES_TIERS,
+  type KubernetesPolicy,
+  makeRule,
   peersField,
   type Rule,
   type RulePorts,
+  type RuleScope,
 } from '../../model/policy.js';
 import type { AdminSchema } from './admin-schemas.js';
 import { type AdminPeers, hasRetiredShape, readAdminPeers } from './read-admin-peers.js';
@@ -26,9 +28,10 @@ const RULE_NAME: Format = {
   accepts: (text) => text.length <= 200 && [...text].length <= 100,
 };
 
-/** What the rules of one policy have in common. */
+/** What the rules of one policy and direction have in common. */
 interface RuleContext {
   readonly schema: AdminSchema;
+  readonly scope: RuleScope;
   /** Whether the policy's subject, tier and priority are valid. If not, only its denials are kept. */
   readonly isPolicyValid: boolean;
 }
@@ -39,53 +42,63 @@ export function readAdminPolicy(
   object: InputObject,
   given: Fields | undefined,
   at: FieldPath,
-): Policy {
+): KubernetesPolicy {
   const { key, name } = object;
   const spec = given ?? NO_FIELDS;
   at.noteUnknownFields(spec, schema.specFields);
-  const { tier, priority } = schema.readOrder(object, spec, at);
+  const order = schema.readOrder(object, spec, at);
   let subject = readAdminSubject(schema, object, given, at);
-  if (hasRetiredShape(spec.subject, at.in('subject'))) subject = { ...subject, exact: false };
-  const context = { schema, isPolicyValid: subject.exact && tier !== undefined && priority !== undefined };
+  if (hasRetiredShape(spec.subject, at.in('subject'))) subject = { ...subject, valid: false };
+  const isPolicyValid = subject.valid && order.tier !== undefined && order.priority !== undefined;
+  // With an invalid tier or priority, its denials come before every rule that could allow.
+  const tier = order.tier ?? 'admin';
+  const priority = order.tier === undefined ? -1 : (order.priority ?? -1);
+  const subjects = [subject];
+  const rulesFor = (direction: Direction): readonly Rule[] => {
+    const scope = {
+      policy: key,
+      direction,
+      subjects,
+      tier: KUBERNETES_TIERS[tier],
+      priority: [priority],
+      tieBreak: name,
+    };
+    return readRules({ schema, scope, isPolicyValid }, spec[direction], at.in(direction));
+  };
+  const ingress = rulesFor('ingress');
+  const egress = rulesFor('egress');
   return {
     key,
     name,
-    // With an invalid tier or priority, its denials come before every rule that could allow.
-    tier: tier ?? 'admin',
-    priority: tier === undefined ? -1 : (priority ?? -1),
+    subjects,
+    ingress,
+    egress,
+    isolators: NO_ITEMS,
+    tieGroup: priority < 0 ? undefined : { tier, priority },
     subject,
+    tier,
+    priority,
     isolates: NO_ITEMS,
-    ingress: readRules(context, 'ingress', spec.ingress, at.in('ingress')),
-    egress: readRules(context, 'egress', spec.egress, at.in('egress')),
   };
 }
 
-function readRules(
-  context: RuleContext,
-  direction: Direction,
-  value: unknown,
-  at: FieldPath,
-): readonly Rule[] {
+function readRules(context: RuleContext, value: unknown, at: FieldPath): readonly Rule[] {
   const items = at.attempt(() => at.list(value));
-  if (items === undefined) return [denyAll(at)];
+  if (items === undefined) return [denyAll(context, at)];
   const { maxItems } = context.schema;
   const rules = Array.from(items.slice(0, maxItems)).flatMap(
-    (item, index) => readRule(context, direction, item, at.in(index)) ?? [],
+    (item, index) => readRule(context, item, at.in(index)) ?? [],
   );
   if (items.length <= maxItems) return rules;
   at.report('invalid-value', `expected at most ${maxItems} rules; got ${items.length}`);
-  return rules.concat(denyAll(at));
+  return rules.concat(denyAll(context, at));
 }
 
-function readRule(
-  context: RuleContext,
-  direction: Direction,
-  value: unknown,
-  at: FieldPath,
-): Rule | undefined {
-  const { schema, isPolicyValid } = context;
+function readRule(context: RuleContext, value: unknown, at: FieldPath): Rule | undefined {
+  const { schema, scope, isPolicyValid } = context;
+  const { direction } = scope;
   const fields = at.fields(at.required(value));
-  if (fields === undefined) return denyAll(at);
+  if (fields === undefined) return denyAll(context, at);
   const field = peersField(direction);
   at.noteUnknownFields(fields, ['name', 'action', field, schema.portsField]);
   const name = at.string(fields.name, 'name', RULE_NAME) || undefined;
@@ -95,27 +108,29 @@ function readRule(
   const ports = readPorts(schema, fields[schema.portsField], at.in(schema.portsField));
   checkCombination(action, peers, ports, at);
 
-  const { path } = at;
-  const rule = (
-    does: Action,
-    to: readonly Peer[],
-    { ports, portNames }: RulePorts,
-    failedClosed: boolean,
-  ): Rule => {
-    return { path, name, action: does, peers: to, ports, portNames, failedClosed };
+  const content = {
+    path: at.path,
+    name,
+    portsField: schema.portsField,
+    action,
+    peers: peers.valid,
+    ...ports,
   };
   if (action === 'allow') {
     const matchesNothing = peers.valid.length === 0 || ports.ports.length + ports.portNames.length === 0;
-    return !isPolicyValid || peers.hasUnknown || matchesNothing
-      ? undefined
-      : rule(action, peers.valid, ports, false);
+    return !isPolicyValid || peers.hasUnknown || matchesNothing ? undefined : makeRule(scope, content);
   }
-  if (peers.hasUnknown) return denyAll(at);
-  if (isPolicyValid && written && ports.complete && peers.widened.length === 0) {
-    return rule(action, peers.valid, ports, false);
-  }
+  if (peers.hasUnknown) return denyAll(context, at);
+  if (isPolicyValid && written && ports.complete && peers.widened.length === 0)
+    return makeRule(scope, content);
   // A wider Pass would skip later denials, so a Pass that fails closed is a denial too.
-  return rule('deny', peers.valid.concat(peers.widened), ports.complete ? ports : EVERY_PORT, true);
+  return makeRule(scope, {
+    ...content,
+    ...(ports.complete ? ports : EVERY_PORT),
+    action: 'deny',
+    peers: peers.valid.concat(peers.widened),
+    failedClosed: true,
+  });
 }
 
 /** The valid entries of a rule's ports, and whether they are all of them. */
@@ -144,13 +159,6 @@ function checkCombination(
 }
 
 /** Replaces a rule whose peers cannot be read at all. */
-function denyAll(at: FieldPath): Rule {
-  return {
-    path: at.path,
-    name: undefined,
-    action: 'deny',
-    peers: ANY_PEER,
-    ...EVERY_PORT,
-    failedClosed: true,
-  };
+function denyAll({ scope }: RuleContext, at: FieldPath): Rule {
+  return makeRule(scope, { path: at.path, action: 'deny', peers: ANY_PEER, failedClosed: true });
 }

@@ -4,16 +4,16 @@ import type { InputObject } from '../../../internal/read/input-object.js';
 import { readRenamed } from '../../../internal/read/renamed-fields.js';
 import { readIpBlock } from '../../../ip/internal.js';
 import { readSelector } from '../../../labels/internal.js';
+import { type AddressPeer, ANY_PEER, type Peer, type PodsPeer } from '../../model/peers.js';
 import {
-  type AddressPeer,
-  ANY_PEER,
   DIRECTIONS,
   type Direction,
-  type Peer,
-  type PodsPeer,
-  type Policy,
+  KUBERNETES_TIERS,
+  type KubernetesPolicy,
+  makeRule,
   peersField,
   type Rule,
+  type RuleScope,
 } from '../../model/policy.js';
 import { readNetworkPolicyPorts } from './read-ports.js';
 import { isOmitted } from './read-shapes.js';
@@ -23,24 +23,33 @@ const SPEC_FIELDS = ['podSelector', 'policyTypes', 'ingress', 'egress'];
 const RULE_FIELDS = { ingress: ['from', '_from', 'ports'], egress: ['to', 'ports'] };
 const PEER_FIELDS = ['podSelector', 'namespaceSelector', 'ipBlock'];
 const POLICY_TYPES = ['Ingress', 'Egress'];
+const PRIORITY = [0];
 const INGRESS_ONLY: readonly Direction[] = ['ingress'];
 
 /**
  * Reads a NetworkPolicy whose `spec` is at `at`. An invalid part allows nothing, and the policy still isolates.
  */
-export function readNetworkPolicy(object: InputObject, given: Fields | undefined, at: FieldPath): Policy {
+export function readNetworkPolicy(
+  object: InputObject,
+  given: Fields | undefined,
+  at: FieldPath,
+): KubernetesPolicy {
   const spec = given ?? NO_FIELDS;
   at.noteUnknownFields(spec, SPEC_FIELDS);
   const subject = readNetworkPolicySubject(object, given, at);
   const { listed, complete } = readPolicyTypes(spec, at);
   const typesAreKnown = complete && !hasInvalidSpec(object, given);
 
+  const { key, name } = object;
+  const subjects = [subject];
+  const tier = KUBERNETES_TIERS.namespace;
   const peers = new PeerReader(object);
   const readRules = (direction: Direction): readonly Rule[] => {
+    const scope = { policy: key, direction, subjects, tier, priority: PRIORITY, tieBreak: name };
     const rules = at.items(spec[direction], direction, (rule, inItem) =>
-      readRule(peers, direction, rule, inItem),
+      readRule(peers, scope, rule, inItem),
     );
-    if (listed.includes(direction)) return subject.exact ? rules : NO_ITEMS;
+    if (listed.includes(direction)) return subject.valid ? rules : NO_ITEMS;
     if (typesAreKnown && rules.length > 0) {
       const type = direction === 'ingress' ? 'Ingress' : 'Egress';
       at.in(direction).note(
@@ -50,15 +59,21 @@ export function readNetworkPolicy(object: InputObject, given: Fields | undefined
     }
     return NO_ITEMS;
   };
+  const isolates = typesAreKnown ? listed : DIRECTIONS;
+  const isolators = isolates.map((direction) => ({ policy: key, direction, subjects, tier }));
+  const ingress = readRules('ingress');
+  const egress = readRules('egress');
   return {
-    key: object.key,
-    name: object.name,
+    key,
+    name,
+    subjects,
+    ingress,
+    egress,
+    isolators,
+    subject,
     tier: 'namespace',
     priority: 0,
-    subject,
-    isolates: typesAreKnown ? listed : DIRECTIONS,
-    ingress: readRules('ingress'),
-    egress: readRules('egress'),
+    isolates,
   };
 }
 
@@ -80,7 +95,8 @@ function readPolicyTypes(
   };
 }
 
-function readRule(reader: PeerReader, direction: Direction, value: unknown, at: FieldPath): Rule | undefined {
+function readRule(reader: PeerReader, scope: RuleScope, value: unknown, at: FieldPath): Rule | undefined {
+  const { direction } = scope;
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;
   at.noteUnknownFields(fields, RULE_FIELDS[direction]);
@@ -88,10 +104,10 @@ function readRule(reader: PeerReader, direction: Direction, value: unknown, at: 
     direction === 'egress' ||
     at.attempt(() => readRenamed(fields, 'from', '_from', at) ?? NO_ITEMS) !== undefined;
   const given = direction === 'ingress' ? (fields.from ?? fields._from) : fields.to;
-  const peers = isOmitted(given) ? ANY_PEER : reader.readList(given, at.in(peersField(direction)));
+  const peers = isOmitted(given) ? ANY_PEER : reader.readList(given, peersField(direction), at);
   const { ports, portNames } = readNetworkPolicyPorts(fields.ports, at);
   if (!spellingsAgree || peers.length === 0 || ports.length + portNames.length === 0) return undefined;
-  return { path: at.path, name: undefined, action: 'allow', peers, ports, portNames, failedClosed: false };
+  return makeRule(scope, { path: at.path, action: 'allow', peers, ports, portNames });
 }
 
 const PEERS_BEFORE_REMEMBERING = 1000;
@@ -103,15 +119,15 @@ class PeerReader {
 
   constructor(private readonly object: InputObject) {}
 
-  readList(value: unknown, at: FieldPath): readonly Peer[] {
+  readList(value: unknown, list: string, at: FieldPath): readonly Peer[] {
     let index = 0;
-    return at.items(value, undefined, (item, inItem) => this.read(item, index++, inItem));
+    return at.items(value, list, (item, inItem) => this.read(item, `${list}[${index++}]`, inItem));
   }
 
-  private read(value: unknown, index: number, at: FieldPath): Peer | undefined {
+  private read(value: unknown, field: string, at: FieldPath): Peer | undefined {
     const known = this.known?.get(value);
-    if (known) return known.index === index ? known : { ...known, index };
-    const peer = readPeer(this.object, value, index, at);
+    if (known) return known.field === field ? known : { ...known, field };
+    const peer = readPeer(this.object, value, field, at);
     if (++this.count > PEERS_BEFORE_REMEMBERING) this.known ??= new Map();
     if (peer) this.known?.set(value, peer);
     return peer;
@@ -121,7 +137,7 @@ class PeerReader {
 function readPeer(
   object: InputObject,
   value: unknown,
-  index: number,
+  field: string,
   at: FieldPath,
 ): PodsPeer | AddressPeer | undefined {
   const fields = at.fields(value ?? NO_FIELDS);
@@ -131,7 +147,7 @@ function readPeer(
   const addresses = isAbsent(ipBlock) ? undefined : readIpBlock(ipBlock, at.in('ipBlock'));
   if (isAbsent(podSelector) && isAbsent(namespaceSelector)) {
     if (isAbsent(ipBlock)) at.report('required', 'needs a podSelector, a namespaceSelector or an ipBlock');
-    return addresses && { type: 'ipBlock', index, addresses };
+    return addresses && { type: 'ipBlock', field, addresses };
   }
   const pods = readSelector(podSelector, at.in('podSelector'), 'built-in');
   const namespaces = isAbsent(namespaceSelector)
@@ -140,5 +156,5 @@ function readPeer(
   if (!isAbsent(ipBlock)) {
     return at.report('invalid-value', 'has an ipBlock beside a selector; give each an entry of its own');
   }
-  return pods && namespaces !== undefined ? { type: 'pods', index, namespaces, pods } : undefined;
+  return pods && namespaces !== undefined ? { type: 'pods', field, namespaces, pods } : undefined;
 }

@@ -5,7 +5,12 @@ import { EVERYTHING, readSelector } from '../../../labels/internal.js';
 import type { Subject } from '../../model/policy.js';
 import type { AdminSchema } from './admin-schemas.js';
 
-const INVALID_SUBJECT: Subject = { namespaces: EVERYTHING, pods: EVERYTHING, exact: false };
+const INVALID_SUBJECT: Subject = {
+  namespaces: EVERYTHING,
+  pods: EVERYTHING,
+  path: 'spec.subject',
+  valid: false,
+};
 
 /** Reads the `podSelector` of the NetworkPolicy whose `spec` is at `at`. */
 export function readNetworkPolicySubject(
@@ -17,7 +22,8 @@ export function readNetworkPolicySubject(
   return {
     namespaces: object.namespace,
     pods: pods ?? EVERYTHING,
-    exact: pods !== undefined && !hasInvalidSpec(object, spec),
+    path: 'spec.podSelector',
+    valid: pods !== undefined && !hasInvalidSpec(object, spec),
   };
 }
 
@@ -43,7 +49,12 @@ export function readAdminSubject(
 export function readAdminSelection(schema: AdminSchema, holder: Fields, at: FieldPath): Subject {
   if (!isAbsent(holder.namespaces)) {
     const namespaces = readSelector(holder.namespaces, at.in('namespaces'), 'custom');
-    return { namespaces: namespaces ?? EVERYTHING, pods: EVERYTHING, exact: namespaces !== undefined };
+    return {
+      namespaces: namespaces ?? EVERYTHING,
+      pods: EVERYTHING,
+      path: at.path,
+      valid: namespaces !== undefined,
+    };
   }
   const inPods = at.in('pods');
   const fields = inPods.fields(holder.pods ?? NO_FIELDS);
@@ -53,8 +64,8 @@ export function readAdminSelection(schema: AdminSchema, holder: Fields, at: Fiel
   const missing = required.filter((field) => inPods.required(fields[field], field) === undefined);
   const namespaces = readSelector(fields.namespaceSelector, inPods.in('namespaceSelector'), 'custom');
   const pods = readSelector(fields.podSelector, inPods.in('podSelector'), 'custom');
-  const exact = namespaces !== undefined && pods !== undefined && missing.length === 0;
-  return { namespaces: namespaces ?? EVERYTHING, pods: pods ?? EVERYTHING, exact };
+  const valid = namespaces !== undefined && pods !== undefined && missing.length === 0;
+  return { namespaces: namespaces ?? EVERYTHING, pods: pods ?? EVERYTHING, path: at.path, valid };
 }
 
 /** Whether the object has a `spec` that is not an object. `spec` is what reading it gave. */
