@@ -2,7 +2,7 @@ import { sortBy } from '../../internal/data/collections.js';
 import { DNS_LABEL } from '../../internal/kube/formats.js';
 import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
 import { EVERYTHING, type Selector } from '../../labels/internal.js';
-import type { Direction, Peer, PodSelection, Policy, Rule } from '../../policy/internal.js';
+import type { Direction, KubernetesPolicy, Peer, PodSelection, Rule } from '../../policy/internal.js';
 
 /** A selection and its name. Selections that differ only in spelling have the same name. */
 export interface NamedGroup extends PodSelection {
@@ -11,12 +11,12 @@ export interface NamedGroup extends PodSelection {
   readonly of: 'pods' | 'nodes';
 }
 
-export function appliedToGroupOf({ subject }: Policy): NamedGroup {
+export function appliedToGroupOf({ subject }: KubernetesPolicy): NamedGroup {
   return podGroup('AppliedToGroup', subject);
 }
 
 /** Every address group that a policy names, once each and sorted. */
-export function addressGroupsOf(policy: Policy): NamedGroup[] {
+export function addressGroupsOf(policy: KubernetesPolicy): NamedGroup[] {
   const groups = [
     ...[...policy.ingress, ...policy.egress].flatMap(({ peers }) => peers.flatMap(peerGroups)),
     ...policy.egress.flatMap((rule) => portNameGroup(rule, 'egress') ?? []),
