@@ -36,6 +36,7 @@ module.exports = {
     allow('^src/([^/]+)/[^/]+$', '^src/$1/'),
     allow('^src/(?!internal/)([^/]+)/', '^src/internal/'),
     allow('^src/([^/]+)/', '^node_modules/($1|fast-deep-equal)/'),
+    allow('^src/plugins/([^/]+)/', '^src/plugins/($1|shared)/'),
     ...Object.entries(STAGES).flatMap(allowEarlierStages),
     ...Object.entries(USES).map(([module, uses]) => allow(`^src/${module}/`, `^src/(${uses})/internal.ts`)),
   ],

@@ -1,5 +1,9 @@
-// A sound call of every public function, as plain arguments that a test may reshape or spoil.
-import { readFileSync } from 'node:fs';
+// A valid call of every public function, as plain arguments that a test may reshape or spoil.
+import { readdirSync, readFileSync } from 'node:fs';
+
+/** Each file in `calls` exports a default function that adds the calls of one area. */
+const FOLDER = new URL('calls/', import.meta.url);
+const AREAS = await Promise.all(readdirSync(FOLDER).map((file) => import(new URL(file, FOLDER).href)));
 
 const NOW = '2025-06-01T00:00:00Z';
 
@@ -218,6 +222,7 @@ export function everyCall(api) {
   ]);
   call('validateListeners', [one('ListenerSet'), { existing: { gateways } }]);
   call('previewGatewayEdit', [edge, { ...edge, routes: [] }, {}]);
+  for (const area of AREAS) area.default({ api, call, lenient, one, network, edge, model, query });
   return calls;
 }
 
