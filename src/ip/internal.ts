@@ -1,5 +1,7 @@
 // What other modules may import. It is not public API.
 export { AddressSet, requireSet } from './address-set.js';
+export { nftElements } from './nft.js';
+export { NFT_NAME } from './nft-name.js';
 export {
   AddressSetBuilder,
   findAddress,

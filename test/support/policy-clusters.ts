@@ -2,10 +2,11 @@
 import fc from 'fast-check';
 import { namespace, node, pod, workload } from './policy-objects.js';
 
-const oneOf = fc.constantFrom;
-const some = <T>(item: fc.Arbitrary<T>, minLength: number, maxLength: number) =>
+export const oneOf = fc.constantFrom;
+export const some = <T>(item: fc.Arbitrary<T>, minLength: number, maxLength: number) =>
   fc.array(item, { minLength, maxLength });
-const partial = (fields: Record<string, fc.Arbitrary<unknown>>) => fc.record(fields, { requiredKeys: [] });
+export const partial = (fields: Record<string, fc.Arbitrary<unknown>>) =>
+  fc.record(fields, { requiredKeys: [] });
 const rarely = oneOf(false, false, false, false, true);
 
 export const PORTS = [1, 79, 80, 81, 82, 83, 65535];
@@ -25,12 +26,12 @@ export const ADDRESSES = [
   'fd00::101',
 ];
 
-const namespaceName = oneOf('x', 'x', 'y');
-const labels = partial({ app: oneOf('a', 'b'), tier: oneOf('a', 'b') }) as fc.Arbitrary<
+export const namespaceName = oneOf('x', 'x', 'y');
+export const labels = partial({ app: oneOf('a', 'b'), tier: oneOf('a', 'b') }) as fc.Arbitrary<
   Record<string, string>
 >;
 const key = oneOf('app', 'tier');
-const selector: fc.Arbitrary<object> = fc.oneof(
+export const selector: fc.Arbitrary<object> = fc.oneof(
   fc.constant({}),
   fc.record({ matchLabels: labels.filter((given) => Object.keys(given).length > 0) }),
   fc.record({
@@ -44,7 +45,7 @@ const selector: fc.Arbitrary<object> = fc.oneof(
     ),
   }),
 );
-const namespaceSelector = fc.oneof(
+export const namespaceSelector = fc.oneof(
   selector,
   fc.constant({}),
   namespaceName.map((name) => ({ matchLabels: { 'kubernetes.io/metadata.name': name } })),
@@ -59,7 +60,7 @@ const containerPorts = some(
   2,
 );
 
-const cidr = oneOf(
+export const cidr = oneOf(
   '0.0.0.0/0',
   '::/0',
   '10.0.0.0/8',
@@ -68,7 +69,7 @@ const cidr = oneOf(
   '10.0.1.0/24',
   'fd00::/126',
 );
-const ipBlock = fc.oneof(
+export const ipBlock = fc.oneof(
   fc.record({ cidr }),
   fc.record({
     cidr: oneOf('0.0.0.0/0', '10.0.0.0/16'),
@@ -81,7 +82,7 @@ const networkPeer = fc.oneof(
   fc.record({ namespaceSelector, podSelector: selector }, { requiredKeys: ['namespaceSelector'] }),
   fc.record({ ipBlock }),
 );
-const networkPort = fc.oneof(
+export const networkPort = fc.oneof(
   partial({ protocol, port: fc.oneof(number, portName) }),
   fc.record({ protocol, port: number, endPort: oneOf(82, 65535) }),
 );

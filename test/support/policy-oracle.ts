@@ -2,7 +2,7 @@
 // It shares no code with the library, and takes only valid objects in the forms of policy-clusters.ts.
 import type { PolicyOptions } from '../../src/policy/index.js';
 
-interface End {
+export interface OracleEnd {
   object?: any;
   namespace?: string;
   labels: Record<string, string>;
@@ -10,6 +10,7 @@ interface End {
   hostNetwork: boolean;
   ips: string[];
   nodeName?: string;
+  serviceAccount?: string;
   host?: string;
 }
 
@@ -20,7 +21,7 @@ export interface OracleQuery {
   protocol: string;
 }
 
-const familyOf = (ip: string) => (ip.includes(':') ? 6 : 4);
+export const familyOf = (ip: string) => (ip.includes(':') ? 6 : 4);
 
 /** Takes dotted IPv4, `::` and `fd00::x`. */
 function bitsOf(ip: string): string {
@@ -33,12 +34,12 @@ function bitsOf(ip: string): string {
   return high.toString(2).padStart(16, '0') + low.toString(2).padStart(112, '0');
 }
 
-function inCidr(cidr: string, ip: string): boolean {
+export function inCidr(cidr: string, ip: string): boolean {
   const [base = '', length] = cidr.split('/');
   return familyOf(base) === familyOf(ip) && bitsOf(ip).startsWith(bitsOf(base).slice(0, Number(length)));
 }
 
-function selects(selector: any, labels: Record<string, string>): boolean {
+export function selects(selector: any, labels: Record<string, string>): boolean {
   const holds = ({ key, operator, values }: any) =>
     ({
       In: values?.includes(labels[key]),
@@ -52,16 +53,75 @@ function selects(selector: any, labels: Record<string, string>): boolean {
   );
 }
 
-export function createOracle(objects: readonly any[], options: PolicyOptions = {}) {
-  const ofKind = (kind: string) => objects.filter((object) => object.kind === kind);
+/** One side of one connection, and what Kubernetes' own kinds say about it. */
+export interface OracleSide {
+  objects: readonly any[];
+  direction: 'ingress' | 'egress';
+  from: OracleEnd;
+  to: OracleEnd;
+  /** The pod whose side it is, and the other end. */
+  subject: OracleEnd;
+  peer: OracleEnd;
+  family: number;
+  port: number;
+  protocol: string;
+  /** Every pod and workload. */
+  members: OracleEnd[];
+  isFromOwnNode: boolean;
+  isPod(end: OracleEnd): boolean;
+  /** Whether a block holds an end's address; by default the peer's. */
+  inBlock(block: { cidr: string; except?: string[] }, end?: OracleEnd): boolean;
+  /** Whether the destination gives the port this name. */
+  isNamed(name: string, protocol?: string): boolean;
+  /** Whether the peer is a node with these labels. */
+  isNode(selector: object): boolean;
+  matchesPort(networkPolicyPort: object): boolean;
+  /** The admin or baseline policies that select the subject, in order. */
+  adminPolicies(tier: 'admin' | 'baseline'): any[];
+  matchesAdminRule(rule: object): boolean;
+  /** The NetworkPolicies that select the subject for this direction. */
+  isolating: any[];
+  networkPolicyAllows(policy: object): boolean;
+}
+
+export interface OracleDecision {
+  allowed: boolean;
+  tier: string;
+}
+
+export const UNDECIDED: OracleDecision = { allowed: true, tier: 'default' };
+
+/** The objects of a kind in an API group. Kubernetes' own need no `apiVersion`. */
+export function ofKindIn(objects: readonly any[], kind: string, group = /^(|v1|apps\/.*|.*k8s\.io\/.*)$/) {
+  return objects.filter((object) => object.kind === kind && group.test(object.apiVersion ?? ''));
+}
+
+export function namespaceLabelsIn(objects: readonly any[], name = ''): Record<string, string> {
+  const given = ofKindIn(objects, 'Namespace').find(({ metadata }) => metadata.name === name);
+  return { ...given?.metadata.labels, 'kubernetes.io/metadata.name': name };
+}
+
+function kubernetesSide(side: OracleSide): OracleDecision {
+  const tryTier = (tier: 'admin' | 'baseline') => {
+    const rules = side.adminPolicies(tier).flatMap(({ spec }) => spec[side.direction] ?? []);
+    const action = rules.find(side.matchesAdminRule)?.action ?? 'Pass';
+    return action === 'Pass' ? undefined : { allowed: action !== 'Deny', tier };
+  };
+  const admin = tryTier('admin');
+  if (admin) return admin;
+  if (side.isolating.length === 0) return tryTier('baseline') ?? UNDECIDED;
+  if (side.isFromOwnNode) return UNDECIDED;
+  return { allowed: side.isolating.some(side.networkPolicyAllows), tier: 'namespace' };
+}
+
+/** `decide` gives a plugin's decision for the side of a pod. */
+export function createOracle(objects: readonly any[], options: PolicyOptions = {}, decide = kubernetesSide) {
+  const ofKind = (kind: string) => ofKindIn(objects, kind);
   const nodeIps = (node: any): string[] => node?.status.addresses.map(({ address }: any) => address) ?? [];
   const ipsOfNode = (name?: string) => nodeIps(ofKind('Node').find((node) => node.metadata.name === name));
-  const namespaceLabels = (name = '') => ({
-    ...ofKind('Namespace').find((namespace) => namespace.metadata.name === name)?.metadata.labels,
-    'kubernetes.io/metadata.name': name,
-  });
+  const namespaceLabels = (name?: string) => namespaceLabelsIn(objects, name);
 
-  const members = [...ofKind('Pod'), ...ofKind('Deployment')].map((object): End => {
+  const members = [...ofKind('Pod'), ...ofKind('Deployment')].map((object): OracleEnd => {
     const { metadata, spec } = object.spec.template ?? object;
     const isLive = object.kind === 'Pod' && object.status.phase !== 'Succeeded';
     const sidecars = (spec.initContainers ?? []).filter(
@@ -72,6 +132,7 @@ export function createOracle(objects: readonly any[], options: PolicyOptions = {
       object,
       namespace: object.metadata.namespace,
       labels: metadata.labels,
+      serviceAccount: spec.serviceAccountName ?? 'default',
       ports: [...spec.containers, ...sidecars].flatMap(({ ports }) => ports ?? []),
       hostNetwork: spec.hostNetwork === true,
       ips: isLive ? ips : [],
@@ -79,7 +140,7 @@ export function createOracle(objects: readonly any[], options: PolicyOptions = {
     };
   });
 
-  function resolve(endpoint: OracleQuery['to']): End {
+  function resolve(endpoint: OracleQuery['to']): OracleEnd {
     const outside = { labels: {}, ports: [], hostNetwork: false };
     if (typeof endpoint !== 'string') return { ...outside, ips: [], host: endpoint.host };
     const named = members.find(
@@ -89,9 +150,10 @@ export function createOracle(objects: readonly any[], options: PolicyOptions = {
     return named ?? { ...(owner ?? outside), ips: [endpoint] };
   }
 
-  const isPod = (end: End) => end.object !== undefined && (!end.hostNetwork || options.hostNetwork === 'pod');
+  const isPod = (end: OracleEnd) =>
+    end.object !== undefined && (!end.hostNetwork || options.hostNetwork === 'pod');
 
-  function adminSelects({ namespaces, pods }: any, end: End): boolean {
+  function adminSelects({ namespaces, pods }: any, end: OracleEnd): boolean {
     if (end.object === undefined || end.hostNetwork) return false;
     return (
       selects(namespaces ?? pods.namespaceSelector, namespaceLabels(end.namespace)) &&
@@ -101,21 +163,28 @@ export function createOracle(objects: readonly any[], options: PolicyOptions = {
 
   function side(
     direction: 'ingress' | 'egress',
-    from: End,
-    to: End,
+    from: OracleEnd,
+    to: OracleEnd,
     family: number,
     { port, protocol }: OracleQuery,
   ) {
     const [subject, peer] = direction === 'ingress' ? [to, from] : [from, to];
     const field = direction === 'ingress' ? 'from' : 'to';
     if (!isPod(subject) || (subject.object === peer.object && subject.object.kind === 'Pod')) {
-      return { allowed: true, tier: 'default' };
+      return UNDECIDED;
     }
-    const ip = peer.ips.find((one) => familyOf(one) === family) ?? peer.ips[0];
-    const inBlock = ({ cidr, except = [] }: any) =>
-      ip === undefined
+    const ipOf = ({ ips }: OracleEnd) => ips.find((one) => familyOf(one) === family) ?? ips[0];
+    const inBlock = ({ cidr, except = [] }: any, end = peer) => {
+      const ip = ipOf(end);
+      return ip === undefined
         ? except.length === 0 && cidr === (family === 4 ? '0.0.0.0/0' : '::/0')
         : inCidr(cidr, ip) && !except.some((hole: string) => inCidr(hole, ip));
+    };
+    const isNode = (selector: object) =>
+      (peer.hostNetwork && Object.keys(selector).length === 0) ||
+      ofKind('Node').some(
+        (node) => selects(selector, node.metadata.labels) && nodeIps(node).includes(ipOf(peer) ?? ''),
+      );
     const isNamed = (name: string, wanted?: string) => {
       const found =
         isPod(to) &&
@@ -130,11 +199,7 @@ export function createOracle(objects: readonly any[], options: PolicyOptions = {
           new RegExp(`^${name.replaceAll('.', '\\.').replace('*', '.+')}$`).test(peer.host ?? ''),
         );
       }
-      if (!one.nodes) return adminSelects(one, peer);
-      if (peer.hostNetwork && Object.keys(one.nodes).length === 0) return true;
-      return ofKind('Node').some(
-        (node) => selects(one.nodes, node.metadata.labels) && nodeIps(node).includes(ip ?? ''),
-      );
+      return one.nodes ? isNode(one.nodes) : adminSelects(one, peer);
     };
     const adminPort = (one: any) => {
       if (one.namedPort ?? one.destinationNamedPort)
@@ -145,23 +210,15 @@ export function createOracle(objects: readonly any[], options: PolicyOptions = {
       const { start, end } = given?.range ?? given ?? {};
       return (given?.port ?? given?.number) === port || (start <= port && port <= end);
     };
-    const tryTier = (tier: string, policies: any[]) => {
+    const adminPolicies = (tier: string) => {
       const rank = ({ spec }: any) => spec.priority ?? 5000;
-      for (const policy of policies.sort(
-        (a, b) => rank(a) - rank(b) || (a.metadata.name < b.metadata.name ? -1 : 1),
-      )) {
-        if (!adminSelects(policy.spec.subject, subject)) continue;
-        for (const rule of policy.spec[direction] ?? []) {
-          if (!rule[field].some(adminPeer) || (rule.ports ?? rule.protocols)?.some(adminPort) === false)
-            continue;
-          return rule.action === 'Pass' ? undefined : { allowed: rule.action !== 'Deny', tier };
-        }
-      }
-      return undefined;
+      return [
+        ...ofKind(tier === 'admin' ? 'AdminNetworkPolicy' : 'BaselineAdminNetworkPolicy'),
+        ...ofKind('ClusterNetworkPolicy').filter(({ spec }) => spec.tier.toLowerCase() === tier),
+      ]
+        .filter(({ spec }) => adminSelects(spec.subject, subject))
+        .sort((a, b) => rank(a) - rank(b) || (a.metadata.name < b.metadata.name ? -1 : 1));
     };
-    const inTier = (tier: string) => ofKind('ClusterNetworkPolicy').filter(({ spec }) => spec.tier === tier);
-    const admin = tryTier('admin', [...ofKind('AdminNetworkPolicy'), ...inTier('Admin')]);
-    if (admin) return admin;
 
     const isolating = ofKind('NetworkPolicy').filter(({ metadata, spec }) => {
       const types = spec.policyTypes?.length
@@ -172,18 +229,9 @@ export function createOracle(objects: readonly any[], options: PolicyOptions = {
         isListed && metadata.namespace === subject.namespace && selects(spec.podSelector, subject.labels)
       );
     });
-    if (isolating.length === 0) {
-      return (
-        tryTier('baseline', [...ofKind('BaselineAdminNetworkPolicy'), ...inTier('Baseline')]) ?? {
-          allowed: true,
-          tier: 'default',
-        }
-      );
-    }
     const isOnNode =
-      subject.nodeName &&
-      (peer.nodeName === subject.nodeName || ipsOfNode(subject.nodeName).includes(ip ?? ''));
-    if (direction === 'ingress' && !isPod(peer) && isOnNode) return { allowed: true, tier: 'default' };
+      subject.nodeName !== undefined &&
+      (peer.nodeName === subject.nodeName || ipsOfNode(subject.nodeName).includes(ipOf(peer) ?? ''));
 
     const matchesPeer = ({ ipBlock, podSelector, namespaceSelector }: any) => {
       if (ipBlock) return inBlock(ipBlock) && !(options.ipBlocks === 'outside-only' && isPod(peer));
@@ -199,20 +247,25 @@ export function createOracle(objects: readonly any[], options: PolicyOptions = {
         (!one.port || (one.port <= port && port <= (one.endPort ?? one.port)))
       );
     };
-    const allowed = isolating
-      .flatMap(({ spec }) => spec[direction] ?? [])
-      .some(
-        (rule) =>
-          (!rule[field]?.length || rule[field].some(matchesPeer)) &&
-          (!rule.ports?.length || rule.ports.some(matchesPort)),
-      );
-    return { allowed, tier: 'namespace' };
+    return decide({
+      ...{ objects, direction, from, to, subject, peer, family, port, protocol, members },
+      ...{ isPod, inBlock, isNamed, isNode, matchesPort, adminPolicies, isolating },
+      isFromOwnNode: direction === 'ingress' && !isPod(peer) && isOnNode,
+      matchesAdminRule: (rule: any) =>
+        rule[field].some(adminPeer) && (rule.ports ?? rule.protocols)?.some(adminPort) !== false,
+      networkPolicyAllows: ({ spec }: any) =>
+        (spec[direction] ?? []).some(
+          (rule: any) =>
+            (!rule[field]?.length || rule[field].some(matchesPeer)) &&
+            (!rule.ports?.length || rule.ports.some(matchesPort)),
+        ),
+    });
   }
 
   return (query: OracleQuery) => {
     const from = resolve(query.from);
     const to = resolve(query.to);
-    const has = (family: number) => (end: End) => end.ips.some((ip) => familyOf(ip) === family);
+    const has = (family: number) => (end: OracleEnd) => end.ips.some((ip) => familyOf(ip) === family);
     const addressed = [from, to].filter(({ ips }) => ips.length > 0);
     const families = [4, 6].filter((family) =>
       addressed.length > 0
