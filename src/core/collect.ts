@@ -1,22 +1,27 @@
 import { append, compareText } from '../internal/data/collections.js';
-import { describe } from '../internal/data/describe.js';
-import { MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../internal/data/limits.js';
-import { type Fields, isAbsent, isFields, type OwnFields } from '../internal/data/values.js';
+import { type Fields, isFields } from '../internal/data/values.js';
 import { DNS_LABEL } from '../internal/kube/formats.js';
-import type { ResourceField } from '../internal/kube/kinds.js';
+import { AUXILIARY_KINDS, type KindInfo, type ResourceField } from '../internal/kube/kinds.js';
 import type { Resources } from '../internal/kube/resources.js';
-import { badArgument, requireIterable, requireOptions } from '../internal/read/arguments.js';
+import { badArgument, readFlag, requireIterable, requireOptions } from '../internal/read/arguments.js';
+import { copyFields, sortedText } from '../internal/read/copy.js';
 import { copyInputObject, distinctObjects } from '../internal/read/distinct.js';
+import { visitDocuments } from '../internal/read/documents.js';
 import type { ReadOptions } from '../internal/read/errors.js';
-import { type FieldPath, Input } from '../internal/read/field-path.js';
-import { type InputObject, readInputObject, readKind, readObject } from '../internal/read/input-object.js';
+import type { FieldPath } from '../internal/read/field-path.js';
+import { type InputObject, readInputObject, readKind } from '../internal/read/input-object.js';
+import { findCollectedKind } from '../internal/read/lists.js';
 import { Problems } from '../internal/read/problems.js';
 import { addClientAliases } from '../internal/read/renamed-fields.js';
+import { identifyUnchecked } from '../internal/read/vendor-objects.js';
+import { ListPages } from './list-pages.js';
 
 /** Options of `collectResources`. */
 export interface CollectOptions extends ReadOptions {
   /** The namespace of objects that name none, as `kubectl -n` gives it. */
   readonly namespace?: string | undefined;
+  /** Reports `partial-list` for a page of a list whose last page is not among the documents. */
+  readonly wholeLists?: boolean | undefined;
 }
 
 /**
@@ -25,7 +30,9 @@ export interface CollectOptions extends ReadOptions {
  * through any client, in the order of their keys.
  *
  * Skipping a policy would read as "all allowed", so these are problems: a string, a wrapper or YAML
- * Document, an object with `metadata` or `spec` but no `kind`, and two different objects with one key.
+ * Document, a failed request's reply, a missing or misspelt `kind`, and two different objects with one key.
+ * Objects for `vendorObjects`, `serviceAccounts`, `endpoints` and `backendTLSPolicies` are kept unchecked,
+ * duplicates too. The function that reads them reports their problems.
  *
  * @example collectResources([{ kind: 'Pod', metadata: { name: 'web' } }, null]).pods?.length // 1
  */
@@ -36,107 +43,88 @@ export function collectResources(documents: Iterable<unknown>, options?: Collect
   if (namespace !== undefined && (typeof namespace !== 'string' || !DNS_LABEL.accepts(namespace))) {
     throw badArgument('options.namespace', DNS_LABEL.expected, namespace);
   }
+  const pages = readFlag(options, 'wholeLists') ? new ListPages() : undefined;
+  const problems = new Problems();
   const collector = new Collector(namespace);
-  let index = 0;
-  for (const document of documents) collector.addDocument(document, index++);
-
-  const keyed = distinctObjects(collector.objects).map((object) => ({ key: object.key, object }));
-  const objectsByField = new Map<ResourceField, Fields[]>();
-  for (const { object } of keyed.sort((a, b) => compareText(a.key, b.key))) {
-    append(objectsByField, object.info.field, sendableCopy(object));
-  }
-  collector.problems.settle(options);
-  return Object.fromEntries(objectsByField);
+  visitDocuments(documents, 'documents', problems, {
+    object: (fields, at) => collector.add(fields, at),
+    list: (fields, at) => pages?.add(fields, at),
+  });
+  pages?.reportPartial();
+  const resources = collector.toResources();
+  problems.settle(options);
+  return resources;
 }
 
-/** The type that a list such as `PodList` implies for its items. */
-interface ItemType {
-  readonly apiVersion: unknown;
-  readonly kind: string;
+/** An object, and the copy of it that is returned. */
+interface Entry {
+  readonly key: string;
+  readonly field: ResourceField;
+  /** Absent for an object beyond the limits. */
+  readonly copy: Fields | undefined;
+  readonly given: Fields;
 }
 
 class Collector {
-  readonly problems = new Problems();
-  readonly objects: InputObject[] = [];
-  /** Lists that are being unwrapped, or have been. This detects cycles, and reads a shared list once. */
-  private readonly unwrapped = new Map<readonly unknown[], 'open' | 'done'>();
+  private readonly checked: InputObject[] = [];
+  private readonly unchecked: InputObject[] = [];
 
   constructor(private readonly namespace: string | undefined) {}
 
-  addDocument(document: unknown, index: number): void {
-    this.add(document, undefined, new Input(this.problems, document).at.in('documents').in(index), 1);
-  }
-
-  private add(value: unknown, type: ItemType | undefined, at: FieldPath, depth: number): void {
-    if (isAbsent(value)) return;
-    if (Array.isArray(value)) {
-      this.addItems(value, type, at, depth);
-    } else if (typeof value === 'string') {
-      at.report(
-        'wrong-type',
-        `expected a Kubernetes object; got ${describe(value)}; parseManifests reads text`,
-      );
-    } else {
-      const fields = readObject(value, at);
-      if (fields && isList(fields)) this.addItems(fields.items, itemTypeOf(fields), at.in('items'), depth);
-      else if (fields) this.addObject(fields, type, at);
-    }
-  }
-
-  private addItems(items: unknown, type: ItemType | undefined, at: FieldPath, depth: number): void {
-    if (!Array.isArray(items)) {
-      at.list(items);
+  add(fields: Fields, at: FieldPath): void {
+    const checkedKind = readKind(fields, undefined, at);
+    if (checkedKind) {
+      const object = readInputObject(this.withNamespace(fields, checkedKind), checkedKind, at);
+      if (object) this.checked.push(object);
       return;
     }
-    const state = this.unwrapped.get(items);
-    const excess = state === 'open' || depth > MAX_DEPTH ? TOO_DEEP : items.length > MAX_VALUES && TOO_LARGE;
-    if (excess) at.input.at.in('documents').report(excess.code, excess.message);
-    if (excess || (state === 'done' && type === undefined)) return;
-    this.unwrapped.set(items, 'open');
-    for (let index = 0; index < items.length; index++) {
-      const item: unknown = items[index];
-      this.add(item, Array.isArray(item) ? undefined : type, at.in(index), depth + 1);
+    const info = findCollectedKind(fields);
+    if (info && (info.field === 'vendorObjects' || AUXILIARY_KINDS.includes(info))) {
+      this.unchecked.push(identifyUnchecked(this.withNamespace(fields, info), info));
     }
-    this.unwrapped.set(items, 'done');
   }
 
-  private addObject(given: Fields, type: ItemType | undefined, at: FieldPath): void {
-    const isKubeObject = type || given.kind || given.metadata !== undefined || given.spec !== undefined;
-    if (!isKubeObject) return;
-    let fields =
-      type && !given.kind
-        ? { ...given, kind: type.kind, apiVersion: given.apiVersion || type.apiVersion }
-        : given;
-    const info = readKind(fields, undefined, at);
-    if (info === undefined) return;
+  toResources(): Resources {
+    const entries = [
+      ...distinctObjects(this.checked).map((object) => toEntry(object, sendableCopy(object))),
+      ...this.unchecked.map((object) => toEntry(object, uncheckedCopy(object))),
+    ];
+    const objectsByField = new Map<ResourceField, Fields[]>();
+    // An object too large to copy is handed on as it is, so that under `onInvalid` a policy still isolates.
+    for (const { field, copy, given } of entries.sort(compareEntries))
+      append(objectsByField, field, copy ?? given);
+    return Object.fromEntries(objectsByField);
+  }
+
+  private withNamespace(fields: Fields, info: KindInfo): Fields {
     const { metadata } = fields;
-    if (this.namespace && info.namespaced && isFields(metadata) && (metadata.namespace ?? '') === '') {
-      fields = { ...fields, metadata: { ...metadata, namespace: this.namespace } };
-    }
-    const object = readInputObject(fields, info, at);
-    if (object) this.objects.push(object);
+    const needsOne =
+      this.namespace && info.namespaced && isFields(metadata) && (metadata.namespace ?? '') === '';
+    return needsOne ? { ...fields, metadata: { ...metadata, namespace: this.namespace } } : fields;
   }
 }
 
-/** A custom resource may have a kind ending in `List`, or a field `items`. Unlike a list, it has a name. */
-function isList({ kind, items, metadata, spec }: Fields): boolean {
-  if (typeof kind !== 'string') return Array.isArray(items) && metadata === undefined && spec === undefined;
-  // kubectl takes whatever has items for a list, however its kind is spelt.
+function toEntry(object: InputObject, copy: Fields | undefined): Entry {
+  return { key: object.key, field: object.info.field, copy, given: object.fields };
+}
+
+/** Duplicates are ordered by content, so that the input order does not matter. */
+function compareEntries(a: Entry, b: Entry): number {
   return (
-    kind === 'List' ||
-    ((Array.isArray(items) || kind.endsWith('List')) && !(isFields(metadata) && metadata.name))
+    compareText(a.key, b.key) ||
+    compareText(sortedText(a.copy, 'keep-nulls'), sortedText(b.copy, 'keep-nulls'))
   );
 }
 
-function itemTypeOf({ apiVersion, kind }: Fields): ItemType | undefined {
-  return typeof kind === 'string' && /.List$/.test(kind.slice(-5))
-    ? { apiVersion, kind: kind.slice(0, -4) }
-    : undefined;
+function sendableCopy(object: InputObject): Fields | undefined {
+  const copy = copyInputObject(object);
+  if (copy) addClientAliases(copy, object.at);
+  return copy;
 }
 
-/** An object too large to copy is handed on as it is, so that under `onInvalid` a policy still isolates. */
-function sendableCopy(object: InputObject): Fields {
-  const copy: OwnFields | undefined = copyInputObject(object);
-  if (copy) addClientAliases(copy, object.at);
-  return copy ?? object.fields;
+/** A misspelt `kind` stays as it is, for the reader to report. */
+function uncheckedCopy({ fields, info, at }: InputObject): Fields | undefined {
+  const copy = copyFields(fields, at);
+  if (copy && info.apiVersion) copy.apiVersion ||= info.apiVersion;
+  return copy;
 }

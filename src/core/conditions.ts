@@ -42,12 +42,12 @@ export function setCondition(
     throw new InvalidInputError(problems.found);
 
   const stored = list.find(({ type }) => type === wanted.type);
-  if (stored && isNewerThan(stored, wanted.observedGeneration)) return asConditions(list);
+  if (stored && isNewerThan(stored, wanted.observedGeneration)) return list.map(asCondition);
   const next = { ...nextCondition(stored, wanted, time) };
   const others = list.filter((condition) => condition === stored || condition.type !== wanted.type);
-  return asConditions(
-    stored ? others.map((condition) => (condition === stored ? next : condition)) : [...others, next],
-  );
+  return (
+    stored ? others.map((condition) => (condition === stored ? next : condition)) : [...others, next]
+  ).map(asCondition);
 }
 
 /**
@@ -68,24 +68,46 @@ export function findCondition(conditions: MaybeList<StoredCondition>, type: stri
   return copyConditions(conditions, type).find((condition) => condition.type === type);
 }
 
+/**
+ * Copies of conditions with `lastTransitionTime` as a `Date`, which is the type of client-node's `V1Condition`.
+ *
+ * @example withDates(setCondition([], { type: 'Ready', status: 'True', reason: 'Up' }, '2025-01-02T03:04:05Z'))[0]?.lastTransitionTime.getUTCFullYear()
+ * // 2025
+ */
+export function withDates(
+  conditions: readonly Condition[],
+): (Omit<Condition, 'lastTransitionTime'> & { readonly lastTransitionTime: Date })[] {
+  return readArgument(conditions, undefined, (at) =>
+    at.items(conditions, 'conditions', (item, itemAt) => {
+      const copy = readCondition(item, itemAt);
+      const timeAt = itemAt.in('lastTransitionTime');
+      const time = copy && timeAt.time(timeAt.required(copy.lastTransitionTime));
+      if (copy === undefined || time === undefined) return undefined;
+      return { ...asCondition(copy), lastTransitionTime: new Date(time) };
+    }),
+  );
+}
+
 function copyConditions(conditions: unknown, type: unknown): Condition[] {
   return readArgument(conditions, undefined, (at) => {
     const list = readConditions(conditions, at);
     at.string(at.required(type, 'type'), 'type');
-    return asConditions(list);
+    return list.map(asCondition);
   });
 }
 
 function readConditions(conditions: unknown, at: FieldPath): OwnFields[] {
-  return at.items(conditions, 'conditions', (item, itemAt) => {
-    const fields = itemAt.fields(item);
-    return fields && copyFields(fields, itemAt);
-  });
+  return at.items(conditions, 'conditions', readCondition);
+}
+
+function readCondition(item: unknown, at: FieldPath): OwnFields | undefined {
+  const fields = at.fields(item);
+  return fields && copyFields(fields, at);
 }
 
 /** Other controllers' conditions are returned as they were given, without validation. */
-function asConditions(list: readonly object[]): Condition[] {
-  return list as Condition[];
+function asCondition(fields: object): Condition {
+  return fields as Condition;
 }
 
 function readUpdate(value: unknown, at: FieldPath): ConditionUpdate | undefined {

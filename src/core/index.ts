@@ -41,5 +41,6 @@ export {
   removeCondition,
   type StoredCondition,
   setCondition,
+  withDates,
 } from './conditions.js';
 export { objectKey, parseKey } from './keys.js';

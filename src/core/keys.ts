@@ -1,6 +1,8 @@
 import { NO_FIELDS } from '../internal/data/values.js';
-import { isClusterScoped, joinKey, type KeyParts } from '../internal/kube/kinds.js';
+import { groupOf, isClusterScoped, joinKey, type KeyParts, type KindInfo } from '../internal/kube/kinds.js';
 import type { KubeObject } from '../internal/kube/object-types.js';
+import { findIntendedKind } from '../internal/kube/typos.js';
+import { findVendorKind, foreignKeyKind } from '../internal/kube/vendor-kinds.js';
 import { badArgument, requireOptions } from '../internal/read/arguments.js';
 import { InvalidInputError } from '../internal/read/errors.js';
 import { Input } from '../internal/read/field-path.js';
@@ -11,6 +13,8 @@ import { Problems } from '../internal/read/problems.js';
  * An object's key: `Kind/namespace/name`, or `Kind/name` for a cluster-scoped kind. A namespaced object
  * with no namespace is in `default`, and a kind that we do not know counts as namespaced. `options.kind`
  * is for an object that has none, such as an item of a list reply.
+ *
+ * Another project's kind with the name of one of ours has its group: `NetworkPolicy.crd.antrea.io/shop/db`.
  *
  * @example objectKey({ kind: 'Pod', metadata: { name: 'web' } }) // 'Pod/default/web'
  */
@@ -32,7 +36,16 @@ export function objectKey(object: KubeObject, options?: { readonly kind?: string
     at.in('kind').report('missing-kind', 'is required, here or as options.kind');
   if (kind === undefined || name === undefined || problems.found.length > 0)
     throw new InvalidInputError(problems.found);
-  return joinKey(kind, isClusterScoped(kind) ? '' : namespace, name);
+  const { keyKind, namespaced } = keyFormOf(fields.apiVersion, kind);
+  return joinKey(keyKind, namespaced ? namespace : '', name);
+}
+
+function keyFormOf(apiVersion: unknown, kind: string): Pick<KindInfo, 'keyKind' | 'namespaced'> {
+  const vendorKind = findVendorKind({ apiVersion, kind });
+  if (vendorKind) return vendorKind;
+  const isForeign = typeof apiVersion === 'string' && findIntendedKind(apiVersion, kind) === undefined;
+  const keyKind = isForeign ? foreignKeyKind(groupOf(apiVersion), kind) : kind;
+  return { keyKind, namespaced: !isClusterScoped(keyKind) };
 }
 
 /**

@@ -24,8 +24,7 @@ test('sorts by group and kind, and skips empty documents and other kinds', () =>
     undefined,
     {},
     { replicaCount: 3 },
-    { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'a' } },
-    { ...policy, apiVersion: 'crd.projectcalico.org/v1' },
+    { apiVersion: 'v1', kind: 'LimitRange', metadata: { name: 'a' } },
     { apiVersion: 'networking.istio.io/v1', kind: 'Gateway', metadata: { name: 'a' } },
     { apiVersion: 'example.com/v1', kind: 'AllowList', metadata: { name: 'a' }, items: ['x'] },
   ];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findCondition, removeCondition, setCondition } from '../../src/core/index.js';
+import { findCondition, removeCondition, setCondition, withDates } from '../../src/core/index.js';
 import { deepFreeze, problemsOf } from '../support/inputs.js';
 
 const THEN = '2025-01-01T00:00:00Z';
@@ -63,3 +63,14 @@ test.each(['yesterday', '2025-02-30T00:00:00Z', '2025-01-01', new Date(Number.Na
     ).toEqual(['update.status', 'now']);
   },
 );
+
+test('withDates gives copies whose times are Dates', () => {
+  const ready = { type: 'Ready', status: 'True', reason: 'Up', message: '', observedGeneration: 2 };
+  expect(
+    withDates(deepFreeze([{ ...ready, lastTransitionTime: '2025-01-02T04:04:05+01:00' }])),
+  ).toStrictEqual([{ ...ready, lastTransitionTime: new Date(Date.UTC(2025, 0, 2, 3, 4, 5)) }]);
+  expect(problemsOf(() => withDates([ready, { ...ready, lastTransitionTime: 'today' }]))).toMatchObject([
+    { code: 'required', path: 'conditions[0].lastTransitionTime' },
+    { code: 'invalid-value', path: 'conditions[1].lastTransitionTime' },
+  ]);
+});

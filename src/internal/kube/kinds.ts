@@ -7,6 +7,8 @@ export interface KindInfo {
   readonly kind: string;
   /** Kind and group as kubectl writes them: `Pod`, `Deployment.apps`. Key tables of kinds by this. */
   readonly groupKind: string;
+  /** The first part of a key. It has the group only where another project reuses one of our names. */
+  readonly keyKind: string;
   /** The version that we write into an object that names none. */
   readonly apiVersion: string;
   readonly group: string;
@@ -17,12 +19,9 @@ export interface KindInfo {
 const GATEWAY = 'gateway.networking.k8s.io/v1';
 const ADMIN = 'policy.networking.k8s.io/v1alpha1';
 
-const ROWS: readonly (readonly [
-  kind: string,
-  apiVersion: string,
-  field: ResourceField,
-  scope?: 'cluster',
-])[] = [
+type Row = readonly [kind: string, apiVersion: string, field: ResourceField, scope?: 'cluster'];
+
+const ROWS: readonly Row[] = [
   ['Namespace', 'v1', 'namespaces', 'cluster'],
   ['Node', 'v1', 'nodes', 'cluster'],
   ['Pod', 'v1', 'pods'],
@@ -51,17 +50,36 @@ const ROWS: readonly (readonly [
   ['ReferenceGrant', GATEWAY, 'referenceGrants'],
 ];
 
-export const KINDS: readonly KindInfo[] = /* @__PURE__ */ ROWS.map(([kind, apiVersion, field, scope]) => ({
-  kind,
-  groupKind: groupKind(groupOf(apiVersion), kind),
-  apiVersion,
-  group: groupOf(apiVersion),
-  field,
-  namespaced: scope === undefined,
-}));
+const AUXILIARY_ROWS: readonly Row[] = [
+  ['ServiceAccount', 'v1', 'serviceAccounts'],
+  ['EndpointSlice', 'discovery.k8s.io/v1', 'endpoints'],
+  ['Endpoints', 'v1', 'endpoints'],
+  ['BackendTLSPolicy', GATEWAY, 'backendTLSPolicies'],
+];
+
+/** The kinds that are checked wherever they are met. */
+export const KINDS: readonly KindInfo[] = /* @__PURE__ */ ROWS.map(toKindInfo);
+
+/** Kinds that few programs need. They are checked only by a function that reads their field. */
+export const AUXILIARY_KINDS: readonly KindInfo[] = /* @__PURE__ */ AUXILIARY_ROWS.map(toKindInfo);
+
+export const ALL_KINDS: readonly KindInfo[] = /* @__PURE__ */ KINDS.concat(AUXILIARY_KINDS);
+
+function toKindInfo([kind, apiVersion, field, scope]: Row): KindInfo {
+  const group = groupOf(apiVersion);
+  return {
+    kind,
+    groupKind: groupKind(group, kind),
+    keyKind: kind,
+    apiVersion,
+    group,
+    field,
+    namespaced: scope === undefined,
+  };
+}
 
 const KINDS_BY_GROUP_KIND: ReadonlyMap<string, KindInfo> = /* @__PURE__ */ new Map(
-  /* @__PURE__ */ KINDS.map((info) => [info.groupKind, info]),
+  /* @__PURE__ */ ALL_KINDS.map((info) => [info.groupKind, info]),
 );
 
 /** For text that gives no group: a key, or an object without `apiVersion`. Otherwise use `findKind`. */

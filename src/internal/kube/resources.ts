@@ -4,7 +4,7 @@ import type { AdminPolicy, NetworkPolicy } from './policy-types.js';
 
 /**
  * A cluster's objects, by kind. List replies and informers leave `kind` out, so items need none, except
- * in `workloads` and `routes`, which mix kinds. `collectResources` makes one from mixed documents.
+ * in `workloads`, `routes` and `vendorObjects`, which mix kinds. `collectResources` makes one from mixed documents.
  */
 export interface Resources {
   readonly namespaces?: readonly KubeObject[] | undefined;
@@ -25,4 +25,11 @@ export interface Resources {
   /** HTTPRoutes, GRPCRoutes, TLSRoutes, TCPRoutes and UDPRoutes. */
   readonly routes?: readonly Route[] | undefined;
   readonly referenceGrants?: readonly KubeObject[] | undefined;
+  readonly backendTLSPolicies?: readonly KubeObject[] | undefined;
+  /** Calico's policies select pods by the labels of these. */
+  readonly serviceAccounts?: readonly KubeObject[] | undefined;
+  /** EndpointSlices and Endpoints: the addresses of the API server, and of Services with no selector. */
+  readonly endpoints?: readonly KubeObject[] | undefined;
+  /** Other projects' policies, with their Tiers, groups and network sets. Each needs `apiVersion` and `kind`. */
+  readonly vendorObjects?: readonly KubeObject[] | undefined;
 }

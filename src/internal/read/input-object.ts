@@ -1,7 +1,8 @@
 import { quote, shorten } from '../data/describe.js';
 import { type Fields, isAbsent, isFields, NO_FIELDS } from '../data/values.js';
 import { DNS_LABEL, DNS_SUBDOMAIN, type Format } from '../kube/formats.js';
-import { groupOf, joinKey, KINDS, KINDS_BY_NAME, type KindInfo } from '../kube/kinds.js';
+import { AUXILIARY_KINDS, groupOf, joinKey, type KindInfo, type ResourceField } from '../kube/kinds.js';
+import { findIntendedKind } from '../kube/typos.js';
 import { type FieldPath, Input } from './field-path.js';
 import type { Problems } from './problems.js';
 import { explainWrapper } from './wrappers.js';
@@ -26,11 +27,11 @@ export class InputObject extends Input {
   }
 
   override get key(): string {
-    return joinKey(this.info.kind, this.namespace, this.name);
+    return joinKey(this.info.keyKind, this.namespace, this.name);
   }
 
   override problem(code: string, path: string, message: string) {
-    return { code, object: printKey(this.kind, this.namespace, this.name), path, message };
+    return { code, object: printKey(this.info.keyKind, this.namespace, this.name), path, message };
   }
 }
 
@@ -50,8 +51,14 @@ export function readObject(value: unknown, at: FieldPath): Fields | undefined {
 /**
  * The kind of an object, if `Resources` holds it. `kind` is the default for an object that has none.
  * Returns `undefined` for other kinds, including one of the same name in another project's API group.
+ * A misspelt kind or group is reported and still used. An auxiliary kind counts only within its own `field`.
  */
-export function readKind(fields: Fields, kind: string | undefined, at: FieldPath): KindInfo | undefined {
+export function readKind(
+  fields: Fields,
+  kind: string | undefined,
+  at: FieldPath,
+  field?: ResourceField,
+): KindInfo | undefined {
   const type = at.attempt(() => ({
     name: at.string(fields.kind, 'kind') || kind,
     apiVersion: at.string(fields.apiVersion, 'apiVersion'),
@@ -60,27 +67,13 @@ export function readKind(fields: Fields, kind: string | undefined, at: FieldPath
   const { name, apiVersion } = type;
   if (!name)
     return at.in('kind').report('missing-kind', 'is required: items of a list reply have none, so add it');
-  const info = KINDS_BY_NAME.get(name) ?? findMisspelt(name);
-  if (info === undefined) return undefined;
-  if (apiVersion && apiVersion !== info.apiVersion) {
-    const group = groupOf(apiVersion);
-    // Only a group with a dot can be another project's. Any other is a typo, or a retired API.
-    if (group !== info.group && group.includes('.')) return undefined;
-    if (group !== info.group)
-      atNamedObject(fields, info, at).in('apiVersion').invalid(quote(info.apiVersion), apiVersion);
+  const info = findIntendedKind(apiVersion, name);
+  if (info === undefined || (info.field !== field && AUXILIARY_KINDS.includes(info))) return undefined;
+  if (apiVersion && apiVersion !== info.apiVersion && groupOf(apiVersion) !== info.group) {
+    atNamedObject(fields, info, at).in('apiVersion').invalid(quote(info.apiVersion), apiVersion);
   }
   if (name !== info.kind) atNamedObject(fields, info, at).in('kind').invalid(quote(info.kind), name);
   return info;
-}
-
-/** The kind of ours that differs from this text only in case, width, spaces or punctuation. */
-function findMisspelt(name: string): KindInfo | undefined {
-  const letters = name
-    .slice(0, 100)
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[^a-z0-9]/g, '');
-  return KINDS.find(({ kind }) => kind.length === letters.length && kind.toLowerCase() === letters);
 }
 
 /** A path whose problems name the object by its key. Returns `at` for an object with no name. */
