@@ -1,60 +1,67 @@
 import { append, getOrCreate } from '../../internal/data/collections.js';
+import type { PortSet } from '../model/port-set.js';
 import { printPorts } from './format-ports.js';
-import { keyPartsOf, type Link, type LinkEndpoint, printLinkEndpoint } from './links.js';
 
 /** The boxes and arrows to draw, independent of Mermaid's syntax. */
 export interface Diagram {
   readonly boxes: readonly Box[];
   readonly arrows: readonly Arrow[];
+  /** Lines that say what the diagram simplifies. */
+  readonly note?: readonly string[];
 }
 
 export interface Box {
   readonly lines: string[];
-  /** `undefined` outside the cluster. */
-  readonly namespace: string | undefined;
+  /** Whether it stands for pods. */
+  readonly isInside: boolean;
+  /** The namespace in whose frame it is drawn. */
+  readonly frame?: string | undefined;
 }
 
 export interface Arrow {
   readonly from: Box;
   readonly to: Box;
   readonly label: string;
-  /** Which of its link's sets of ports it shows. */
+  /** Which of a link's sets of ports it shows. */
   readonly column: number;
 }
 
-/** Boxes and arrows that stay readable. `prefixes` has the words before each of a link's sets of ports. */
-export function makeDiagram(links: readonly Link[], prefixes: readonly string[]): Diagram {
-  const boxesByName = new Map<string, Box>();
-  // Outside addresses have a box at each side, so that arrows run one way and cross less.
-  const boxOf = (endpoint: LinkEndpoint, side: 'from' | 'to'): Box =>
-    getOrCreate(boxesByName, typeof endpoint === 'string' ? ` ${endpoint}` : `${side} ${endpoint}`, () =>
-      makeBox(endpoint),
-    );
+/** Two boxes, and a set of ports for each column: the open ones, or the opened and the closed. */
+export interface BoxPair {
+  readonly from: Box;
+  readonly to: Box;
+  readonly ports: readonly PortSet[];
+}
+
+export interface Captions {
+  /** For each column, the words before its ports. */
+  readonly prefixes: readonly string[];
+  /** What a box calls its connections to itself. */
+  readonly self: string;
+  /** The box that stands for all others inside the cluster. */
+  readonly everyone: string;
+}
+
+/** One arrow for each pair and column, with as few arrows as will say the same. */
+export function makeDiagram(pairs: readonly BoxPair[], { prefixes, self, everyone }: Captions): Diagram {
+  const boxes = new Set<Box>();
   const single: Arrow[] = [];
-  for (const link of links) {
-    for (const [column, ports] of link.ports.entries()) {
-      if (ports.length === 0) continue;
-      const [from, to] = [boxOf(link.from, 'from'), boxOf(link.to, 'to')];
-      const label = `${prefixes[column]}${printPorts(ports)}`;
-      // A loop is drawn badly, so what replicas allow each other is written in their box.
-      if (from === to) from.lines.push(`to itself: ${label}`);
+  for (const { from, to, ports } of pairs) {
+    for (const [column, set] of ports.entries()) {
+      if (set.length === 0) continue;
+      boxes.add(from).add(to);
+      const label = `${prefixes[column]}${printPorts(set)}`;
+      // A loop is drawn badly, so it is written in the box.
+      if (from === to) from.lines.push(`${self}: ${abridge(label)}`);
       else single.push({ from, to, label, column });
     }
   }
-  const boxes = [...boxesByName.values()];
-  const arrows = bundle(single, boxes.filter(({ namespace }) => namespace !== undefined).length);
-  const pointedAt = new Set(arrows.flatMap(({ from, to }) => [from, to]));
-  return { boxes: [...pointedAt].concat(gather(boxes.filter((box) => !pointedAt.has(box)))), arrows };
-}
-
-const MOST_CIDRS = 4;
-
-function makeBox(endpoint: LinkEndpoint): Box {
-  const parts = keyPartsOf(endpoint);
-  if (parts === undefined)
-    return { lines: wrap(printLinkEndpoint(endpoint, MOST_CIDRS)), namespace: undefined };
-  const { kind, namespace, name } = parts;
-  return { lines: kind === 'Deployment' ? [name] : [name, `(${kind})`], namespace };
+  const arrows = bundle(single, [...boxes].filter(({ isInside }) => isInside).length, everyone);
+  const connected = new Set(arrows.flatMap(({ from, to }) => [from, to]));
+  return {
+    boxes: [...connected, ...gather([...boxes].filter((box) => !connected.has(box)))],
+    arrows: arrows.map((arrow) => ({ ...arrow, label: abridge(arrow.label) })),
+  };
 }
 
 const FEWEST_IN_BUNDLE = 4;
@@ -64,29 +71,26 @@ const SHARED_AND_OTHER_ENDS = [
 ] as const;
 
 /**
- * If every other workload has the same arrow to a box, or from it, those arrows become one. Otherwise a pod
- * that no policy isolates would have an arrow from every box.
+ * If every other box inside the cluster has the same arrow to a box, or from it, those arrows become one.
+ * Otherwise a pod that no policy isolates would have an arrow from every box.
  */
-function bundle(single: readonly Arrow[], workloads: number): Arrow[] {
+function bundle(single: readonly Arrow[], boxesInside: number, caption: string): Arrow[] {
   const bundled = new Set<Arrow>();
   const bundles: Arrow[] = [];
   for (const [shared, other] of SHARED_AND_OTHER_ENDS) {
-    const everyone: Box = { lines: ['every workload shown'], namespace: undefined };
+    const everyone: Box = { lines: [caption], isInside: false };
     const arrowsByBox = new Map<Box, Map<string, Arrow[]>>();
     for (const arrow of single) {
-      if (arrow[other].namespace === undefined) continue;
-      append(
-        getOrCreate(arrowsByBox, arrow[shared], () => new Map()),
-        arrow.label,
-        arrow,
-      );
+      if (!arrow[other].isInside) continue;
+      const arrowsByLabel = getOrCreate(arrowsByBox, arrow[shared], () => new Map<string, Arrow[]>());
+      append(arrowsByLabel, arrow.label, arrow);
     }
     for (const [box, arrowsByLabel] of arrowsByBox) {
-      const othersCount = box.namespace === undefined ? workloads : workloads - 1;
+      const otherBoxes = box.isInside ? boxesInside - 1 : boxesInside;
       for (const alike of arrowsByLabel.values()) {
         const fresh = alike.filter((arrow) => !bundled.has(arrow));
-        if (fresh.length < FEWEST_IN_BUNDLE || new Set(alike.map((arrow) => arrow[other])).size < othersCount)
-          continue;
+        const reachesAll = new Set(alike.map((arrow) => arrow[other])).size >= otherBoxes;
+        if (fresh.length < FEWEST_IN_BUNDLE || !reachesAll) continue;
         for (const arrow of fresh) bundled.add(arrow);
         bundles.push({ ...(fresh[0] as Arrow), [other]: everyone });
       }
@@ -95,11 +99,24 @@ function bundle(single: readonly Arrow[], workloads: number): Arrow[] {
   return single.filter((arrow) => !bundled.has(arrow)).concat(bundles);
 }
 
-/** Merges the boxes that have no arrow into one list for each namespace. */
+/** Merges the boxes that have no arrow into one list for each frame. */
 function gather(boxes: readonly Box[]): Box[] {
-  const linesByNamespace = new Map<string | undefined, string[]>();
-  for (const { namespace, lines } of boxes) append(linesByNamespace, namespace, lines.join(' '));
-  return [...linesByNamespace].map(([namespace, lines]) => ({ lines, namespace }));
+  const boxesByFrame = new Map<string | undefined, Box[]>();
+  for (const box of boxes) append(boxesByFrame, box.frame, box);
+  return [...boxesByFrame].map(([frame, inFrame]) => ({
+    lines: inFrame.map(({ lines }) => lines.join(' ')),
+    isInside: inFrame.some(({ isInside }) => isInside),
+    frame,
+  }));
+}
+
+const MOST_PORT_RANGES = 12;
+
+/** Keeps the first of a long list of ports, and counts the others. */
+function abridge(label: string): string {
+  const pieces = label.split(/(?=[,;] )/);
+  if (pieces.length <= MOST_PORT_RANGES + 1) return label;
+  return `${pieces.slice(0, MOST_PORT_RANGES).join('')} and ${pieces.length - MOST_PORT_RANGES} more`;
 }
 
 const LINE_LENGTH = 28;

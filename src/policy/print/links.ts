@@ -1,5 +1,6 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import { shorten } from '../../internal/data/describe.js';
+import type { Fields } from '../../internal/data/values.js';
 import { type KeyParts, KINDS_BY_NAME } from '../../internal/kube/kinds.js';
 import { requireIterable } from '../../internal/read/arguments.js';
 import { type FieldPath, Input } from '../../internal/read/field-path.js';
@@ -7,6 +8,7 @@ import { Problems } from '../../internal/read/problems.js';
 import { AddressSet, isAddressText } from '../../ip/internal.js';
 import type { PortSet } from '../model/port-set.js';
 import { readPortRanges } from './format-ports.js';
+import { memoize } from './memoize.js';
 import { printAddresses } from './print-peer.js';
 
 /** A connection or a change, as the renderers show it. */
@@ -22,12 +24,15 @@ export type LinkEndpoint = AddressSet | string;
 
 /**
  * Reads the rows that a user hands back to us. Those that differ only in their outside addresses become one
- * link, since `0.0.0.0/0` less a few holes is many rows.
+ * link, since `0.0.0.0/0` less a few holes is many rows. Links with equal ports share one `ports` array.
  */
 export function readLinks(rows: Iterable<unknown>, argument: string, portFields: readonly string[]): Link[] {
   requireIterable(rows, argument, `a list of ${argument}`);
   const problems = new Problems();
-  const drafts = new Map<string | number, Draft>();
+  const readPorts = portsReader(portFields);
+  const isOutside = memoize(isAddressText);
+  const links: Link[] = [];
+  const outsideLinks = new Map<string, OutsideLink>();
   let index = 0;
   for (const row of rows) {
     const at = new Input(problems, row).at.in(argument).in(index++);
@@ -35,27 +40,37 @@ export function readLinks(rows: Iterable<unknown>, argument: string, portFields:
     if (fields === undefined) continue;
     const from = readText(fields.from, 'from', at);
     const to = readText(fields.to, 'to', at);
-    const ports = portFields.map((field) => readPortRanges(fields[field], at.in(field)));
-    const outside = isAddressText(to) ? 'to' : isAddressText(from) ? 'from' : undefined;
-    const key = outside ? `${outside} ${ports.join('/')} ${outside === 'to' ? from : to}` : index;
-    const draft = getOrCreate(
-      drafts,
-      key,
-      (): Draft => ({ link: { from, to, ports }, outside, addresses: [] }),
-    );
-    if (outside) draft.addresses.push(outside === 'to' ? to : from);
+    const link = { from, to, ports: readPorts(fields, at) };
+    const side = isOutside(to) ? 'to' : isOutside(from) ? 'from' : undefined;
+    if (side === undefined) {
+      links.push(link);
+      continue;
+    }
+    const key = `${side} ${link.ports.join('/')} ${side === 'to' ? from : to}`;
+    const add = (): OutsideLink => ({ position: links.push(link) - 1, side, addresses: [] });
+    getOrCreate(outsideLinks, key, add).addresses.push(link[side]);
   }
   problems.settle();
-  return [...drafts.values()].map(({ link, outside, addresses }) =>
-    outside ? { ...link, [outside]: AddressSet.from(addresses) } : link,
-  );
+  for (const { position, side, addresses } of outsideLinks.values()) {
+    links[position] = { ...(links[position] as Link), [side]: AddressSet.from(addresses) };
+  }
+  return links;
 }
 
-/** A link being read: its first row, which side is outside, and the addresses of all its rows so far. */
-interface Draft {
-  readonly link: Link;
-  readonly outside: 'from' | 'to' | undefined;
+/** A link being read: its position, which side is outside, and the addresses of its rows so far. */
+interface OutsideLink {
+  readonly position: number;
+  readonly side: 'from' | 'to';
   readonly addresses: string[];
+}
+
+/** Returns a function that reads a row's ports. Equal ports give the same array, since rows can be millions. */
+function portsReader(portFields: readonly string[]): (row: Fields, at: FieldPath) => readonly PortSet[] {
+  const byText = new Map<string, readonly PortSet[]>();
+  return (row, at) => {
+    const ports = portFields.map((field) => readPortRanges(row[field], at.in(field)));
+    return getOrCreate(byText, ports.join('/'), () => ports);
+  };
 }
 
 function readText(value: unknown, field: string, at: FieldPath): string {

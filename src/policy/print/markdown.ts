@@ -1,45 +1,59 @@
+import type { PortSet } from '../model/port-set.js';
 import type { Connection, ConnectionChange } from '../model/types.js';
 import { printPorts } from './format-ports.js';
 import { type Link, type LinkEndpoint, printLinkEndpoint, readLinks } from './links.js';
+import { memoize } from './memoize.js';
+import { printCode, printTable, readMaxLength } from './table.js';
+
+/** Options of `connectionsToMarkdown` and `diffToMarkdown`. */
+export interface MarkdownOptions {
+  /**
+   * The most characters to return, 40 or more. Rows that do not fit are left out, and a last line counts
+   * them. A comment on GitHub may have 65,536. By default there is no limit.
+   */
+  readonly maxLength?: number | undefined;
+}
 
 /**
  * Connections as a Markdown table. Outside addresses with the same ports share a row, and no name can
  * break out of its cell.
  *
- * @example connectionsToMarkdown([]) // 'No connections.\n'
+ * @example connectionsToMarkdown([], { maxLength: 65536 }) // 'No connections.\n'
  */
-export function connectionsToMarkdown(connections: Iterable<Connection>): string {
-  const links = readLinks(connections, 'connections', ['ports']);
-  return links.length === 0 ? 'No connections.\n' : printTable(['Ports'], links);
+export function connectionsToMarkdown(connections: Iterable<Connection>, options?: MarkdownOptions): string {
+  const maxLength = readMaxLength(options);
+  const rows = readLinks(connections, 'connections', ['ports']);
+  if (rows.length === 0) return 'No connections.\n';
+  return printTable({ headings: ['From', 'To', 'Ports'], rows, cellsOf: cellPrinter() }, maxLength);
 }
 
 /**
  * The result of `diffPolicies` as a Markdown table, for a pull request. Outside addresses with the same
- * change share a row, and no name can break out of its cell.
+ * change share a row, and no name can break out of its cell. If not all rows fit in `maxLength`, those that
+ * open a port come first.
  *
- * @example diffToMarkdown([]) // 'No connection changes.\n'
+ * @example diffToMarkdown([], { maxLength: 65536 }) // 'No connection changes.\n'
  */
-export function diffToMarkdown(changes: Iterable<ConnectionChange>): string {
-  const links = readLinks(changes, 'changes', ['opened', 'closed']);
-  return links.length === 0 ? 'No connection changes.\n' : printTable(['Opened', 'Closed'], links);
+export function diffToMarkdown(changes: Iterable<ConnectionChange>, options?: MarkdownOptions): string {
+  const maxLength = readMaxLength(options);
+  const rows = readLinks(changes, 'changes', ['opened', 'closed']);
+  if (rows.length === 0) return 'No connection changes.\n';
+  const headings = ['From', 'To', 'Opened', 'Closed'];
+  return printTable({ headings, rows, cellsOf: cellPrinter(), isImportant: opensPorts }, maxLength);
 }
 
-function printTable(portHeadings: readonly string[], links: readonly Link[]): string {
-  const headings = ['From', 'To', ...portHeadings];
-  const rows = links.map(({ from, to, ports }) => [
-    printCell(from),
-    printCell(to),
-    ...ports.map((set) => (set.length === 0 ? '' : printPorts(set))),
-  ]);
-  return [headings, headings.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |\n`).join('');
+function opensPorts({ ports: [opened] }: Link): boolean {
+  return opened !== undefined && opened.length > 0;
 }
 
-/**
- * Prints a name as code, so that it cannot become a link or a mention. Special characters become entities.
- */
-function printCell(endpoint: LinkEndpoint): string {
-  const text = printLinkEndpoint(endpoint, Number.POSITIVE_INFINITY);
-  if (typeof endpoint !== 'string') return text.replace(/[\da-f.:]+\/\d+/g, '`$&`');
-  if (/^[\w*./:=,{}#-]+$/.test(text)) return `\`${text}\``;
-  return `<code>${text.replace(/[^A-Za-z0-9 /-]/gu, (character) => `&#${character.codePointAt(0)};`)}</code>`;
+/** Returns a function that gives a link's cells. It prints each endpoint and each set of ports once. */
+function cellPrinter(): (link: Link) => string[] {
+  const endpointCell = memoize(printEndpoint);
+  const portsCell = memoize((ports: PortSet) => (ports.length === 0 ? '' : printPorts(ports)));
+  return ({ from, to, ports }) => [endpointCell(from), endpointCell(to), ...ports.map(portsCell)];
+}
+
+function printEndpoint(endpoint: LinkEndpoint): string {
+  if (typeof endpoint === 'string') return printCode(endpoint);
+  return printLinkEndpoint(endpoint, Number.POSITIVE_INFINITY).replace(/[\da-f.:]+\/\d+/g, '`$&`');
 }

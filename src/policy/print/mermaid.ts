@@ -1,7 +1,9 @@
 import { append, compareText } from '../../internal/data/collections.js';
 import type { Connection, ConnectionChange } from '../model/types.js';
-import { type Box, makeDiagram, wrap } from './diagram.js';
+import { type Box, type Diagram, wrap } from './diagram.js';
 import { type Link, readLinks } from './links.js';
+import { namespaceDiagrams } from './namespace-diagram.js';
+import { workloadDiagram } from './workload-diagram.js';
 
 /** How one of a row's sets of ports is drawn. */
 interface ArrowStyle {
@@ -19,8 +21,9 @@ const DIFF_STYLES: readonly ArrowStyle[] = [
 ];
 
 /**
- * Connections as the text of a Mermaid flowchart, without a code fence. Each namespace is a box, and
- * names stay text. Mermaid draws at most 500 arrows by default, so narrow the connections of a large cluster.
+ * Connections as the text of a Mermaid flowchart, without a code fence. Each namespace is a frame, and
+ * names stay text. If there is too much to read, workloads are grouped by namespace, and the diagram says so.
+ * It always stays within Mermaid's default limits.
  *
  * @example connectionsToMermaid([]).startsWith('flowchart LR') // true
  */
@@ -30,7 +33,7 @@ export function connectionsToMermaid(connections: Iterable<Connection>): string 
 
 /**
  * The result of `diffPolicies` as the text of a Mermaid flowchart, without a code fence. What opens is a
- * green arrow, and what closes a red dashed one.
+ * green arrow, and what closes a red dashed one. A large diff is grouped as in `connectionsToMermaid`.
  *
  * @example diffToMermaid([]).startsWith('flowchart LR') // true
  */
@@ -38,15 +41,35 @@ export function diffToMermaid(changes: Iterable<ConnectionChange>): string {
   return draw(readLinks(changes, 'changes', ['opened', 'closed']), DIFF_STYLES, 'No connection changes');
 }
 
+/** More arrows than this are hard to follow. Mermaid refuses over 500. */
+const MOST_ARROWS = 120;
+/** Mermaid's default `maxTextSize`. */
+const MOST_CHARACTERS = 50_000;
+
+/** The most detailed diagram that is within the limits. */
 function draw(links: readonly Link[], styles: readonly ArrowStyle[], textIfEmpty: string): string {
-  const { boxes, arrows } = makeDiagram(
-    links,
-    styles.map(({ prefix }) => prefix),
-  );
-  if (boxes.length === 0) return `flowchart LR\n  empty["${textIfEmpty}"]\n`;
+  const drawn = links.filter(({ ports }) => ports.some((set) => set.length > 0));
+  let text = `flowchart LR\n  empty["${textIfEmpty}"]\n`;
+  for (const diagram of drawn.length === 0 ? [] : diagramsOf(drawn, styles)) {
+    if (diagram.arrows.length > MOST_ARROWS) continue;
+    text = printDiagram(diagram, styles);
+    if (text.length <= MOST_CHARACTERS) break;
+  }
+  return text;
+}
+
+function* diagramsOf(links: readonly Link[], styles: readonly ArrowStyle[]): Generator<Diagram> {
+  const prefixes = styles.map(({ prefix }) => prefix);
+  const detailed = workloadDiagram(links, prefixes);
+  if (detailed) yield detailed;
+  yield* namespaceDiagrams(links, prefixes);
+}
+
+function printDiagram({ boxes, arrows, note }: Diagram, styles: readonly ArrowStyle[]): string {
   // The ids are ours, so that no name can be taken for a keyword.
   const ids = new Map(boxes.map((box, index) => [box, `n${index}`]));
   const statements = printBoxes(ids).concat(
+    note ? [`note["${printLabel(note)}"]`, 'style note fill:none,stroke:none'] : [],
     arrows.map(
       ({ from, to, label, column }) =>
         `${ids.get(from)} ${styles[column]?.line}|"${printLabel(wrap(label))}"| ${ids.get(to)}`,
@@ -60,11 +83,12 @@ function draw(links: readonly Link[], styles: readonly ArrowStyle[], textIfEmpty
 }
 
 function printBoxes(ids: ReadonlyMap<Box, string>): string[] {
-  const outside: string[] = [];
+  const unframed: string[] = [];
   const byNamespace = new Map<string, string[]>();
-  for (const [{ lines, namespace }, id] of ids) {
-    if (namespace === undefined) outside.push(`${id}(["${printLabel(lines)}"])`);
-    else append(byNamespace, namespace, `  ${id}["${printLabel(lines)}"]`);
+  for (const [{ lines, isInside, frame }, id] of ids) {
+    const box = isInside ? `${id}["${printLabel(lines)}"]` : `${id}(["${printLabel(lines)}"])`;
+    if (frame === undefined) unframed.push(box);
+    else append(byNamespace, frame, `  ${box}`);
   }
   const subgraphs = [...byNamespace]
     .sort(([a], [b]) => compareText(a, b))
@@ -73,7 +97,7 @@ function printBoxes(ids: ReadonlyMap<Box, string>): string[] {
       const style = `style ns${index} fill:#8881,stroke:#888`;
       return [`subgraph ns${index}["${printLabel([name])}"]`].concat(inside, 'end', style);
     });
-  return outside.concat(subgraphs);
+  return unframed.concat(subgraphs);
 }
 
 /**

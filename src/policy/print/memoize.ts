@@ -1,0 +1,7 @@
+import { getOrCreate } from '../../internal/data/collections.js';
+
+/** A function that computes its result once for each argument. The result must not be `undefined`. */
+export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
+  const results = new Map<K, V>();
+  return (key) => getOrCreate(results, key, compute);
+}
