@@ -2,32 +2,15 @@ import { append, getOrCreate } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { AddressSet, FAMILIES, type IpFamily, uniteSets } from '../../ip/internal.js';
 import { selects } from '../../labels/internal.js';
-import type {
-  LabelledNode,
-  Namespace,
-  Pod,
-  PodOrWorkload,
-  PodTemplate,
-  ResolvedEndpoint,
-  Workload,
-} from '../model/endpoints.js';
+import type { Pod, PodOrWorkload, PodTemplate, ResolvedEndpoint } from '../model/endpoints.js';
 import type { AddressPeer, NodesPeer, Peer } from '../model/peers.js';
 import type { PodPort } from '../model/pod-ports.js';
-import type { Direction, Policy, Rule } from '../model/policy.js';
+import type { Direction, Rule } from '../model/policy.js';
+import type { Service } from '../model/services.js';
 import { EMPTY_STACK, type Stack } from '../model/stack.js';
 import { StackIndex } from '../model/stack-index.js';
+import type { ClusterContent } from './content.js';
 import { Directory } from './directory.js';
-
-/** What was read of `Resources`. The lists are in no fixed order. */
-export interface ClusterContent {
-  /** Every namespace that has an object, a pod, a workload or a NetworkPolicy. */
-  readonly namespaces: ReadonlyMap<string, Namespace>;
-  readonly nodes: readonly LabelledNode[];
-  readonly pods: readonly Pod[];
-  readonly workloads: readonly Workload[];
-  readonly templates: readonly PodTemplate[];
-  readonly policies: readonly Policy[];
-}
 
 const FEW_PORTS = 16;
 
@@ -39,6 +22,8 @@ export class Cluster {
   private readonly portsByName = new Map<PodTemplate, Map<string, PodPort[]>>();
   private readonly byName: Directory<PodOrWorkload>;
   private readonly podsByAddress: Directory<Pod>;
+  private readonly servicesByName: ReadonlyMap<string, Service>;
+  private readonly servicesByAddress = new Map<string, Service[]>();
   private anyReplica: boolean | undefined = undefined;
   private allNodeAddresses: ReadonlySet<string> | undefined = undefined;
   private families: readonly IpFamily[] | undefined = undefined;
@@ -53,6 +38,10 @@ export class Cluster {
     }
     for (const pod of pods) {
       if (!pod.template.hostNetwork) for (const { text } of pod.addresses) this.podsByAddress.add(text, pod);
+    }
+    this.servicesByName = new Map(content.services.map((one) => [`${one.namespace}/${one.name}`, one]));
+    for (const service of content.services) {
+      for (const { text } of service.clusterIps) append(this.servicesByAddress, text, service);
     }
   }
 
@@ -125,6 +114,16 @@ export class Cluster {
   /** The pods that own an address, given in canonical form. A finished or host-network pod owns none. */
   podsAt(address: string): readonly Pod[] {
     return this.podsByAddress.get(address);
+  }
+
+  /** The Service called `namespace/name`. */
+  serviceNamed(name: string): Service | undefined {
+    return this.servicesByName.get(name);
+  }
+
+  /** The Services that have a cluster IP, given in canonical form. Only manifests can have several. */
+  servicesAt(address: string): readonly Service[] {
+    return this.servicesByAddress.get(address) ?? NO_ITEMS;
   }
 
   /** Whether a workload controls any pod. */

@@ -10,6 +10,7 @@ import type { Policy } from '../model/policy.js';
 import { Cluster } from './cluster.js';
 import { readNodeAddresses } from './read-node.js';
 import { PodAndWorkloadReader } from './read-pods-and-workloads.js';
+import { readServices } from './read-services.js';
 
 /** Reads all that policies depend on, and reports its problems. The result keeps no part of the input. */
 export function readCluster(resources: Resources, problems: Problems): Cluster {
@@ -28,6 +29,8 @@ export function readCluster(resources: Resources, problems: Problems): Cluster {
     reader.readWorkload(object, namespaceOf(object)),
   );
 
+  const services = readServices(resources, problems);
+
   const policies: Policy[] = [];
   for (const field of POLICY_FIELDS) {
     for (const object of readInputObjects(resources, field, problems)) {
@@ -35,7 +38,15 @@ export function readCluster(resources: Resources, problems: Problems): Cluster {
       policies.push(readPolicy(object));
     }
   }
-  return new Cluster({ namespaces, nodes, pods, workloads, templates: reader.templates.all, policies });
+  return new Cluster({
+    namespaces,
+    nodes,
+    pods,
+    workloads,
+    templates: reader.templates.all,
+    services,
+    policies,
+  });
 }
 
 function readNode(object: InputObject): LabelledNode {

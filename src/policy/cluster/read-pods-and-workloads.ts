@@ -3,6 +3,7 @@ import { groupOf, KINDS_BY_NAME } from '../../internal/kube/kinds.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { hasGeneratedName, type InputObject } from '../../internal/read/input-object.js';
 import { type Labels, labelValue } from '../../internal/read/label-list.js';
+import { addedLabelsOf, JOB_NAME_LABELS } from '../model/added-labels.js';
 import {
   includesAddress,
   makeWorkload,
@@ -12,13 +13,13 @@ import {
   type PodNode,
   type Workload,
 } from '../model/endpoints.js';
+import { readControllerSpec, readWorkloadSelector } from './read-controller.js';
 import { readFinished, readNodeName } from './read-placement.js';
 import { readHostAddresses, readPodAddresses } from './read-pod.js';
 import { PodTemplateReader } from './read-templates.js';
 
 const TEMPLATE_PATH = ['spec', 'template'];
 const CRON_TEMPLATE_PATH = ['spec', 'jobTemplate', 'spec', 'template'];
-const JOB_NAME_LABELS = ['job-name', 'batch.kubernetes.io/job-name'];
 
 /** Reads pods and workloads. What many of them have in common is checked once, and then shared. */
 export class PodAndWorkloadReader {
@@ -48,6 +49,7 @@ export class PodAndWorkloadReader {
       kind: 'Pod',
       owner: readOwner(metadata, inMetadata),
       finished,
+      added: NO_ITEMS,
     };
   }
 
@@ -55,7 +57,9 @@ export class PodAndWorkloadReader {
   readWorkload(object: InputObject, namespace: Namespace): Workload {
     const { kind, name } = object;
     let { fields, at } = object;
+    let controller = fields;
     for (const step of kind === 'CronJob' ? CRON_TEMPLATE_PATH : TEMPLATE_PATH) {
+      controller = fields;
       fields = at.fields(fields[step], step) ?? NO_FIELDS;
       at = at.in(step);
     }
@@ -70,8 +74,11 @@ export class PodAndWorkloadReader {
         template.hostNetwork,
       );
     }
-    const owner = readOwner(object.metadata, object.at.in('metadata'));
-    return makeWorkload(kind, name, template, owner);
+    return makeWorkload(kind, name, template, {
+      owner: readOwner(object.metadata, object.at.in('metadata')),
+      selector: readWorkloadSelector(kind, controller),
+      added: addedLabelsOf(kind, readControllerSpec(kind, name, controller), template.labels),
+    });
   }
 
   private readNode(

@@ -1,11 +1,8 @@
 import { append, compareText, getOrCreate } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
-import type { Resources } from '../../internal/kube/resources.js';
-import { type Labels, readStringPairs } from '../../internal/read/label-list.js';
-import type { Problems } from '../../internal/read/problems.js';
-import { readInputObjects } from '../../internal/read/read-resources.js';
-import { ItemIndex, makeRequirement, makeSelector, type Selector } from '../../labels/internal.js';
+import { ItemIndex } from '../../labels/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
+import { selectorOfLabels } from '../cluster/read-controller.js';
 import { makePodTemplate, type Namespace, type PodTemplate } from '../model/endpoints.js';
 import { type PodSelection, selectionKey, soleNamespaceOf } from '../model/pod-selection.js';
 import { compareRules, type Policy, type Rule } from '../model/policy.js';
@@ -119,25 +116,11 @@ export class LintContext {
 }
 
 /** For each Service, a pod with just its selector's labels. It shows pods that an operator makes. */
-export function readServiceTemplates(
-  resources: Resources,
-  cluster: Cluster,
-  problems: Problems,
-): PodTemplate[] {
-  const templates: PodTemplate[] = [];
-  for (const object of readInputObjects(resources, 'services', problems)) {
-    const { at, fields } = object;
-    const labels = readStringPairs(at.fields(fields.spec, 'spec')?.selector, 'selector', at.in('spec'));
-    const namespace = cluster.content.namespaces.get(object.namespace);
-    if (namespace && labels.length > 0) templates.push(makePodTemplate(namespace, labels, NO_ITEMS, false));
-  }
-  return templates;
-}
-
-function selectorOfLabels(labels: Labels): Selector {
-  return makeSelector(
-    labels.flatMap((key, index) =>
-      index % 2 === 0 ? [makeRequirement(key, 'In', labels.slice(index + 1, index + 2))] : [],
-    ),
-  );
+export function serviceTemplatesOf({ content }: Cluster): PodTemplate[] {
+  return content.services.flatMap(({ namespace: name, selectorLabels }) => {
+    const namespace = content.namespaces.get(name);
+    return namespace && selectorLabels.length > 0
+      ? [makePodTemplate(namespace, selectorLabels, NO_ITEMS, false)]
+      : [];
+  });
 }

@@ -3,7 +3,7 @@ import type { InputProblem } from '../../internal/read/errors.js';
 import { Problems, sortProblems } from '../../internal/read/problems.js';
 import { requireResources } from '../../internal/read/read-resources.js';
 import { readCluster } from '../cluster/read-cluster.js';
-import { LintContext, readServiceTemplates } from './lint-context.js';
+import { LintContext, serviceTemplatesOf } from './lint-context.js';
 import { lintDns } from './lint-dns.js';
 import { lintHiddenRules, lintPriorities } from './lint-order.js';
 import { lintPorts } from './lint-ports.js';
@@ -24,7 +24,7 @@ export function lintPolicies(resources: Resources): InputProblem[] {
   requireResources(resources);
   const problems = new Problems({ keepNotes: true });
   const cluster = readCluster(resources, problems);
-  const context = new LintContext(cluster, readServiceTemplates(resources, cluster, problems));
+  const context = new LintContext(cluster, serviceTemplatesOf(cluster));
   // A policy that was refused has failed closed, so its rules are not the ones that its author wrote.
   const refused = new Set(problems.found.map(({ object }) => object));
   const findings = LINTS.flatMap((lint) => lint(context)).filter(({ object }) => !refused.has(object));

@@ -2,6 +2,8 @@ import { NO_ITEMS } from '../../internal/data/values.js';
 import { joinKey } from '../../internal/kube/kinds.js';
 import { impliedNamespaceLabels, type Labels } from '../../internal/read/label-list.js';
 import type { Address } from '../../ip/internal.js';
+import type { Selector } from '../../labels/internal.js';
+import type { AddedLabels } from './added-labels.js';
 import type { Entity } from './peers.js';
 import { DEFAULT_SERVICE_ACCOUNT, type ServiceAccount } from './pod-condition.js';
 import type { PodPort } from './pod-ports.js';
@@ -31,7 +33,7 @@ export type ResolvedEndpoint = Pod | Workload | DescribedPod | OutsideEndpoint;
 
 export type PodOrWorkload = Pod | Workload;
 
-/** A Pod object. */
+/** A Pod object, or a replica that a StatefulSet's spec implies. */
 export interface Pod {
   readonly type: 'pod';
   readonly name: string;
@@ -43,6 +45,8 @@ export interface Pod {
   /** The workload that controls it. */
   readonly owner: OwnerReference | undefined;
   readonly finished: boolean;
+  /** Labels that it will have, with values that are not known. A Pod object has none. */
+  readonly added: readonly AddedLabels[];
 }
 
 /** A Deployment, Job or the like. It stands for any pod of its template. */
@@ -50,12 +54,18 @@ export interface Workload {
   readonly type: 'workload';
   readonly name: string;
   readonly template: PodTemplate;
-  /** Empty, unless it takes the addresses of one of its live pods. */
+  /** Empty, except in a copy that is evaluated with the addresses of one of its pods. */
   readonly addresses: readonly Address[];
   readonly node: undefined;
   readonly kind: string;
   /** The workload that controls it, as a Deployment does a ReplicaSet. */
   readonly owner: OwnerReference | undefined;
+  /** Its `spec.selector`, if that is given, valid and not empty. */
+  readonly selector: Selector | undefined;
+  /** What its controller adds to the template's labels. */
+  readonly added: readonly AddedLabels[];
+  /** Its pods that have not finished, by name. Only the workloads that `Replicas` gives have them. */
+  readonly pods: readonly Pod[];
 }
 
 /** A pod that has no object. It is never the same pod as another endpoint, or as itself. */
@@ -124,13 +134,56 @@ export function outsideEndpoint(name: string, address?: Address, host?: string):
   return { type: 'outside', name, template: undefined, addresses, node: undefined, host, entity: undefined };
 }
 
+export function entityEndpoint(entity: Entity): OutsideEndpoint {
+  return { ...outsideEndpoint(`${ENTITY_PREFIX}${entity}`), entity };
+}
+
+/** An entity's name starts with this in connections and messages. */
+export const ENTITY_PREFIX = 'entity:';
+export const ENTITIES: readonly Entity[] = ['health', 'host', 'ingress', 'kube-apiserver', 'remote-node'];
+
 export function makeWorkload(
   kind: string,
   name: string,
   template: PodTemplate,
-  owner?: OwnerReference,
+  { owner, selector, added = NO_ITEMS }: Partial<Pick<Workload, 'owner' | 'selector' | 'added'>> = {},
 ): Workload {
-  return { type: 'workload', name, template, addresses: NO_ITEMS, node: undefined, kind, owner };
+  return {
+    type: 'workload',
+    name,
+    template,
+    addresses: NO_ITEMS,
+    node: undefined,
+    kind,
+    owner,
+    selector,
+    added,
+    pods: NO_ITEMS,
+  };
+}
+
+/** A copy of a template with other labels, or in a namespace with other labels. */
+export function changeTemplate(
+  template: PodTemplate,
+  change: Partial<Pick<PodTemplate, 'namespace' | 'labels'>>,
+): PodTemplate {
+  return { ...template, ...change, ingress: undefined, egress: undefined };
+}
+
+/** An endpoint as it is if its namespace has the labels of this one. Endpoints elsewhere are unchanged. */
+export function inNamespace<T extends ResolvedEndpoint>(endpoint: T, namespace: Namespace | undefined): T {
+  const { template } = endpoint;
+  if (namespace === undefined || template?.namespace.name !== namespace.name) return endpoint;
+  return template.namespace === namespace
+    ? endpoint
+    : { ...endpoint, template: changeTemplate(template, { namespace }) };
+}
+
+/** A pod as one that has no identity, so that the exemption for a pod to itself does not apply. */
+export function anonymous<T extends ResolvedEndpoint>(endpoint: T): T | DescribedPod {
+  if (endpoint.type !== 'pod') return endpoint;
+  const { template, addresses, node } = endpoint;
+  return { type: 'described', name: nameOf(endpoint), template, addresses, node };
 }
 
 /** The key of a pod or workload, or the name of any other endpoint. */
