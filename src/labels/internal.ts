@@ -4,6 +4,7 @@ export { type NormalSelector, toNormalSelector } from './convert.js';
 export { ItemIndex } from './item-index.js';
 export type { Item } from './item-list.js';
 export { readSelector } from './read-selector.js';
+export { readSelectorText } from './read-selector-text.js';
 export {
   EVERYTHING,
   isPositive,

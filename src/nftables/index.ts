@@ -1,1 +1,1 @@
-export {};
+export { createNftRuleset, type NftRuleset, type NftRulesetOptions } from './ruleset.js';

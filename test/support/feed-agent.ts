@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { AddressSet } from '../../src/ip/index.js';
 
 const groupsOf = (policy): string[] => [
   policy.appliedTo,
@@ -56,4 +57,46 @@ export class StrictAgent {
   removeGroup({ group }) {
     assert(this.groups.delete(group));
   }
+}
+
+/** Whether a node lets a connection pass, worked out from nothing but the documented fields of its messages. */
+export function agentAllows({ groups, policies }: StrictAgent, connection, ownAddresses: string[]): boolean {
+  const { from, to, protocol, port } = connection;
+  const memberAt = (group: string, address: string) =>
+    [...groups.get(group)!.values()].find(({ addresses }) => addresses.includes(address));
+  const nameOf = ({ key }) => key.split('/').at(-1);
+  const byText = (a: string, b: string) => Number(a > b) - Number(a < b);
+
+  function matches(rule, policy, direction: string): boolean {
+    const peer = direction === 'ingress' ? from : to;
+    const isAddressPeer = rule.anyPeer || AddressSet.from(rule.cidrs).has(peer);
+    if (!isAddressPeer && !rule.addressGroups.some((group) => memberAt(group, peer))) return false;
+    if (rule.ports[protocol].some(([first, last]) => first <= port && port <= last)) return true;
+    const homes =
+      direction === 'ingress' ? [policy.appliedTo] : rule.addressGroups.concat(rule.portNameGroup ?? []);
+    const declared = homes.map((group) => memberAt(group, to)).find(Boolean)?.ports ?? [];
+    return rule.portNames.some((wanted) => {
+      const first = declared.find(
+        (one) => one.name === wanted.name && (wanted.protocol ?? one.protocol) === one.protocol,
+      );
+      return first?.protocol === protocol && first.port === port;
+    });
+  }
+
+  function sideAllows(direction: string, address: string): boolean {
+    const selecting = [...policies.values()]
+      .filter(({ appliedTo }) => memberAt(appliedTo, address))
+      .sort((a, b) => a.priority - b.priority || byText(nameOf(a), nameOf(b)) || byText(a.key, b.key));
+    const actionOf = (wanted: string) =>
+      selecting
+        .filter(({ tier }) => tier === wanted)
+        .flatMap((policy) => policy[direction].filter((rule) => matches(rule, policy, direction)))[0]
+        ?.action ?? 'pass';
+    if (actionOf('admin') !== 'pass') return actionOf('admin') === 'allow';
+    if (!selecting.some(({ isolates }) => isolates.includes(direction)))
+      return actionOf('baseline') !== 'deny';
+    return actionOf('namespace') === 'allow' || (direction === 'ingress' && ownAddresses.includes(from));
+  }
+
+  return sideAllows('egress', from) && sideAllows('ingress', to);
 }

@@ -6,6 +6,7 @@ import { type Batch, type Edit, Removal } from '../events/batch.js';
 import { type Group, GroupIndex } from '../groups/group-index.js';
 import type { NamedGroup } from '../groups/named-groups.js';
 import { MemberTable } from './member-table.js';
+import { PortNameIndex } from './port-name-index.js';
 import type { GroupedPolicy, PodOrNode } from './read-feed.js';
 
 /** The pods that a subject selects, with a table for each node. Those nodes are its span. */
@@ -71,13 +72,14 @@ export class FeedGroups {
   readonly pods = new GroupIndex<PodOrNode, Selection>();
   /** Nodes are indexed as if they were the pods of one namespace, `""`. */
   readonly nodes = new GroupIndex<PodOrNode, Selection>();
+  private readonly portNames = new PortNameIndex<Selection>();
   private readonly touched: Touched = { appliedTo: [], address: [] };
 
   /** Applies a batch's namespaces, pods and Nodes, and gives the tables that changed. */
   edit(batch: Batch<PodOrNode, unknown>): Touched {
     for (const edit of batch.namespaces) this.pods.editNamespace(edit);
-    for (const edit of batch.pods) editPodOrNode(this.pods, edit);
-    for (const edit of batch.nodes) editPodOrNode(this.nodes, edit);
+    for (const edit of batch.pods) this.editPodOrNode(this.pods, edit);
+    for (const edit of batch.nodes) this.editPodOrNode(this.nodes, edit);
     return { appliedTo: this.touched.appliedTo.splice(0), address: this.touched.address.splice(0) };
   }
 
@@ -98,7 +100,7 @@ export class FeedGroups {
     const selection = this.selectionOf(definition);
     if (selection.address) return selection.address;
     const table = new MemberTable(definition.name);
-    for (const { member } of this[definition.of].selected(definition))
+    for (const { member } of this.indexOf(definition).selected(definition))
       if (member.addresses.length > 0) table.fill(member);
     selection.address = { definition, table, usesByNode: new Map() };
     return selection.address;
@@ -107,11 +109,28 @@ export class FeedGroups {
   drop(role: 'appliedTo' | 'address', definition: NamedGroup): void {
     const selection = this.selectionOf(definition);
     selection[role] = undefined;
-    if (!selection.appliedTo && !selection.address) this[definition.of].deleteGroup(selection);
+    if (!selection.appliedTo && !selection.address) this.indexOf(definition).deleteGroup(selection);
+  }
+
+  private editPodOrNode(index: GroupIndex<PodOrNode, Selection>, edit: Edit<PodOrNode>): void {
+    const stored = index.findPod(edit);
+    if (edit instanceof Removal) {
+      if (stored === undefined || !edit.appliesTo(stored)) return;
+      index.deletePod(stored);
+      this.portNames.editPod(undefined, stored);
+    } else if (stored && isUnchanged(stored, edit)) stored.uid = edit.uid;
+    else {
+      index.setPod(edit, stored);
+      this.portNames.editPod(edit, stored);
+    }
+  }
+
+  private indexOf({ of, portNames }: NamedGroup) {
+    return portNames ? this.portNames : this[of];
   }
 
   private selectionOf(definition: NamedGroup): Selection {
-    const index = this[definition.of];
+    const index = this.indexOf(definition);
     let selection = index.findGroup(definition);
     if (selection === undefined) {
       selection = new Selection(definition, this.touched);
@@ -123,14 +142,6 @@ export class FeedGroups {
 
 function tableOn(group: AppliedToGroup, node: string): MemberTable {
   return getOrCreate(group.tablesByNode, node, () => new MemberTable(group.definition.name));
-}
-
-function editPodOrNode(index: GroupIndex<PodOrNode, Selection>, edit: Edit<PodOrNode>): void {
-  const stored = index.findPod(edit);
-  if (edit instanceof Removal) {
-    if (stored && edit.appliesTo(stored)) index.deletePod(stored);
-  } else if (stored && isUnchanged(stored, edit)) stored.uid = edit.uid;
-  else index.setPod(edit, stored);
 }
 
 function isUnchanged(stored: PodOrNode, next: PodOrNode): boolean {

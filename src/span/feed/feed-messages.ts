@@ -42,7 +42,10 @@ export interface FeedPolicy {
   readonly key: string;
   /** `namespace` is NetworkPolicy. */
   readonly tier: 'admin' | 'namespace' | 'baseline';
-  /** The lowest goes first within a tier. */
+  /**
+   * The lowest goes first within a tier. Equal priorities go by the policy's name, which is the last part
+   * of its key, and then by the whole key. Messages do not come in that order: the agent must sort.
+   */
   readonly priority: number;
   /** The name of the group of pods to which it applies. */
   readonly appliedTo: string;
@@ -66,12 +69,12 @@ export interface FeedRule {
   readonly addressGroups: readonly string[];
   /** More peers, as the fewest CIDRs, with every `except` already taken out. */
   readonly cidrs: readonly string[];
-  /** More peers, by host name. A name may start with `*.`. */
+  /** More peers, by host name. A name may start with `*.`. They match no address as such. */
   readonly domainNames: readonly string[];
   /** Its ports by number. A rule that names no port has them all. */
   readonly ports: PortRanges;
   /** Its ports by name, which resolve on the destination pod. With no protocol, any fits. */
   readonly portNames: readonly { readonly name: string; readonly protocol?: Protocol }[];
-  /** For port names of egress to `anyPeer` or `cidrs`: the group in which to find the destination pod. It adds no peer. */
+  /** For port names of egress to `anyPeer` or `cidrs`: the group of the pods that have such a port. It adds no peer. */
   readonly portNameGroup?: string;
 }

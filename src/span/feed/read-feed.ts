@@ -22,6 +22,7 @@ import {
   type NamedGroup,
   peerGroups,
   portNameGroup,
+  toFeedPortName,
 } from '../groups/named-groups.js';
 import type { FeedPolicy, FeedRule, GroupMember } from './feed-messages.js';
 
@@ -104,7 +105,7 @@ function feedRuleOf(rule: Rule, direction: Direction): FeedRule {
     cidrs: uniteSets(peers.flatMap((peer) => ('addresses' in peer ? [peer.addresses] : []))).toCidrs(),
     domainNames: distinctSorted(peers.flatMap((peer) => (peer.type === 'domainNames' ? peer.names : []))),
     ports: toPortRanges(rule.ports),
-    portNames: rule.portNames.map(({ name, protocol }) => (protocol ? { name, protocol } : { name })),
+    portNames: rule.portNames.map(toFeedPortName),
     ...(group && { portNameGroup: group.name }),
   };
 }

@@ -12,6 +12,7 @@ import { type NormalSelector, readSelector, toNormalSelector } from '../../label
 import { POLICY_FIELDS, type PodSelection, readPolicy } from '../../policy/internal.js';
 import { Removal } from '../events/batch.js';
 import { readRelist } from '../events/read-batch.js';
+import type { FeedRule } from '../feed/feed-messages.js';
 import { addressGroupsOf, appliedToGroupOf, type NamedGroup } from '../groups/named-groups.js';
 import { type CountedPod, type PolicySubject, SUBJECT_READERS } from '../tracker/read-subjects.js';
 import { SpanState } from '../tracker/span-state.js';
@@ -28,6 +29,8 @@ export interface PolicyGroup {
   readonly podSelector?: NormalSelector;
   /** Selects Nodes, for an admin policy's `nodes` peer. */
   readonly nodeSelector?: NormalSelector;
+  /** For the port names of an egress rule to addresses: only the selected pods that have such a port are needed. */
+  readonly portNames?: FeedRule['portNames'];
 }
 
 /** A policy in Antrea's model. */
@@ -161,11 +164,16 @@ function readPolicyWithGroups(object: InputObject, uid: string | undefined) {
   };
 }
 
-function toPolicyGroup({ name, of, namespaces, pods }: NamedGroup): PolicyGroup {
+function toPolicyGroup({ name, of, namespaces, pods, portNames }: NamedGroup): PolicyGroup {
   const selector = toNormalSelector(pods);
   if (of === 'nodes') return { name, nodeSelector: selector };
   if (typeof namespaces === 'string') return { name, namespace: namespaces, podSelector: selector };
-  return { name, namespaceSelector: toNormalSelector(namespaces), podSelector: selector };
+  return {
+    name,
+    namespaceSelector: toNormalSelector(namespaces),
+    podSelector: selector,
+    ...(portNames && { portNames }),
+  };
 }
 
 function requireSelection(group: unknown): PodSelection {

@@ -1,0 +1,101 @@
+import { getOrCreate } from '../internal/data/collections.js';
+import type { Dispatcher, LoadedPolicy } from './dispatcher.js';
+import { addSetPair, deleteSetPair, type SetPair } from './families.js';
+import { type Member, NFT_PROTOCOLS, type PortName, type UseChange } from './model.js';
+import { hashOf, setComment } from './names.js';
+import type { Table } from './table.js';
+
+/** The kernel's sets for a group: its members' addresses, or the ports that some names mean on each member. */
+export interface MemberSets {
+  readonly pair: SetPair;
+  /** Empty for the sets of addresses. */
+  readonly portNames: readonly PortName[];
+  /** How many times the loaded policies use them. */
+  uses: number;
+}
+
+/** A group of the feed. It passes each change of its members on to its sets, and to the policies that apply to it. */
+export class Group {
+  /** How many policies name it. */
+  uses = 0;
+  /** Set by `removeGroup`. The group is dropped at the end of the batch, unless it is added again. */
+  isRemoved = false;
+  private readonly membersByKey = new Map<string, Member>();
+  private readonly setsByPortNames = new Map<string, MemberSets>();
+  private readonly appliedPolicies = new Set<LoadedPolicy>();
+
+  constructor(
+    readonly name: string,
+    private readonly table: Table,
+    private readonly dispatcher: Dispatcher,
+  ) {}
+
+  replaceMembers(members: readonly Member[]): void {
+    for (const key of this.membersByKey.keys()) this.removeMember(key);
+    for (const member of members) this.setMember(member);
+  }
+
+  setMember(member: Member): void {
+    const earlier = this.membersByKey.get(member.key);
+    this.membersByKey.set(member.key, member);
+    this.propagate('add', member);
+    if (earlier) this.propagate('remove', earlier);
+  }
+
+  removeMember(key: string): void {
+    const member = this.membersByKey.get(key);
+    if (member === undefined) return;
+    this.membersByKey.delete(key);
+    this.propagate('remove', member);
+  }
+
+  /** Starts or stops applying a policy to the members. */
+  editPolicy(edit: UseChange, policy: LoadedPolicy): void {
+    if (edit === 'add') this.appliedPolicies.add(policy);
+    else this.appliedPolicies.delete(policy);
+    for (const member of this.membersByKey.values()) this.dispatcher.editPod(edit, member, policy);
+  }
+
+  /** The sets for these port names, or with none for the addresses. They are created and filled on first use. */
+  setsFor(portNames: readonly PortName[]): MemberSets {
+    return getOrCreate(this.setsByPortNames, JSON.stringify(portNames), (namesText) => {
+      const [prefix, ports] =
+        portNames.length === 0 ? ['group', ''] : ['ports', ' . inet_proto . inet_service'];
+      const name = `${prefix}_${hashOf(portNames.length === 0 ? this.name : namesText + this.name)}`;
+      const comment = setComment(this.name);
+      const pair = addSetPair(
+        this.table,
+        'set',
+        name,
+        (address) => `type ${address}${ports}; comment "${comment}";`,
+      );
+      const sets = { pair, portNames, uses: 0 };
+      for (const member of this.membersByKey.values()) editElements('add', sets, member);
+      return sets;
+    });
+  }
+
+  deleteUnusedSets(): void {
+    for (const [namesText, { pair, uses }] of this.setsByPortNames) {
+      if (uses > 0) continue;
+      this.setsByPortNames.delete(namesText);
+      deleteSetPair(this.table, pair);
+    }
+  }
+
+  private propagate(edit: UseChange, member: Member): void {
+    if (this.uses === 0 && this.setsByPortNames.size === 0) return;
+    for (const sets of this.setsByPortNames.values()) editElements(edit, sets, member);
+    for (const policy of this.appliedPolicies) this.dispatcher.editPod(edit, member, policy);
+  }
+}
+
+function editElements(edit: UseChange, { pair, portNames }: MemberSets, { addresses, ports }: Member): void {
+  if (portNames.length === 0) for (const { family, text } of addresses) pair[family][edit](text);
+  for (const { name, protocol } of portNames) {
+    const found = ports.find((port) => port.name === name && (protocol ?? port.protocol) === port.protocol);
+    if (found === undefined) continue;
+    for (const { family, text } of addresses)
+      pair[family][edit](`${text} . ${NFT_PROTOCOLS[found.protocol]} . ${found.port}`);
+  }
+}
