@@ -1,1 +1,2 @@
-export {};
+export type { NetworkPlugin } from '../policy/internal.js';
+export { type CiliumSettings, cilium } from './cilium/cilium.js';

@@ -6,7 +6,10 @@ export type {
   ConnectionChange,
   ConnectionFilter,
   Endpoint,
+  EntityDescription,
   HostDescription,
+  LintOptions,
+  NetworkPlugin,
   PodDescription,
   PolicyCaveat,
   PolicyDecision,
@@ -18,5 +21,5 @@ export type {
   Protocol,
 } from './model/types.js';
 export { formatPorts } from './print/format-ports.js';
-export { connectionsToMarkdown, diffToMarkdown } from './print/markdown.js';
+export { connectionsToMarkdown, diffToMarkdown, type MarkdownOptions } from './print/markdown.js';
 export { connectionsToMermaid, diffToMermaid } from './print/mermaid.js';

@@ -4,16 +4,18 @@ import type { InputObject } from '../../internal/read/input-object.js';
 import { readLabels, readNamespaceLabels } from '../../internal/read/label-list.js';
 import type { Problems } from '../../internal/read/problems.js';
 import { readInputObjects } from '../../internal/read/read-resources.js';
-import { POLICY_FIELDS, readPolicy } from '../kinds/read-policy.js';
+import { readAllPolicies } from '../kinds/read-all-policies.js';
+import { readServiceAccounts } from '../kinds/service-accounts.js';
 import { type LabelledNode, makeNamespace, type Namespace } from '../model/endpoints.js';
-import type { Policy } from '../model/policy.js';
 import { Cluster } from './cluster.js';
+import type { ClusterSettings } from './content.js';
 import { readNodeAddresses } from './read-node.js';
 import { PodAndWorkloadReader } from './read-pods-and-workloads.js';
 import { readServices } from './read-services.js';
 
 /** Reads all that policies depend on, and reports its problems. The result keeps no part of the input. */
-export function readCluster(resources: Resources, problems: Problems): Cluster {
+export function readCluster(resources: Resources, problems: Problems, settings: ClusterSettings): Cluster {
+  const { plugin } = settings;
   const namespaces = new Map<string, Namespace>();
   for (const object of readInputObjects(resources, 'namespaces', problems)) {
     namespaces.set(object.name, makeNamespace(object.name, readNamespaceLabels(object)));
@@ -21,7 +23,8 @@ export function readCluster(resources: Resources, problems: Problems): Cluster {
   const namespaceOf = ({ namespace }: InputObject) => getOrCreate(namespaces, namespace, makeNamespace);
 
   const nodes = readInputObjects(resources, 'nodes', problems).map(readNode);
-  const reader = new PodAndWorkloadReader(new Map(nodes.map((node) => [node.name, node])));
+  const serviceAccounts = plugin && readServiceAccounts(resources, problems);
+  const reader = new PodAndWorkloadReader(new Map(nodes.map((node) => [node.name, node])), serviceAccounts);
   const pods = readInputObjects(resources, 'pods', problems).map((object) =>
     reader.readPod(object, namespaceOf(object)),
   );
@@ -30,14 +33,6 @@ export function readCluster(resources: Resources, problems: Problems): Cluster {
   );
 
   const services = readServices(resources, problems);
-
-  const policies: Policy[] = [];
-  for (const field of POLICY_FIELDS) {
-    for (const object of readInputObjects(resources, field, problems)) {
-      if (object.info.namespaced) namespaceOf(object);
-      policies.push(readPolicy(object));
-    }
-  }
   return new Cluster({
     namespaces,
     nodes,
@@ -45,7 +40,9 @@ export function readCluster(resources: Resources, problems: Problems): Cluster {
     workloads,
     templates: reader.templates.all,
     services,
-    policies,
+    serviceAccounts: serviceAccounts ?? new Map(),
+    ...settings,
+    ...readAllPolicies({ resources, problems, plugin, namespaces, pods, services }),
   });
 }
 

@@ -13,6 +13,7 @@ import {
   type PodNode,
   type Workload,
 } from '../model/endpoints.js';
+import type { ServiceAccount } from '../model/pod-condition.js';
 import { readControllerSpec, readWorkloadSelector } from './read-controller.js';
 import { readFinished, readNodeName } from './read-placement.js';
 import { readHostAddresses, readPodAddresses } from './read-pod.js';
@@ -23,10 +24,16 @@ const CRON_TEMPLATE_PATH = ['spec', 'jobTemplate', 'spec', 'template'];
 
 /** Reads pods and workloads. What many of them have in common is checked once, and then shared. */
 export class PodAndWorkloadReader {
-  readonly templates = new PodTemplateReader();
+  readonly templates: PodTemplateReader;
   private readonly podNodesByName = new Map<string, PodNode>();
 
-  constructor(private readonly nodesByName: ReadonlyMap<string, PodNode>) {}
+  /** Without `serviceAccounts`, no pod's account is read. */
+  constructor(
+    private readonly nodesByName: ReadonlyMap<string, PodNode>,
+    serviceAccounts: ReadonlyMap<string, ServiceAccount> | undefined,
+  ) {
+    this.templates = new PodTemplateReader(serviceAccounts);
+  }
 
   readPod(object: InputObject, namespace: Namespace): Pod {
     const { at, fields, metadata } = object;
@@ -72,6 +79,7 @@ export class PodAndWorkloadReader {
         withJobName(template.labels, object),
         template.ports,
         template.hostNetwork,
+        template.serviceAccount,
       );
     }
     return makeWorkload(kind, name, template, {

@@ -1,7 +1,9 @@
 import { type Fields, isAbsent, isFields } from '../../internal/data/values.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { type Labels, readLabels } from '../../internal/read/label-list.js';
+import { readServiceAccountName } from '../kinds/service-accounts.js';
 import { makePodTemplate, type Namespace, type PodTemplate } from '../model/endpoints.js';
+import { DEFAULT_SERVICE_ACCOUNT, makeServiceAccount, type ServiceAccount } from '../model/pod-condition.js';
 import type { PodPort } from '../model/pod-ports.js';
 import { hashText } from './hash.js';
 import { readHostNetwork } from './read-placement.js';
@@ -14,6 +16,8 @@ import { readPodPorts } from './read-pod.js';
 export class PodTemplateReader {
   readonly all: PodTemplate[] = [];
   private readonly latestByHash = new Map<number, PodTemplate>();
+
+  constructor(private readonly serviceAccounts: ReadonlyMap<string, ServiceAccount> | undefined) {}
 
   read(
     namespace: Namespace,
@@ -28,16 +32,26 @@ export class PodTemplateReader {
     const labels = repeats ? known.labels : readLabels(metadata.labels, inMetadata);
     const ports = readPodPorts(spec, inSpec);
     const hostNetwork = readHostNetwork(spec, inSpec);
-    if (repeats && known.hostNetwork === hostNetwork && arePorts(ports, known.ports)) return known;
+    const accounts = this.serviceAccounts;
+    const account = accounts ? readServiceAccountName(spec, inSpec) : DEFAULT_SERVICE_ACCOUNT.name;
+    if (
+      repeats &&
+      known.hostNetwork === hostNetwork &&
+      known.serviceAccount.name === account &&
+      arePorts(ports, known.ports)
+    )
+      return known;
 
-    const template = this.add(namespace, labels, ports, hostNetwork);
+    const serviceAccount =
+      accounts && (accounts.get(`${namespace.name}/${account}`) ?? makeServiceAccount(account));
+    const template = this.add(namespace, labels, ports, hostNetwork, serviceAccount);
     // An invalid object shares no template: the next one with the same labels must report them too.
     if (inMetadata.input.isValid) this.latestByHash.set(hash, template);
     return template;
   }
 
-  add(namespace: Namespace, labels: Labels, ports: readonly PodPort[], hostNetwork: boolean): PodTemplate {
-    const template = makePodTemplate(namespace, labels, ports, hostNetwork);
+  add(...parts: Parameters<typeof makePodTemplate>): PodTemplate {
+    const template = makePodTemplate(...parts);
     this.all.push(template);
     return template;
   }

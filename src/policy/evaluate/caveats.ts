@@ -7,6 +7,7 @@ import type { PolicyCaveat } from '../model/types.js';
 import { allowedBySide, familiesOf } from './evaluate.js';
 import { matchRule } from './match.js';
 import type { Side } from './side.js';
+import { dependsOnUnmodelled } from './unmodelled.js';
 
 /** A side has this caveat if evaluating it again with one of the `readings` gives the other answer. */
 interface CaveatRule {
@@ -49,13 +50,20 @@ const CAVEAT_RULES: readonly CaveatRule[] = [
     readings: [{ ownNodeEgress: true }],
   },
   {
+    caveat: 'own-node',
+    // Under a plugin that lets the own node in, or has the entity `host`.
+    arises: ({ behaviour }, stack) => stack.usesEntities || behaviour.settled.includes('ownNode'),
+    readings: [{ unknownNode: 'same' }],
+  },
+  {
     caveat: 'sidecar-port',
     arises: (_, stack) => stack.usesPortNames,
     readings: [{ portNames: 'no-sidecars' }],
   },
   {
     caveat: 'unknown-address',
-    arises: ({ peer }, stack) => stack.usesAddresses && peer.addresses.length === 0,
+    arises: ({ subject, peer }, stack) =>
+      stack.usesAddresses && (peer.addresses.length === 0 || subject.addresses.length === 0),
     readings: /* @__PURE__ */ EXTREME_READINGS.map((unknownAddressIn) => ({ unknownAddressIn })),
   },
 ];
@@ -68,7 +76,7 @@ export function caveatsOf(
   matches: readonly Rule[],
 ): PolicyCaveat[] {
   const stack = side.cluster.stackOf(side.subject, side.direction);
-  const caveats: PolicyCaveat[] = [];
+  const caveats: PolicyCaveat[] = dependsOnUnmodelled(side, port, allowed) ? ['unmodelled'] : [];
   if (stack === EMPTY_STACK) return caveats;
   const differs = (other: Side): boolean => allowedBySide(other, port).length > 0 !== allowed;
   if (stack.usesAddresses && possibleFamilies(side).some((family) => differs({ ...side, family }))) {
@@ -76,12 +84,13 @@ export function caveatsOf(
   }
   for (const { caveat, arises, readings } of CAVEAT_RULES) {
     if (!arises(side, stack)) continue;
-    if (readings.some((other) => differs({ ...side, behaviour: { ...side.behaviour, ...other } })))
+    const open = readings.filter((reading) => !side.behaviour.settled.some((field) => field in reading));
+    if (open.some((reading) => differs({ ...side, behaviour: { ...side.behaviour, ...reading } })))
       caveats.push(caveat);
   }
   if (matches.some((rule) => rule.failedClosed)) caveats.push('failed-closed');
   if (matches.some((rule) => isTied(rule, side, stack, port))) caveats.push('priority-tie');
-  return caveats.length > 1 ? caveats.sort() : caveats;
+  return caveats.length > 1 ? [...new Set(caveats)].sort() : caveats;
 }
 
 /** If neither end and no pod has an address, either family is possible. */

@@ -36,6 +36,8 @@ export function decide(side: Side, port: PortSet): PolicyDecision {
   const decision: { -readonly [Field in keyof PolicyDecision]: PolicyDecision[Field] } = final
     ? { allowed, tier, policy: final.policy, rule: final.path, isolatedBy, caveats }
     : { allowed, tier, isolatedBy, caveats };
+  const tierName = final?.tierName ?? trace.tier?.name;
+  if (tierName !== undefined) decision.tierName = tierName;
   if (matches.length > 0) {
     decision.passedBy = matches.map(({ policy, path }) => ({ policy, rule: path }));
   }

@@ -35,3 +35,11 @@ export const DEFAULT_BEHAVIOUR: PluginBehaviour = {
   unknownAddressIn: [],
   settled: [],
 };
+
+/** The choices of a plugin, and the defaults for those that it leaves open. */
+export function behaviourOf(
+  plugin: { readonly behaviour: Partial<PluginBehaviour> } | undefined,
+): PluginBehaviour {
+  if (plugin === undefined) return DEFAULT_BEHAVIOUR;
+  return { ...DEFAULT_BEHAVIOUR, ...plugin.behaviour, settled: Object.keys(plugin.behaviour) };
+}

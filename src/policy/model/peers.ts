@@ -1,6 +1,7 @@
 import type { AddressSet } from '../../ip/internal.js';
 import type { Selector } from '../../labels/internal.js';
 import { type PodSelection, selectionKey } from './pod-selection.js';
+import type { EntityDescription } from './types.js';
 
 /** A test on the other end of a connection. It is plain data. */
 export type Peer = SimplePeer | CompoundPeer;
@@ -50,8 +51,7 @@ export interface DomainNamesPeer extends Written {
   readonly wildcard: 'any-text' | 'within-label';
 }
 
-/** An end that a query names by its role. `host` is the node of the other end. */
-export type Entity = 'kube-apiserver' | 'host' | 'remote-node' | 'ingress' | 'health';
+export type Entity = EntityDescription['entity'];
 
 /**
  * `host` is the subject's own node, and `remote-node` any other. `world` is every end that is no pod, node or

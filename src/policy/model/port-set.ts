@@ -58,10 +58,23 @@ export function intersectPorts(a: PortSet, b: PortSet): PortSet {
       if (common) common.push(first, last);
       else common = [first, last];
     }
-    if (lastOfA < lastOfB) i += 2;
-    else j += 2;
+    if (lastOfA < lastOfB) i = firstRangeReaching(a, b[j] as number, i + 2);
+    else j = firstRangeReaching(b, a[i] as number, j + 2);
   }
   return common ?? NO_PORTS;
+}
+
+/** The position of the first range from `start` on that ends at `port` or later, by binary search. */
+function firstRangeReaching(ports: PortSet, port: number, start: number): number {
+  if (start === ports.length || (ports[start + 1] as number) >= port) return start;
+  let low = start / 2;
+  let high = ports.length / 2;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((ports[2 * middle + 1] as number) < port) low = middle + 1;
+    else high = middle;
+  }
+  return 2 * low;
 }
 
 /** The ports of `a` that are not in `b`. */

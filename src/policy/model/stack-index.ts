@@ -1,5 +1,6 @@
 import { compareText, getOrCreate } from '../../internal/data/collections.js';
 import type { SelectablePod } from './pod-condition.js';
+import { selectionKey } from './pod-selection.js';
 import {
   compareTiers,
   type Direction,
@@ -25,8 +26,12 @@ interface Run {
 export class StackIndex {
   /** Sorted by tier, and then in written order. */
   private readonly runs: readonly Run[];
-  /** Gives positions in `runs`. */
+  /** Gives a number for each distinct subject. */
   private readonly index = new SelectionIndex<number>();
+  /** For each such number, the positions in `runs` that have that subject. */
+  private readonly positionsBySubject: number[][] = [];
+  /** Pods share a stack if the same subjects select them. */
+  private readonly stacksBySubjects = new Map<string, Stack>();
   /** Pods share a tier if the same runs select them, so admin rules are not copied for each pod. */
   private readonly tiersByRuns = new Map<string, Tier>();
   private everything: Stack | undefined = undefined;
@@ -35,19 +40,28 @@ export class StackIndex {
     this.runs = policies
       .flatMap((policy) => runsOf(policy, direction))
       .sort((a, b) => compareTiers(a.tier, b.tier));
+    const numbersByKey = new Map<string, number>();
     this.runs.forEach(({ subjects }, position) => {
-      for (const subject of subjects) this.index.add(subject, position);
+      for (const subject of subjects) {
+        const number = getOrCreate(numbersByKey, selectionKey(subject), () => {
+          this.index.add(subject, numbersByKey.size);
+          return this.positionsBySubject.push([]) - 1;
+        });
+        this.positionsBySubject[number]?.push(position);
+      }
     });
   }
 
   /** Only the `namespace` stage can select a host-network pod. */
   stackOf(pod: SelectablePod & { readonly hostNetwork: boolean }): Stack {
-    const positions = this.index
-      .matching(pod)
-      .sort((a, b) => a - b)
-      .filter((position, at, sorted) => position !== sorted[at - 1]);
-    const tiers = this.tiersOf(positions).filter(({ stage }) => !pod.hostNetwork || stage === 'namespace');
-    return tiers.length === 0 ? EMPTY_STACK : makeStack(tiers);
+    const subjects = this.index.matching(pod).sort(ascending);
+    return getOrCreate(this.stacksBySubjects, `${pod.hostNetwork} ${subjects}`, () => {
+      const positions = new Set(subjects.flatMap((number) => this.positionsBySubject[number] ?? []));
+      const tiers = this.tiersOf([...positions].sort(ascending)).filter(
+        ({ stage }) => !pod.hostNetwork || stage === 'namespace',
+      );
+      return tiers.length === 0 ? EMPTY_STACK : makeStack(tiers);
+    });
   }
 
   /** Every rule and isolator, whichever pods it selects. */
@@ -92,4 +106,8 @@ function joinRuns(tier: TierId, runs: readonly Run[]): Tier {
     runs.flatMap((run) => run.rules),
     isolators,
   );
+}
+
+function ascending(a: number, b: number): number {
+  return a - b;
 }

@@ -1,5 +1,5 @@
 import type { ContainerPort, Maybe, MaybeList, StringMap } from '../../internal/kube/object-types.js';
-import type { ReadOptions } from '../../internal/read/errors.js';
+import type { InputProblem, ReadOptions } from '../../internal/read/errors.js';
 
 /** The protocols for which network policies are defined. */
 export type Protocol = 'TCP' | 'UDP' | 'SCTP';
@@ -15,6 +15,10 @@ export interface PodDescription {
   readonly labels?: Maybe<StringMap>;
   /** Its container ports. Only rules that name a port need them. */
   readonly ports?: MaybeList<ContainerPort>;
+  /** The name of its service account, which only a plugin's policies read. It is `default` unless given. */
+  readonly serviceAccount?: Maybe<string>;
+  /** The labels of its namespace, for one that the model has no object for. They hold at both ends of a query. */
+  readonly namespaceLabels?: Maybe<StringMap>;
   /** Its address, for `ipBlock` and `networks` peers. */
   readonly ip?: Maybe<string>;
 }
@@ -27,11 +31,18 @@ export interface HostDescription {
   readonly ip?: Maybe<string>;
 }
 
+/** An end that is named by its role, as Cilium's policies name it. `connections` lists it as `entity:NAME`. */
+export interface EntityDescription {
+  /** `host` is the node of the other end, and `remote-node` any other. `ingress` and `health` are Cilium's own. */
+  readonly entity: 'kube-apiserver' | 'host' | 'remote-node' | 'ingress' | 'health';
+}
+
 /**
  * One end of a connection. Text is the key or the `namespace/name` of a pod or workload, or an address;
- * a live pod's address is that pod. A name that is unknown or ambiguous throws.
+ * a live pod's address is that pod. It may also be a StatefulSet's replica, such as `shop/db-0`, and the
+ * destination may be a Service, by key or cluster IP. A name that is unknown or ambiguous throws.
  */
-export type Endpoint = string | PodDescription | HostDescription;
+export type Endpoint = string | PodDescription | HostDescription | EntityDescription;
 
 /** One connection to ask about. */
 export interface PolicyQuery {
@@ -39,7 +50,7 @@ export interface PolicyQuery {
   readonly from: Endpoint;
   /** The end that accepts it. */
   readonly to: Endpoint;
-  /** The port on the destination pod, not on a Service. */
+  /** The port on the destination pod. If `to` is a Service, it is the Service's port. */
   readonly port: number;
   /** TCP unless given. */
   readonly protocol?: Protocol | undefined;
@@ -55,8 +66,11 @@ export type PolicyCaveat =
   | 'ip-block-on-pod'
   | 'own-node'
   | 'priority-tie'
+  | 'runtime-label'
+  | 'service'
   | 'sidecar-port'
-  | 'unknown-address';
+  | 'unknown-address'
+  | 'unmodelled';
 
 /** What one side says of a connection, and why. */
 export interface PolicyDecision {
@@ -64,11 +78,13 @@ export interface PolicyDecision {
   readonly allowed: boolean;
   /** The tier that decided. `namespace` is NetworkPolicy, and `default` means that no policy did. */
   readonly tier: 'admin' | 'namespace' | 'baseline' | 'default';
+  /** Under Calico or Antrea, the plugin's own name for that tier. */
+  readonly tierName?: string;
   /** The key of the policy whose rule decided. Absent where the pod is isolated and no rule matches. */
   readonly policy?: string;
   /** The path of that rule, such as `spec.ingress[1]`. */
   readonly rule?: string;
-  /** The keys of the NetworkPolicies that select the pod for this direction, sorted. */
+  /** The sorted keys of the policies that isolate the pod in this direction: NetworkPolicies, and a plugin's. */
   readonly isolatedBy: readonly string[];
   /** Where a network plugin, or a fact that the model lacks, could change this side's answer. Sorted. */
   readonly caveats: readonly PolicyCaveat[];
@@ -125,8 +141,27 @@ export interface ConnectionFilter {
   readonly protocol?: Protocol | undefined;
 }
 
-/** Options of `compilePolicies`: the two choices that Kubernetes leaves to the network plugin. */
+/** A cluster's network plugin, as `cilium()`, `calico()` or `antrea()` returns it. */
+export interface NetworkPlugin {
+  /** Such as `cilium`. */
+  readonly name: string;
+}
+
+/** Options of `lintPolicies`. */
+export interface LintOptions {
+  /** The cluster's network plugin. Its own policies are then checked too. */
+  readonly plugin?: NetworkPlugin | undefined;
+}
+
+/** Options of `compilePolicies`. */
 export interface PolicyOptions extends ReadOptions {
+  /**
+   * The cluster's network plugin. Its own policies are then read, and it gives the defaults of `hostNetwork` and
+   * `ipBlocks`. Without it, they are listed by `unmodelled()`.
+   */
+  readonly plugin?: NetworkPlugin | undefined;
+  /** The CIDRs from which pods get their addresses, for proofs. Without them a pod may have any address. */
+  readonly podCidrs?: readonly string[] | undefined;
   /**
    * What a host-network pod is to a NetworkPolicy: just its node's address (`node`, the default), or an
    * ordinary pod (`pod`). Admin policies never select one.
@@ -153,4 +188,6 @@ export interface PolicyModel {
   connections(filter?: ConnectionFilter): Iterable<Connection>;
   /** The keys of the pods and workloads that `connections` considers, sorted, connected or not. */
   endpoints(): readonly string[];
+  /** The policies, fields and references that the answers do not take into account, sorted by object and path. */
+  unmodelled(): InputProblem[];
 }

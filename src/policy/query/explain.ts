@@ -1,6 +1,8 @@
 import { quote } from '../../internal/data/describe.js';
+import type { InputProblem } from '../../internal/read/errors.js';
 import { chooseSides, decide } from '../evaluate/check.js';
 import { type EvaluationContext, podOf, type Side } from '../evaluate/side.js';
+import { unmodelledCauses } from '../evaluate/unmodelled.js';
 import { nameOf } from '../model/endpoints.js';
 import type { PortSet } from '../model/port-set.js';
 import { rulesOf } from '../model/stack.js';
@@ -19,8 +21,11 @@ const CAVEAT_TEXTS: Readonly<Record<PolicyCaveat, string>> = {
   'ip-block-on-pod': "plugins differ on whether an ipBlock matches a pod's address.",
   'own-node': 'some plugins always let a pod reach its own node.',
   'priority-tie': 'a policy of the same priority says otherwise, and which of them wins is undefined.',
+  'runtime-label': 'it depends on a label that a controller adds to the pods at run time.',
+  service: "the Service's pods are not known, or do not all get the same answer.",
   'sidecar-port': "the port name is a sidecar's, which some plugins do not read.",
   'unknown-address': "the peer's address is not known, and a rule that goes by address could match it.",
+  unmodelled: 'something that is not modelled could change the answer.',
 };
 
 /** The verdict, a line for each side, and a line for each caveat. */
@@ -35,7 +40,25 @@ export function explainQuery(context: EvaluationContext, { from, to, port }: Que
     `Egress is ${explainSide(sides.egress, egress, port)}`,
     `Ingress is ${explainSide(sides.ingress, ingress, port)}`,
     ...caveats.map((caveat) => `Caveat (${caveat}): ${CAVEAT_TEXTS[caveat]}`),
+    ...explainUnmodelled([
+      ...unmodelledCauses(sides.egress, port, egress.allowed),
+      ...unmodelledCauses(sides.ingress, port, ingress.allowed),
+    ]),
   ].join('\n');
+}
+
+const MOST_CAUSES = 5;
+
+/** The lines under the caveat `unmodelled`, which is the last. */
+function explainUnmodelled(causes: readonly InputProblem[]): string[] {
+  const lines = [...new Set(causes)].map(
+    ({ object, path, message }) => `  ${object}${path && ` ${path}`} ${message}.`,
+  );
+  if (lines.length <= MOST_CAUSES + 1) return lines;
+  return [
+    ...lines.slice(0, MOST_CAUSES),
+    `  And ${lines.length - MOST_CAUSES} more, which unmodelled() lists.`,
+  ];
 }
 
 function explainSide(side: Side, decision: PolicyDecision, port: PortSet): string {

@@ -16,9 +16,7 @@ export function readNetworkPolicyPorts(value: unknown, at: FieldPath): RulePorts
   if (isOmitted(value)) return EVERY_PORT;
   let index = 0;
   return joinPortEntries(
-    at.items(value, 'ports', (item, inItem) =>
-      inItem.attempt(() => readNetworkPolicyPort(item, inItem, index++)),
-    ),
+    at.items(value, 'ports', (item, inItem) => readNetworkPolicyPort(item, inItem, index++)),
   );
 }
 
@@ -29,7 +27,12 @@ export function joinPortEntries(entries: readonly PortEntry[]): RulePorts {
   };
 }
 
-function readNetworkPolicyPort(value: unknown, at: FieldPath, index: number): PortEntry | undefined {
+/** Reads one entry of a NetworkPolicy's `ports`. Gives `undefined` if it is invalid. */
+export function readNetworkPolicyPort(value: unknown, at: FieldPath, index: number): PortEntry | undefined {
+  return at.attempt(() => readPortFields(value, at, index));
+}
+
+function readPortFields(value: unknown, at: FieldPath, index: number): PortEntry | undefined {
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;
   at.noteUnknownFields(fields, PORT_FIELDS);

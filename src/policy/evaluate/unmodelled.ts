@@ -1,0 +1,57 @@
+import type { InputProblem } from '../../internal/read/errors.js';
+import { isSamePod } from '../model/endpoints.js';
+import type { PortSet } from '../model/port-set.js';
+import { otherReadingsOf } from '../model/stack.js';
+import type { UnknownSides, Unmodelled } from '../model/unmodelled.js';
+import { allowedBySide } from './evaluate.js';
+import { matchRule } from './match.js';
+import { isNode, podOf, type Side } from './side.js';
+
+/** Whether something that is not modelled could change a side's answer for one port. */
+export function dependsOnUnmodelled(side: Side, port: PortSet, allowed: boolean): boolean {
+  if (side.cluster.content.unmodelled.all.length === 0) return false;
+  return unknownSidesOf(side, allowed).length > 0 || differsInOtherReading(side, port, allowed);
+}
+
+/** The entries of `unmodelled()` that are behind that caveat. */
+export function unmodelledCauses(side: Side, port: PortSet, allowed: boolean): InputProblem[] {
+  const { cluster, subject, direction } = side;
+  const causes = new Set(unknownSidesOf(side, allowed));
+  if (differsInOtherReading(side, port, allowed)) {
+    const rules = cluster
+      .stackOf(subject, direction)
+      .tiers.flatMap(({ uncertainRules }) => uncertainRules ?? [])
+      .filter((rule) => rule.certainty !== 'certain' && matchRule(rule, side, port).length > 0);
+    for (const { policy, path } of rules) {
+      const inPolicy = cluster.content.unmodelled.all.filter(({ problem }) => problem.object === policy);
+      const inRule = inPolicy.filter(({ problem }) => problem.path.startsWith(path));
+      for (const entry of inRule.length > 0 ? inRule : inPolicy) causes.add(entry);
+    }
+  }
+  return cluster.content.unmodelled.all.filter((entry) => causes.has(entry)).map(({ problem }) => problem);
+}
+
+function differsInOtherReading(side: Side, port: PortSet, allowed: boolean): boolean {
+  return otherReadingsOf(side.cluster.stackOf(side.subject, side.direction)).some(
+    (tiers) => allowedBySide({ ...side, tiersOf: () => tiers }, port).length > 0 !== allowed,
+  );
+}
+
+/** The entries that could change this side in any way. */
+function unknownSidesOf(side: Side, allowed: boolean): Unmodelled[] {
+  const { cluster, behaviour, direction, subject, peer } = side;
+  if (isSamePod(subject, peer)) return [];
+  const pod = podOf(subject, behaviour);
+  const index = cluster.content.unmodelled;
+  const entries = pod ? index.ofPod(pod) : index.ofOthers.filter(({ sides }) => isAmong(side, sides?.ends));
+  return entries.filter(
+    ({ sides }) => sides?.directions.includes(direction) && (allowed || !sides.onlyDenies),
+  );
+}
+
+/** Whether the subject, which is not a pod, is one of these ends. */
+function isAmong(side: Side, ends: UnknownSides['ends'] | undefined): boolean {
+  const { subject } = side;
+  if (ends === 'nodes') return isNode(side, subject);
+  return ends === 'non-pods' || (subject.type === 'outside' && subject.entity === ends);
+}
