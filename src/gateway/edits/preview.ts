@@ -9,12 +9,11 @@ import { withHistory, withRecoveredHistory } from '../listeners/recover-listener
 import { listResolved, type ResolvedListener, readCluster } from '../listeners/resolution.js';
 import { toResolution } from '../listeners/resolve-listeners.js';
 import type { ConditionFailure } from '../model/condition-failure.js';
-import { subtractHostnames } from '../model/hostnames.js';
-import type { AttachOptions, ListenerId } from '../model/types.js';
+import type { ListenerId, PreviewOptions } from '../model/types.js';
 import { type Controller, readController } from '../options/controller.js';
 import { asEditOf } from '../read/read-owner.js';
-import { type AttachedRoute, listAttachments } from '../routes/attach-routes.js';
-import { decide, type GatewayDecision } from '../routes/decision.js';
+import { decide } from '../routes/decision.js';
+import { type EditSide, findLostHosts, idOf, isSameSocket, readSide } from './served-hosts.js';
 
 /** A listener that serves on one side of an edit only. */
 export interface ListenerChange extends ListenerId {
@@ -56,15 +55,10 @@ export interface GatewayPreview {
   readonly online: ServingChanges;
 }
 
-/** Options of `previewGatewayEdit`. */
-export interface PreviewOptions extends Omit<AttachOptions, 'controllerName'> {
-  /** Without it, every Gateway counts, and no GatewayClass is needed. */
-  readonly controllerName?: string | undefined;
-}
-
 /**
  * Which listeners and routes an edit would take offline or bring online. A listener is online where
- * `attachRoutes` says `serving`, and a route where it is attached to such a listener; backends play no part.
+ * `attachRoutes` says `serving`. A route is online for a host if the most specific listener for that host is
+ * online and has the route attached; rules and backends play no part.
  *
  * Under `keep-serving`, `previous` is the history of `before` (by default, what its status says), and what
  * serves in `before` is the history of `after`.
@@ -108,61 +102,25 @@ function mergeProblems(first: Problems, second: Problems): Problems {
   return first;
 }
 
-interface Side {
-  /** The listeners that serve, with their routes. */
-  readonly serving: ReadonlyMap<ListenerState, readonly AttachedRoute[]>;
-  /** Every listener, by `idOf`. */
-  readonly byId: ReadonlyMap<string, ListenerState>;
-  readonly servedRoutes: ReadonlySet<string>;
-}
-
-function readSide(decision: GatewayDecision): Side {
-  const serving = new Map([...listAttachments(decision)].filter(([{ outage }]) => outage === undefined));
-  const all = decision.states.flat().flatMap(({ listeners }) => listeners);
-  return {
-    serving,
-    // If a name is repeated, the listener that serves is added last and so is kept.
-    byId: new Map([...all, ...serving.keys()].map((listener) => [idOf(listener.resolved), listener])),
-    servedRoutes: new Set([...serving.values()].flat().map(({ route }) => route)),
-  };
-}
-
-function idOf({ member, spec }: ResolvedListener): string {
-  return `${member.owner.key}/${spec.name}`;
-}
-
-function findOnlyIn(side: Side, other: Side, controller: Controller): ServingChanges {
+function findOnlyIn(side: EditSide, other: EditSide, controller: Controller): ServingChanges {
   const listeners: ListenerChange[] = [];
-  const listenersByRoute = new Map<string, RouteChange['listeners'][number][]>();
-  for (const [listener, attached] of side.serving) {
-    const { member, spec } = listener.resolved;
-    const { name, port, protocol, hostname } = spec;
-    const id = { owner: member.owner.key, name };
-    const counterpart = other.byId.get(idOf(listener.resolved));
-    const failure = explainDifference(listener.resolved, counterpart, controller);
-    if (failure) listeners.push({ ...id, port, protocol, ...(hostname && { hostname }), ...failure });
-
-    // After a change of hostname the listener may still serve some of the same hosts. After a change of
-    // port, protocol or Gateway it serves none.
-    const kept =
-      counterpart && isSameSocket(listener.resolved, counterpart.resolved)
-        ? other.serving.get(counterpart)
-        : undefined;
-    const keptByRoute = new Map(kept?.map(({ route, hostnames }) => [route, hostnames]));
-    for (const { route, hostnames } of attached) {
-      const lost = subtractHostnames(hostnames, keptByRoute.get(route));
-      if (lost) append(listenersByRoute, route, { ...id, hostnames: lost });
-    }
+  for (const { resolved } of side.serving.keys()) {
+    const { name, port, protocol, hostname } = resolved.spec;
+    const failure = explainDifference(resolved, other.byId.get(idOf(resolved)), controller);
+    const owner = resolved.member.owner.key;
+    if (failure) listeners.push({ owner, name, port, protocol, ...(hostname && { hostname }), ...failure });
   }
-  const routes = [...listenersByRoute].sort(([a], [b]) => compareText(a, b));
-  return {
+  const listenersByRoute = new Map<string, RouteChange['listeners'][number][]>();
+  for (const { listener, route, hostnames } of findLostHosts(side, other)) {
+    const { member, spec } = listener.resolved;
+    append(listenersByRoute, route, { owner: member.owner.key, name: spec.name, hostnames });
+  }
+  const routes = Array.from(listenersByRoute, ([route, listeners]) => ({
+    route,
+    entirely: !other.servedRoutes.has(route),
     listeners,
-    routes: routes.map(([route, listeners]) => ({
-      route,
-      entirely: !other.servedRoutes.has(route),
-      listeners: listeners,
-    })),
-  };
+  }));
+  return { listeners, routes: routes.sort((a, b) => compareText(a.route, b.route)) };
 }
 
 /**
@@ -184,12 +142,4 @@ function explainDifference(
   )
     return undefined;
   return { reason: 'Edited', message: 'the listener has another port, protocol, hostname or Gateway' };
-}
-
-function isSameSocket(a: ResolvedListener, b: ResolvedListener): boolean {
-  return (
-    a.spec.port === b.spec.port &&
-    a.spec.protocol === b.spec.protocol &&
-    a.member.gateway.key === b.member.gateway.key
-  );
 }

@@ -20,22 +20,31 @@ import {
 } from '../listeners/resolution.js';
 import { toResolution } from '../listeners/resolve-listeners.js';
 import type { ListenerOptions } from '../model/types.js';
+import { forEveryGateway } from '../options/controller.js';
 import { type ListenerSettings, readSettings } from '../options/settings.js';
 import { NO_GATEWAY_TLS } from '../read/read-gateway-tls.js';
+import type { ListenerSpec } from '../read/read-listener.js';
 import { asEditOf, type GatewaySpec, type ListenerOwner, readOwner } from '../read/read-owner.js';
 import { readBoundedList } from '../read/schema.js';
 import { NO_AUTHORITIES } from '../references/client-validation.js';
+import { decide } from '../routes/decision.js';
+import { type EditSide, findLostHosts, readSide } from './served-hosts.js';
 
 /** Options of `validateListeners`. */
 export interface ValidateListenersOptions extends ListenerOptions {
   /** What the cluster holds. The candidate takes the place of the object with its key. */
   readonly existing?: Resources | undefined;
+  /**
+   * Also refuses a listener that, by being more specific, would take a host from a route that another object's
+   * listener serves. `existing` must then have the routes, and the Secrets unless they are `unchecked`.
+   */
+  readonly protectHostnames?: boolean | undefined;
 }
 
 /**
  * What an admission webhook should refuse in a Gateway or ListenerSet: fields that the API server would
  * refuse, listeners that would lose a conflict, and listeners that would take an accepted one offline.
- * None means "admit". Hostnames that merely overlap are no problem.
+ * None means "admit". Hostnames that merely overlap are no problem, except as `protectHostnames` says.
  *
  * The candidate's problems are returned. Those of `existing` throw, or go to `onInvalid`.
  *
@@ -46,7 +55,10 @@ export function validateListeners(
   candidate: Gateway | ListenerSet,
   options?: ValidateListenersOptions,
 ): InputProblem[] {
-  const settings = readOptions(options, readSettings);
+  const { protectHostnames, ...settings } = readOptions(options, (fields, at) => ({
+    ...readSettings(fields, at),
+    protectHostnames: at.boolean(fields.protectHostnames, 'protectHostnames'),
+  }));
   const existing = options?.existing ?? {};
   requireResources(existing, 'options.existing');
   const findings = new Problems();
@@ -56,14 +68,23 @@ export function validateListeners(
   // CA references are not checked: they belong to the Gateway, and the ConfigMap may be created next.
   const cluster = { ...readCluster(existing, settings, problems), authoritiesOf: () => NO_AUTHORITIES };
   const current = withRecoveredHistory(cluster, settings);
+  const before = protectHostnames
+    ? readSide(decide(existing, cluster, forEveryGateway(current), problems))
+    : undefined;
   problems.settle(options);
   if (owner === undefined) return findings.found;
 
-  const { own, victims } = tryCandidate(owner, cluster, current);
+  const { own, victims, edited } = tryCandidate(owner, cluster, current);
+  // The problems of `existing` were reported above, so the second reading discards them.
+  const after =
+    before && readSide(decide(existing, edited.cluster, forEveryGateway(edited.settings), new Problems()));
+  const takenFrom = before && after && findTakenHosts(before, after);
   for (const resolved of own) {
     const victim = victims.get(resolved);
+    const losing = takenFrom?.get(resolved.spec);
     if (resolved.conflict) reportConflict(resolved, resolved.conflict);
     else if (victim) reportEviction(resolved, victim);
+    else if (losing) reportTakenHost(resolved, losing);
     else if (!isAbsent(options?.supportedProtocols)) reportProtocol(resolved, settings);
   }
   return findings.found;
@@ -98,6 +119,8 @@ interface Trial {
   readonly own: readonly ResolvedListener[];
   /** Maps a listener of the candidate to a listener of another object that it would take offline. */
   readonly victims: ReadonlyMap<ResolvedListener, ResolvedListener>;
+  /** The cluster with the candidate in it, and the history to resolve it by. */
+  readonly edited: { readonly cluster: GatewayCluster; readonly settings: ListenerSettings };
 }
 
 function tryCandidate(given: ListenerOwner, cluster: GatewayCluster, settings: ListenerSettings): Trial {
@@ -108,7 +131,8 @@ function tryCandidate(given: ListenerOwner, cluster: GatewayCluster, settings: L
   const before = listResolved(resolve(cluster, settings)).filter(({ refusal }) => refusal === undefined);
   const owners = [...cluster.owners.filter(({ key }) => key !== candidate.key), candidate];
   const previous = settings.keepServing ? before.map((resolved) => toResolution(resolved, settings)) : [];
-  const after = listResolved(resolve({ ...cluster, owners }, withHistory(settings, previous)));
+  const edited = { cluster: { ...cluster, owners }, settings: withHistory(settings, previous) };
+  const after = listResolved(resolve(edited.cluster, edited.settings));
 
   const wasAccepted = new Set(before.map(({ spec }) => spec));
   const victims = new Map<ResolvedListener, ResolvedListener>();
@@ -120,13 +144,14 @@ function tryCandidate(given: ListenerOwner, cluster: GatewayCluster, settings: L
 
   const alone = resolveAlone(candidate, cluster, settings);
   const own = after.filter(({ member }) => member.owner === candidate);
-  if (own.length < alone.length) return { own: alone, victims };
-  if (!settings.keepServing) return { own, victims };
+  if (own.length < alone.length) return { own: alone, victims, edited };
+  if (!settings.keepServing) return { own, victims, edited };
   // Report both sides of a conflict within the candidate, even if one is an incumbent: its author can change
   // either.
   return {
     own: own.map((resolved, index) => (resolved.conflict ? resolved : (alone[index] ?? resolved))),
     victims,
+    edited,
   };
 }
 
@@ -150,6 +175,18 @@ function resolveAlone(
   return plane.flatMap(({ listeners }) => listeners);
 }
 
+/** Maps each listener that takes a host from a route of another object's listener to that listener. */
+function findTakenHosts(before: EditSide, after: EditSide): Map<ListenerSpec, ResolvedListener> {
+  const takenFrom = new Map<ListenerSpec, ResolvedListener>();
+  for (const { listener, takers } of findLostHosts(before, after)) {
+    for (const { resolved } of takers) {
+      if (resolved.member.owner.key !== listener.resolved.member.owner.key)
+        takenFrom.set(resolved.spec, listener.resolved);
+    }
+  }
+  return takenFrom;
+}
+
 function reportConflict(resolved: ResolvedListener, conflict: Conflict<ResolvedListener>): void {
   const isHostname = conflict.reason === 'HostnameConflict';
   const code = isHostname ? 'hostname-conflict' : 'protocol-conflict';
@@ -161,6 +198,12 @@ function reportEviction(resolved: ResolvedListener, victim: ResolvedListener): v
   const fix = isHostname ? 'use another hostname or port' : 'use another port';
   const message = `would take ${nameRival(resolved, victim, 'owner')} on port ${victim.spec.port} offline; ${fix}`;
   report(resolved, isHostname ? 'hostname' : 'port', 'displaces-listener', message);
+}
+
+function reportTakenHost(resolved: ResolvedListener, losing: ResolvedListener): void {
+  const { hostname, port } = resolved.spec;
+  const message = `would take "${hostname}" on port ${port} from a route that ${nameRival(resolved, losing, 'owner')} serves; use another hostname, or first attach that route here too`;
+  report(resolved, 'hostname', 'takes-hostname', message);
 }
 
 function reportProtocol(resolved: ResolvedListener, settings: ListenerSettings): void {

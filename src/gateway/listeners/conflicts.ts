@@ -32,8 +32,7 @@ export function findConflicts<T>(
   options: { readonly keepServing: boolean },
 ): void {
   const bySocket = new Map<number, PortRequest<T>[]>();
-  for (const request of requests)
-    append(bySocket, request.protocol.family === 'UDP' ? -request.port : request.port, request);
+  for (const request of requests) append(bySocket, socketOf(request.protocol.family, request.port), request);
   for (const competing of bySocket.values()) {
     if (competing.length === 1) continue;
     // Repeat until stable, so that passing the result as `previous` changes nothing. One round is not
@@ -41,6 +40,11 @@ export function findConflicts<T>(
     do resolveRound(competing);
     while (options.keepServing && promoteWinners(competing));
   }
+}
+
+/** A number for a port that tells UDP's ports from TCP's, which every other protocol uses. */
+export function socketOf(protocol: string, port: number): number {
+  return protocol === 'UDP' ? -port : port;
 }
 
 function resolveRound<T>(competing: readonly PortRequest<T>[]): void {

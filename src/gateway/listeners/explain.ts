@@ -98,3 +98,8 @@ export function nameRival(
 function isTenant(resolved: ResolvedListener, reader: Audience): boolean {
   return reader === 'owner' && resolved.member.owner.kind === 'ListenerSet';
 }
+
+/** `listener "web" of Gateway/infra/main`, for an operator. */
+export function printListener({ spec, member: { owner } }: ResolvedListener): string {
+  return `listener ${quote(spec.name)} of ${printKey(owner.kind, owner.object.namespace, owner.object.name)}`;
+}

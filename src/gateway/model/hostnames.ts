@@ -2,7 +2,7 @@ import { append } from '../../internal/data/collections.js';
 import { coversHost, isWildcard } from '../../internal/kube/network.js';
 
 /** The narrower of two hostnames, if some host matches both. */
-function intersectHostnames(a: string, b: string): string | undefined {
+export function intersectHostnames(a: string, b: string): string | undefined {
   if (coversHost(a, b)) return b;
   return coversHost(b, a) ? a : undefined;
 }

@@ -1,6 +1,8 @@
 import type { Gateway, ListenerSet, Route } from '../../internal/kube/gateway-types.js';
 import type { Condition } from '../../internal/kube/next-condition.js';
-import type { AttachOptions } from './types.js';
+import type { KubeObject } from '../../internal/kube/object-types.js';
+import type { ReadOptions } from '../../internal/read/errors.js';
+import type { AttachOptions, GatewayRefusal } from './types.js';
 
 /** One entry of `status.listeners`. */
 export interface ListenerStatus {
@@ -61,6 +63,30 @@ export interface RouteStatus {
   readonly parents: readonly RouteParentStatus[];
 }
 
+/** One entry of a policy's `status.ancestors`. */
+export interface PolicyAncestorStatus {
+  /** Ours name a Gateway, with `group`, `kind`, `namespace` and `name`. */
+  readonly ancestorRef: RouteParentStatus['parentRef'];
+  /** The controller that wrote the entry. */
+  readonly controllerName: string;
+  /** `Accepted`, for a BackendTLSPolicy also `ResolvedRefs`, and any others that were stored. */
+  readonly conditions: readonly Condition[];
+}
+
+/** The `status` of a policy of any kind. */
+export interface PolicyStatus {
+  /** This controller's entries and the other controllers'. */
+  readonly ancestors: readonly PolicyAncestorStatus[];
+}
+
+/** The `status` of a GatewayClass. */
+export interface GatewayClassStatus {
+  /** `Accepted`, and any others that were stored. */
+  readonly conditions: readonly Condition[];
+  /** What `options.supportedFeatures` gave, sorted by name, or else what was stored. */
+  readonly supportedFeatures?: readonly { readonly name: string }[];
+}
+
 /** The status that one object should have. */
 export interface StatusResultOf<Kind extends string, Status, Input> {
   /** The object's key. */
@@ -85,6 +111,12 @@ export type StatusResult =
   | StatusResultOf<'Gateway', GatewayStatus, Gateway>
   | StatusResultOf<'ListenerSet', ListenerSetStatus, ListenerSet>
   | StatusResultOf<'HTTPRoute' | 'GRPCRoute' | 'TLSRoute' | 'TCPRoute' | 'UDPRoute', RouteStatus, Route>;
+
+/** One result of `computePolicyStatus`. */
+export type PolicyStatusResult = StatusResultOf<string, PolicyStatus, KubeObject>;
+
+/** One result of `computeGatewayClassStatus`. */
+export type GatewayClassStatusResult = StatusResultOf<'GatewayClass', GatewayClassStatus, KubeObject>;
 
 /** What a controller knows of its data plane, for a `Programmed` condition. */
 export interface ProgrammedVerdict {
@@ -113,6 +145,15 @@ export interface StatusOptions extends AttachOptions {
   /** The kinds that routes may have as backends. The default is Service alone. */
   readonly supportedBackendKinds?: readonly BackendKind[] | undefined;
   /**
+   * Also checks each rule as `compileRoutes` does. A rule that it drops gives `PartiallyInvalid`, and
+   * backends' ports and extensions count in `ResolvedRefs`.
+   */
+  readonly checkRules?: boolean | undefined;
+  /** Under `checkRules`, the kinds that `ExtensionRef` filters may name. Without it, every extension resolves. */
+  readonly supportedExtensions?: readonly BackendKind[] | undefined;
+  /** Under `checkRules`, what compiles patterns, as in `RoutingOptions`. */
+  readonly regex?: ((pattern: string) => (text: string) => boolean) | undefined;
+  /**
    * Called for each Gateway and ListenerSet (with no `name`) and for each listener that could serve. If it
    * returns nothing, a stored condition of the current generation stays; otherwise the status is `Unknown`.
    */
@@ -121,4 +162,16 @@ export interface StatusOptions extends AttachOptions {
     | undefined;
   /** Called once with each Gateway's key. If it returns nothing, the stored addresses stay. */
   readonly addresses?: ((gateway: string) => readonly GatewayAddress[] | undefined) | undefined;
+}
+
+/** Options of `computeGatewayClassStatus`. */
+export interface GatewayClassStatusOptions extends ReadOptions {
+  /** A GatewayClass is this controller's if it has this `spec.controllerName`. */
+  readonly controllerName: string;
+  /** The time of any transition. */
+  readonly now: Date | string;
+  /** The names of up to 64 features, such as `HTTPRoute`. Without it, the stored ones stay. */
+  readonly supportedFeatures?: readonly string[] | undefined;
+  /** Called once with each class's key. If it returns a refusal, the class is `Accepted=False`. */
+  readonly classRefusal?: ((key: string) => GatewayRefusal | undefined) | undefined;
 }

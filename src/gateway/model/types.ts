@@ -95,3 +95,9 @@ export interface AttachOptions extends ListenerOptions {
   /** Called once with each Gateway's key. If it returns a refusal, no listener of that Gateway serves. */
   readonly refusal?: ((gateway: string) => GatewayRefusal | undefined) | undefined;
 }
+
+/** Options of `previewGatewayEdit`. */
+export interface PreviewOptions extends Omit<AttachOptions, 'controllerName'> {
+  /** Without it, every Gateway counts, and no GatewayClass is needed. */
+  readonly controllerName?: string | undefined;
+}

@@ -1,6 +1,7 @@
 import { type Fields, isAbsent } from '../../internal/data/values.js';
 import type { Resources } from '../../internal/kube/resources.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
+import type { InputObject } from '../../internal/read/input-object.js';
 import type { Problems } from '../../internal/read/problems.js';
 import { readResourceList } from '../../internal/read/read-resources.js';
 import type { ConditionFailure } from '../model/condition-failure.js';
@@ -35,7 +36,12 @@ export function readController(options: Fields, at: FieldPath): Controller {
   return { ...readSettings(options, at), name, routeKinds, refusalOf };
 }
 
-function readRefusal(answer: unknown, at: FieldPath): ConditionFailure | undefined {
+/** A controller that has every Gateway and every route kind, and refuses nothing. */
+export function forEveryGateway(settings: ListenerSettings): Controller {
+  return { ...settings, name: undefined, routeKinds: ROUTE_KINDS, refusalOf: () => undefined };
+}
+
+export function readRefusal(answer: unknown, at: FieldPath): ConditionFailure | undefined {
   const fields = at.fields(answer);
   const reason = fields && at.string(at.required(fields.reason, 'reason'), 'reason', REASON);
   return fields && reason ? { reason, message: readMessage(fields, at) } : undefined;
@@ -65,12 +71,19 @@ export function readOwnership(
   const byClassName = new Map<string, Ownership>();
   const { objects, mayHaveLost } = readResourceList(resources, 'gatewayClasses', problems);
   for (const object of objects) {
-    const spec = object.at.fields(object.at.required(object.fields.spec, 'spec'), 'spec');
-    const at = object.at.in('spec').in('controllerName');
-    const name = spec && at.string(at.required(spec.controllerName), undefined, CONTROLLER_NAME);
+    const name = readClassController(object);
     const ownership = name === controller.name ? 'ours' : 'foreign';
     byClassName.set(object.name, object.isValid ? ownership : 'unknown');
   }
   const ifMissing = controller.unchecked.has('gatewayClasses') ? 'ours' : mayHaveLost ? 'unknown' : 'foreign';
   return ({ className }) => (className === undefined ? 'unknown' : (byClassName.get(className) ?? ifMissing));
+}
+
+/** A GatewayClass's `spec.controllerName`. */
+export function readClassController(object: InputObject): string | undefined {
+  const at = object.at.in('spec');
+  const spec = at.fields(at.required(object.fields.spec));
+  return (
+    spec && at.string(at.required(spec.controllerName, 'controllerName'), 'controllerName', CONTROLLER_NAME)
+  );
 }

@@ -1,24 +1,20 @@
 import { formatTime } from '../../internal/data/time.js';
-import { type Fields, isAbsent } from '../../internal/data/values.js';
+import type { Fields } from '../../internal/data/values.js';
 import type { ConditionUpdate } from '../../internal/kube/next-condition.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import type { GatewayAddress } from '../model/status-types.js';
-import { type GroupKind, readGroupKind, SERVICE } from '../read/read-reference.js';
 import { OBJECT_NAME, REASON, readBoundedList } from '../read/schema.js';
 import { type Controller, readMessage, readNamedController } from './controller.js';
+import { type RuleSettings, readRuleSettings } from './rule-settings.js';
 import { readAnswer, readCallback } from './settings.js';
 
 /** `StatusOptions`, checked and with defaults. */
-export interface StatusSettings extends Controller {
+export interface StatusSettings extends Controller, RuleSettings {
   /** Formatted for `lastTransitionTime`. */
   readonly now: string;
-  readonly backendKinds: readonly KnownBackends[];
+  readonly checkRules: boolean;
   readonly programmedOf: (owner: string, name: string | undefined) => ConditionUpdate | undefined;
   readonly addressesOf: (gateway: string) => GatewayAddress[] | undefined;
-}
-
-export interface KnownBackends extends GroupKind {
-  readonly existing?: ReadonlySet<string>;
 }
 
 export function readStatusSettings(options: Fields, at: FieldPath): StatusSettings {
@@ -26,10 +22,9 @@ export function readStatusSettings(options: Fields, at: FieldPath): StatusSettin
   const addresses = readCallback<string>(options.addresses, at.in('addresses'));
   return {
     ...readNamedController(options, at),
-    now: formatTime(at.time(at.required(options.now, 'now'), 'now') ?? 0),
-    backendKinds: isAbsent(options.supportedBackendKinds)
-      ? [SERVICE]
-      : at.items(options.supportedBackendKinds, 'supportedBackendKinds', readBackendKind),
+    ...readRuleSettings(options, at),
+    now: readNow(options, at),
+    checkRules: at.boolean(options.checkRules, 'checkRules') ?? false,
     programmedOf: (owner, name) =>
       readAnswer(
         programmed?.(name === undefined ? { owner } : { owner, name }),
@@ -40,12 +35,9 @@ export function readStatusSettings(options: Fields, at: FieldPath): StatusSettin
   };
 }
 
-function readBackendKind(item: unknown, at: FieldPath): KnownBackends | undefined {
-  const fields = at.fields(at.required(item));
-  const type = fields && readGroupKind(fields, {}, at);
-  if (type === undefined || isAbsent(fields?.existing)) return type;
-  const names = at.items(fields.existing, 'existing', (name, itemAt) => itemAt.string(itemAt.required(name)));
-  return { ...type, existing: new Set(names) };
+/** The option `now`, formatted for `lastTransitionTime`. */
+export function readNow(options: Fields, at: FieldPath): string {
+  return formatTime(at.time(at.required(options.now, 'now'), 'now') ?? 0);
 }
 
 function readProgrammed(answer: unknown, at: FieldPath): ConditionUpdate | undefined {

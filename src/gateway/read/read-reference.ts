@@ -1,9 +1,11 @@
 import { type Fields, NO_FIELDS } from '../../internal/data/values.js';
 import { DNS_LABEL, DNS_SUBDOMAIN, type Format } from '../../internal/kube/formats.js';
-import { joinKey } from '../../internal/kube/kinds.js';
+import { findKind, joinKey } from '../../internal/kube/kinds.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
+import { foreignKeyKind } from '../../internal/kube/vendor-kinds.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { GATEWAY_GROUP } from '../model/protocols.js';
+import type { BackendReference } from '../model/rule-types.js';
 import { GROUP, KIND, OBJECT_NAME } from './schema.js';
 
 export interface GroupKind {
@@ -34,8 +36,12 @@ export function isKind(a: GroupKind, b: GroupKind): boolean {
 }
 
 /** The key of the object that a reference names, for a referrer in `ownNamespace`. */
-export function keyOfReference({ kind, namespace, name }: Reference, ownNamespace: string): string {
-  return joinKey(kind, namespace ?? ownNamespace, name);
+export function keyOfReference(
+  { group, kind, namespace, name }: BackendReference,
+  ownNamespace: string,
+): string {
+  const keyKind = findKind(group, kind)?.keyKind ?? foreignKeyKind(group, kind);
+  return joinKey(keyKind, namespace ?? ownNamespace, name);
 }
 
 /**
@@ -89,6 +95,23 @@ export function readParentRef(fields: Fields, at: FieldPath): ParentRef | undefi
     if (reference === undefined) return undefined;
     const { group, kind, namespace, name } = reference;
     return { group, kind, namespace, name, sectionName, port };
+  });
+}
+
+/** A reference to a backend, a mirror or an authorization server. */
+export interface BackendRef extends Reference {
+  readonly port: number | undefined;
+}
+
+export function readBackendRef(value: unknown, at: FieldPath): BackendRef | undefined {
+  return at.attempt(() => {
+    const fields = at.fields(value ?? NO_FIELDS);
+    const reference = fields && readReference(fields, SERVICE, at);
+    const port = at.integer(fields?.port, 'port', 1, LAST_PORT);
+    if (reference === undefined) return undefined;
+    if (isKind(reference, SERVICE)) at.required(fields?.port, 'port');
+    const { group, kind, namespace, name } = reference;
+    return { group, kind, namespace, name, port };
   });
 }
 

@@ -9,6 +9,7 @@ import {
   readReference,
   SERVICE,
 } from './read-reference.js';
+import { type RouteShape, shapeOf } from './route-shapes.js';
 import { HOSTNAME, readBoundedList, readItems, readPartly } from './schema.js';
 
 /** What decides where a route of any kind attaches. */
@@ -25,28 +26,12 @@ export interface RouteSpec {
   readonly hostnames: readonly string[] | undefined;
 }
 
-/**
- * What differs between the route kinds: the most hostnames that the CRD allows, and whether rules have
- * filters.
- */
-interface RouteShape {
-  readonly hostnames: number;
-  readonly hasFilters: boolean;
-}
-
-const SHAPES: ReadonlyMap<string, RouteShape> = /* @__PURE__ */ new Map([
-  ['HTTPRoute', { hostnames: 16, hasFilters: true }],
-  ['GRPCRoute', { hostnames: 16, hasFilters: true }],
-  ['TLSRoute', { hostnames: 1024, hasFilters: false }],
-]);
-const PORT_ONLY: RouteShape = { hostnames: 0, hasFilters: false };
-
 export function readRoute(object: InputObject): RouteSpec {
   const at = object.at.in('spec');
   const spec = at.fields(at.required(object.fields.spec));
   if (spec === undefined) return { object, parentRefs: NO_ITEMS, hasAllParents: false, hostnames: NO_ITEMS };
   const parents = readPartly(at, () => readItems(spec.parentRefs, 'parentRefs', 32, at, readParentRef));
-  const hostnames = at.attempt(() => readHostnames(spec, SHAPES.get(object.kind) ?? PORT_ONLY, at));
+  const hostnames = at.attempt(() => readHostnames(spec, shapeOf(object.kind), at));
   return {
     object,
     parentRefs: parents.value.filter(isFirstOfItsValue),
@@ -66,10 +51,14 @@ function readHostnames(spec: Fields, shape: RouteShape, at: FieldPath): readonly
   return Array.from(items, (item, index) => listAt.string(item ?? '', index, HOSTNAME) ?? '');
 }
 
-/** The backends of a route's rules and mirror filters. Absent if one is malformed. */
+/**
+ * The objects that a route's backends, mirrors and ExternalAuth filters name. Absent if one is malformed.
+ * Unlike `readRules`, it reads and refuses nothing else, as status must without `checkRules`.
+ */
 export function readBackends(object: InputObject): readonly Reference[] | undefined {
   const { spec } = object.fields;
-  const { hasFilters } = SHAPES.get(object.kind) ?? PORT_ONLY;
+  const { filterTypes } = shapeOf(object.kind);
+  const hasFilters = filterTypes.length > 0;
   const backends: Reference[] = [];
   const addBackend = (value: unknown, at: FieldPath): void => {
     const backend = readReference(value, SERVICE, at);
@@ -78,6 +67,8 @@ export function readBackends(object: InputObject): readonly Reference[] | undefi
   const readFilter = (filter: Fields, at: FieldPath): void => {
     const mirror = at.fields(filter.requestMirror, 'requestMirror');
     if (mirror) addBackend(mirror.backendRef, at.in('requestMirror').in('backendRef'));
+    const auth = filterTypes.includes('ExternalAuth') && at.fields(filter.externalAuth, 'externalAuth');
+    if (auth) addBackend(auth.backendRef, at.in('externalAuth').in('backendRef'));
   };
   const readBackendRef = (backendRef: Fields, at: FieldPath): void => {
     addBackend(backendRef, at);

@@ -1,5 +1,6 @@
 // What the Gateway API's CRDs demand of the strings and lists that we read.
 
+import { quote } from '../../internal/data/describe.js';
 import { type Fields, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
 import { DNS_SUBDOMAIN, type Format } from '../../internal/kube/formats.js';
 import { isWildcard } from '../../internal/kube/network.js';
@@ -10,6 +11,8 @@ const KIND_PATTERN = /^[a-zA-Z](?:[-a-zA-Z0-9]*[a-zA-Z0-9])?$/;
 const PROTOCOL_PATTERN = /^[a-zA-Z0-9](?:[-a-zA-Z0-9]*[a-zA-Z0-9])?$|[a-z0-9]\/[A-Za-z0-9]+$/;
 const CONTROLLER_PATH_PATTERN = /^[\w/\-.~%!$&'()*+,;=:]+$/;
 const REASON_PATTERN = /^[A-Za-z](?:[\w,:]*\w)?$/;
+
+export const LARGEST_INT32 = 2 ** 31 - 1;
 
 export const HOSTNAME: Format = {
   expected: 'a lower-case hostname with no port or final dot, such as "a.example.com" or "*.example.com"',
@@ -51,7 +54,7 @@ export const REASON: Format = {
 };
 
 /** The server counts code points, each of which is one or two of JavaScript's code units. */
-function hasAtMost(characters: number, text: string): boolean {
+export function hasAtMost(characters: number, text: string): boolean {
   return text.length <= characters || (text.length <= 2 * characters && [...text].length <= characters);
 }
 
@@ -106,4 +109,11 @@ export function readItems<T>(
     if (result !== undefined) results.push(result);
   }
   return results;
+}
+
+/** Reports each item of a list whose text an earlier one has. The CRD declares such a list a set or a map. */
+export function reportRepeats(texts: readonly string[], at: FieldPath): void {
+  for (const [index, text] of texts.entries()) {
+    if (texts.indexOf(text) < index) at.report('duplicate', `has ${quote(text)} more than once; keep one`);
+  }
 }

@@ -1,24 +1,19 @@
 // These messages go into status, so they never quote a Secret's or ConfigMap's data.
 import { bytesToText, decodeBase64 } from '../../internal/data/base64.js';
-import { isFields } from '../../internal/data/values.js';
+import { type Fields, isFields } from '../../internal/data/values.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 
-const PEM_LABELS = [
-  ['tls.crt', 'CERTIFICATE'],
-  ['tls.key', 'PRIVATE KEY'],
-] as const;
-
-/** Why a Secret is not a certificate with its key, if it is not. Only the PEM framing is checked. */
+/** Why a Secret is not a certificate with its key, if it is not. Only the PEM form is checked, not the content. */
 export function explainBadKeyPair({ fields }: InputObject): string | undefined {
-  for (const [key, label] of PEM_LABELS) {
-    // The API server moves `stringData` into `data`, so only manifests have it.
-    const plain = textAt(fields.stringData, key);
-    const encoded = textAt(fields.data, key);
-    if (!(plain ?? encoded)) return `has no ${key}`;
-    const isPem = plain === undefined ? encodesArmour(encoded ?? '', label) : hasArmour(plain, label);
-    if (!isPem) return `has no ${label.toLowerCase()} in PEM form in ${key}`;
-  }
-  return undefined;
+  const certificate = readEntry(fields, 'tls.crt');
+  if (certificate === undefined) return 'has no tls.crt';
+  const chain = findPemBlocks(certificate, CERTIFICATE);
+  if (chain.length === 0 || !chain.every(hasBase64)) return 'has no certificate in PEM form in tls.crt';
+  const text = readEntry(fields, 'tls.key');
+  if (text === undefined) return 'has no tls.key';
+  const [key] = findPemBlocks(text, PRIVATE_KEY);
+  if (key && hasPassphrase(key)) return 'has a key with a passphrase in tls.key';
+  return key && hasBase64(key) ? undefined : 'has no private key in PEM form in tls.key';
 }
 
 /** Why a ConfigMap is not a bundle of CA certificates, if it is not. */
@@ -31,32 +26,40 @@ function textAt(data: unknown, key: string): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
-/** Enough base64 for a BEGIN or END line. */
-const END_LENGTH = 56;
-const NOT_ONE_LINE_OF_BASE64 = /[^A-Za-z\d+/=]/;
-
-/** Nearly every file begins and ends with its armour, so its ends are tried before the whole is decoded. */
-function encodesArmour(base64: string, label: Label): boolean {
-  const isPlain =
-    base64.length > 2 * END_LENGTH && base64.length % 4 === 0 && !NOT_ONE_LINE_OF_BASE64.test(base64);
-  const ends = isPlain ? base64.slice(0, END_LENGTH) + base64.slice(-END_LENGTH) : '';
-  return hasArmour(decodeText(ends), label) || hasArmour(decodeText(base64), label);
-}
-
-function decodeText(base64: string): string {
-  const bytes = decodeBase64(base64);
+/** The text under a key of a Secret: absent if it is missing or empty, and `""` if it cannot be decoded. */
+function readEntry(secret: Fields, key: string): string | undefined {
+  // The API server moves `stringData` into `data`, so only manifests have it.
+  const plain = textAt(secret.stringData, key);
+  const encoded = textAt(secret.data, key);
+  if (plain !== undefined || !encoded) return plain || undefined;
+  const bytes = decodeBase64(encoded);
   return bytes ? bytesToText(bytes) : '';
 }
 
+interface PemBlock {
+  readonly label: string;
+  /** The text between the BEGIN and END lines. */
+  readonly body: string;
+}
+
 /** A label may have a word in front, as `EC PRIVATE KEY` has. */
-const BEGIN_LINES = {
-  CERTIFICATE: /-----BEGIN ((?:[A-Z\d]{1,20} )?CERTIFICATE)-----/,
-  'PRIVATE KEY': /-----BEGIN ((?:[A-Z\d]{1,20} )?PRIVATE KEY)-----/,
-};
+const CERTIFICATE = /-----BEGIN ((?:[A-Z\d]{1,20} )?CERTIFICATE)-----/g;
+const PRIVATE_KEY = /-----BEGIN ((?:[A-Z\d]{1,20} )?PRIVATE KEY)-----/g;
 
-type Label = keyof typeof BEGIN_LINES;
+/** The blocks that start with such a line. One with no END line has an empty body. */
+function findPemBlocks(text: string, beginLine: RegExp): PemBlock[] {
+  const begins = [...text.matchAll(beginLine)];
+  return begins.map(({ 0: line, 1: label = '', index }, position) => {
+    const rest = text.slice(index + line.length, begins[position + 1]?.index);
+    return { label, body: rest.slice(0, Math.max(0, rest.indexOf(`-----END ${label}-----`))) };
+  });
+}
 
-function hasArmour(text: string, label: Label): boolean {
-  const begin = BEGIN_LINES[label].exec(text);
-  return begin !== null && text.includes(`-----END ${begin[1]}-----`, begin.index);
+function hasPassphrase({ label, body }: PemBlock): boolean {
+  return label.startsWith('ENCRYPTED') || body.includes('Proc-Type: 4,ENCRYPTED');
+}
+
+function hasBase64({ body }: PemBlock): boolean {
+  const digits = body.replace(/\s+/g, '');
+  return digits.length % 4 === 0 && /^[A-Za-z\d+/]+={0,2}$/.test(digits);
 }

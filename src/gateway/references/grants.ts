@@ -7,7 +7,8 @@ import type { InputObject } from '../../internal/read/input-object.js';
 import type { Problems } from '../../internal/read/problems.js';
 import { readInputObjects } from '../../internal/read/read-resources.js';
 import { GATEWAY_GROUP } from '../model/protocols.js';
-import { type Reference, readGroupKind } from '../read/read-reference.js';
+import type { BackendReference } from '../model/rule-types.js';
+import { readGroupKind } from '../read/read-reference.js';
 import { OBJECT_NAME, readFilledList } from '../read/schema.js';
 
 /**
@@ -39,7 +40,7 @@ export function readGrants(resources: Resources, problems: Problems): Grants {
 export function isGranted(
   grants: Grants,
   from: InputObject,
-  { group, kind, namespace, name }: Reference,
+  { group, kind, namespace, name }: BackendReference,
 ): boolean {
   const granted = grants.get(`${namespace}/${from.kind}/${from.namespace}`);
   return (

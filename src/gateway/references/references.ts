@@ -1,18 +1,13 @@
 import { quote } from '../../internal/data/describe.js';
+import { groupKind } from '../../internal/kube/kinds.js';
 import type { Resources } from '../../internal/kube/resources.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 import type { Problems } from '../../internal/read/problems.js';
 import { readInputObjects } from '../../internal/read/read-resources.js';
 import type { ConditionFailure } from '../model/condition-failure.js';
+import type { BackendReference } from '../model/rule-types.js';
 import type { ListenerSettings } from '../options/settings.js';
-import {
-  CONFIG_MAP,
-  type GroupKind,
-  isKind,
-  type Reference,
-  SECRET,
-  SERVICE,
-} from '../read/read-reference.js';
+import { CONFIG_MAP, type GroupKind, isKind, SECRET, SERVICE } from '../read/read-reference.js';
 import { explainBadAuthority, explainBadKeyPair } from './certificates.js';
 import { type Grants, isGranted, readGrants } from './grants.js';
 
@@ -31,11 +26,19 @@ export interface ReferenceUsage {
   readonly unusable: string;
 }
 
+/** A kind whose objects are in `Resources`. */
+export interface ListedTarget extends ReferenceTarget {
+  /** By `namespace/name`. */
+  readonly objects: ReadonlyMap<string, InputObject>;
+}
+
 export const MISSING = 'does not exist';
 
 /** Checks references to other objects. */
 export class References {
   private readonly grants: Grants;
+  /** Each field is read once, so that its problems are reported once. */
+  private readonly targetsByField = new Map<string, ListedTarget>();
 
   constructor(
     private readonly resources: Resources,
@@ -45,15 +48,15 @@ export class References {
     this.grants = readGrants(resources, problems);
   }
 
-  secrets(): ReferenceTarget {
+  secrets(): ListedTarget {
     return this.readTarget('secrets', SECRET, explainBadKeyPair);
   }
 
-  configMaps(): ReferenceTarget {
+  configMaps(): ListedTarget {
     return this.readTarget('configMaps', CONFIG_MAP, explainBadAuthority);
   }
 
-  services(): ReferenceTarget {
+  services(): ListedTarget {
     return this.readTarget('services', SERVICE, () => undefined);
   }
 
@@ -61,7 +64,7 @@ export class References {
    * Why a reference does not resolve. The grant is checked first, so that status does not reveal what exists
    * in another namespace.
    */
-  check(from: InputObject, reference: Reference, usage: ReferenceUsage): ConditionFailure | undefined {
+  check(from: InputObject, reference: BackendReference, usage: ReferenceUsage): ConditionFailure | undefined {
     const namespace = reference.namespace ?? from.namespace;
     const target = usage.targets.find((known) => isKind(known, reference));
     const isPermitted =
@@ -72,23 +75,25 @@ export class References {
     // reference is permitted. So for them a missing grant is reported first.
     if (target === undefined && (isPermitted || usage.wrongKind !== usage.unusable)) {
       const expected = usage.targets.map(printKind).join(' or ') || 'none';
-      const message = `${print(reference, namespace)} is of an unsupported kind; expected ${expected}`;
+      const message = `${printReference(reference, namespace)} is of an unsupported kind; expected ${expected}`;
       return { reason: usage.wrongKind, message };
     }
     if (!isPermitted) {
       const grant = `a ReferenceGrant in its namespace, from kind ${from.kind} in ${quote(from.namespace)}`;
-      return { reason: 'RefNotPermitted', message: `${print(reference, namespace)} needs ${grant}` };
+      return { reason: 'RefNotPermitted', message: `${printReference(reference, namespace)} needs ${grant}` };
     }
     const cause = target?.find(namespace, reference.name);
     if (cause === undefined) return undefined;
-    return { reason: usage.unusable, message: `${print(reference, namespace)} ${cause}` };
+    return { reason: usage.unusable, message: `${printReference(reference, namespace)} ${cause}` };
   }
 
   private readTarget(
     field: 'secrets' | 'configMaps' | 'services',
     { group, kind }: GroupKind,
     explain: (object: InputObject) => string | undefined,
-  ): ReferenceTarget {
+  ): ListedTarget {
+    const known = this.targetsByField.get(field);
+    if (known) return known;
     const objects = new Map<string, InputObject>();
     for (const object of readInputObjects(this.resources, field, this.problems)) {
       objects.set(`${object.namespace}/${object.name}`, object);
@@ -102,14 +107,16 @@ export class References {
       if (!causes.has(object)) causes.set(object, explain(object));
       return causes.get(object);
     };
-    return { group, kind, find };
+    const target = { group, kind, find, objects };
+    this.targetsByField.set(field, target);
+    return target;
   }
 }
 
-function print(reference: Reference, namespace: string): string {
+export function printReference(reference: BackendReference, namespace: string): string {
   return `${printKind(reference)} ${quote(`${namespace}/${reference.name}`)}`;
 }
 
 export function printKind({ group, kind }: GroupKind): string {
-  return group === '' ? kind : `${kind}.${group}`;
+  return groupKind(group, kind);
 }

@@ -40,6 +40,9 @@ export interface ListenerAttachment {
  * `resolveListeners`. Routes attach to a listener whatever its health, as the API counts them, so a data
  * plane opens only the entries that are `serving`.
  *
+ * It does not isolate listeners: a route keeps a hostname that a more specific listener takes. The `table()` of
+ * `compileRoutes` does.
+ *
  * @example attachRoutes({ gateways: [] }, { controllerName: 'example.com/gateway' }) // []
  */
 export function attachRoutes(resources: Resources, options: AttachOptions): ListenerAttachment[] {

@@ -34,14 +34,15 @@ export function writeOwnerStatus(
   if (draft === undefined) return undefined;
   const conditions = writeConditions(state, draft, health, settings);
   const listeners = writeListeners(state.listeners, draft, context);
-  if (owner.kind === 'ListenerSet') return draft.finish({ conditions, listeners });
+  if (owner.kind === 'ListenerSet') return draft.finish<StatusResult>({ conditions, listeners });
 
   const attachedListenerSets = state.acceptedSets.length;
   draft.changed ||= draft.stored.attachedListenerSets !== attachedListenerSets;
   const addresses = settings.addressesOf(owner.key);
-  if (addresses === undefined) return draft.finish({ conditions, listeners, attachedListenerSets });
+  if (addresses === undefined)
+    return draft.finish<StatusResult>({ conditions, listeners, attachedListenerSets });
   draft.changed ||= !hasAddresses(draft, addresses);
-  return draft.finish({ addresses, conditions, listeners, attachedListenerSets });
+  return draft.finish<StatusResult>({ addresses, conditions, listeners, attachedListenerSets });
 }
 
 function writeConditions(

@@ -10,7 +10,6 @@ import { copyInputObject } from '../../internal/read/distinct.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 import type { ConditionFailure } from '../model/condition-failure.js';
-import type { GatewayStatus, ListenerSetStatus, RouteStatus, StatusResult } from '../model/status-types.js';
 import { readGeneration } from '../read/metadata.js';
 import type { StoredEntry } from '../read/stored-status.js';
 
@@ -90,7 +89,7 @@ export class StatusDraft {
   }
 
   /** The result. Stored fields that `written` lacks, such as `addresses`, stay. */
-  finish(written: GatewayStatus | ListenerSetStatus | RouteStatus): StatusResult {
+  finish<Result extends { readonly status: object }>(written: Result['status']): Result {
     const status: OwnFields = asStored(written);
     for (const field in this.stored) {
       const value = this.stored[field];
@@ -99,7 +98,7 @@ export class StatusDraft {
     const { key, kind } = this.object;
     this.copy.status = status;
     // The callers pair each kind with its own shape of status.
-    return { key, kind, changed: this.changed, status: written, object: this.copy } as StatusResult;
+    return { key, kind, changed: this.changed, status: written, object: this.copy } as unknown as Result;
   }
 
   private next(stored: Fields | undefined, { type, status, reason, message }: ConditionUpdate): Condition {

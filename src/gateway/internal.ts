@@ -1,0 +1,1 @@
+export type { Outcome, RouteModel, RouteRequest } from './model/request-types.js';
