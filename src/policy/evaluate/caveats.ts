@@ -6,7 +6,7 @@ import { EMPTY_STACK, EXTREME_READINGS, type Stack } from '../model/stack.js';
 import type { PolicyCaveat } from '../model/types.js';
 import { allowedBySide, familiesOf } from './evaluate.js';
 import { matchRule } from './match.js';
-import type { Side } from './side.js';
+import { isNode, type Side } from './side.js';
 import { dependsOnUnmodelled } from './unmodelled.js';
 
 /** A side has this caveat if evaluating it again with one of the `readings` gives the other answer. */
@@ -51,8 +51,8 @@ const CAVEAT_RULES: readonly CaveatRule[] = [
   },
   {
     caveat: 'own-node',
-    // Under a plugin that lets the own node in, or has the entity `host`.
-    arises: ({ behaviour }, stack) => stack.usesEntities || behaviour.settled.includes('ownNode'),
+    // Only under a plugin: it settles how the own node is treated, but the pod's node may be unknown.
+    arises: (side) => side.behaviour.settled.includes('ownNode') && isNode(side, side.peer),
     readings: [{ unknownNode: 'same' }],
   },
   {
