@@ -42,6 +42,8 @@ function resolvePorts({ ports, portNames }: RulePorts, side: Side): PortSet {
   if (pod === undefined) return ports;
   const sets = [ports];
   for (const { name, protocol } of portNames) {
+    // The admin CRDs accept an empty name, which must not match the ports that have none.
+    if (name === '') continue;
     for (const port of side.cluster.portsToSearch(pod, name)) {
       if (port.name !== name || (protocol !== undefined && protocol !== port.protocol)) continue;
       if (port.sidecar && behaviour.portNames === 'no-sidecars') continue;
