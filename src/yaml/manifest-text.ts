@@ -1,13 +1,16 @@
 import { shorten } from '../internal/data/describe.js';
 import type { FieldPath } from '../internal/read/field-path.js';
 
-const TEMPLATE_ADVICE = 'this is a template, not yet YAML; render it first, as `helm template` does';
+const MISREAD_BYTE_ORDER_MARK = '\xef\xbb\xbf';
 
 /** The text that is being read, and the lines that its problems name. */
 export class ManifestText {
   readonly whole: Section;
   private readonly prefix: string;
-  private lineStarts: number[] | undefined;
+  /** The lines that have a problem. What else is wrong on one mostly follows from the first. */
+  private readonly reportedLines = new Set<number>();
+  /** The line of the latest problem. The next is found by counting from there. */
+  private readonly line = { number: 0, start: 0, end: -1 };
 
   constructor(
     given: string,
@@ -24,38 +27,50 @@ export class ManifestText {
     return this.at.input.isFull;
   }
 
-  /** Whether this is text at all. UTF-16 that was read as UTF-8 has a NUL beside every letter. */
+  /** Whether the text was decoded rightly, as far as that shows. Reports it if not. */
   checkEncoding(): boolean {
-    const offset = this.whole.text.indexOf('\0');
-    if (offset < 0) return true;
-    const advice = 'the file is binary, or UTF-16 read as UTF-8; save it as UTF-8, or decode it as UTF-16';
-    this.report(offset, 'wrong-encoding', `has a NUL character: ${advice}`);
-    return false;
+    const { text } = this.whole;
+    // UTF-16 that was read as UTF-8 has a NUL beside every letter.
+    const offset = text.indexOf('\0');
+    if (offset >= 0) {
+      const advice = 'the file is binary, or UTF-16 read as UTF-8; save it as UTF-8, or decode it as UTF-16';
+      this.report(offset, 'wrong-encoding', `has a NUL character: ${advice}`);
+    } else if (text.startsWith(MISREAD_BYTE_ORDER_MARK)) {
+      this.report(
+        0,
+        'wrong-encoding',
+        'starts with the mark of UTF-8, read as Latin-1; decode the file as UTF-8',
+      );
+    }
+    return this.at.input.isValid;
   }
 
   report(offset: number, code: string, message: string): void {
-    this.at.report(code, `${this.prefix}line ${this.lineAt(offset)}: ${message}`);
+    const line = this.lineAt(offset);
+    if (this.reportedLines.has(line)) return;
+    this.reportedLines.add(line);
+    this.at.report(code, `${this.prefix}line ${line}: ${message}`);
   }
 
   /** The number of the line that holds an offset, from 1. */
-  lineAt(offset: number): number {
-    this.lineStarts ??= findLineStarts(this.whole.text);
-    let low = 0;
-    for (let high = this.lineStarts.length; low < high; ) {
-      const middle = (low + high) >>> 1;
-      if ((this.lineStarts[middle] ?? 0) <= offset) low = middle + 1;
-      else high = middle;
+  private lineAt(offset: number): number {
+    const { text } = this.whole;
+    const { line } = this;
+    for (; offset < line.start; line.number--) {
+      line.end = line.start - 1;
+      line.start = text.slice(0, line.end).lastIndexOf('\n') + 1;
     }
-    return low;
+    for (; offset > line.end; line.number++) {
+      line.start = line.end + 1;
+      const end = text.indexOf('\n', line.start);
+      line.end = end < 0 ? text.length : end;
+    }
+    return line.number;
   }
 }
 
 /** A stretch of the text that holds one document. Offsets count from its own start. */
 export class Section {
-  /** The lines that have a problem. What else is wrong on one mostly follows from the first. */
-  private reportedLines: Set<number> | undefined;
-  private isTemplate = false;
-
   constructor(
     private readonly manifest: ManifestText,
     readonly text: string,
@@ -66,22 +81,9 @@ export class Section {
     return new Section(this.manifest, this.text.slice(start, end), this.start + start);
   }
 
-  report(offset: number, code: string, message: string): null {
-    // An error at the very end, such as a bracket never closed, belongs to the last line that has text.
-    const at = this.start + Math.max(0, Math.min(offset, this.text.length - 1));
-    const line = this.manifest.lineAt(at);
-    this.reportedLines ??= new Set();
-    if (this.isTemplate || this.reportedLines.has(line)) return null;
-    this.reportedLines.add(line);
-    this.manifest.report(at, code, message);
-    return null;
-  }
-
-  /** Reports the document as a template, once, in place of the many errors that follow from that. */
-  reportTemplate(offset: number): null {
-    this.report(offset, 'unrendered-template', TEMPLATE_ADVICE);
-    this.isTemplate = true;
-    return null;
+  report(offset: number, code: string, message: string): void {
+    // An error at the very end belongs to the last line of this section.
+    this.manifest.report(this.start + Math.max(0, Math.min(offset, this.text.length - 1)), code, message);
   }
 }
 
@@ -89,10 +91,4 @@ export class Section {
 function normalize(text: string): string {
   const lines = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
   return lines.includes('\uFEFF') ? lines.replace(/(^|\n)\uFEFF+/g, '$1') : lines;
-}
-
-function findLineStarts(text: string): number[] {
-  const starts = [0];
-  for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) starts.push(end + 1);
-  return starts;
 }

@@ -4,12 +4,10 @@ import { type FieldPath, Input } from '../internal/read/field-path.js';
 import { Problems } from '../internal/read/problems.js';
 import { addClientAliases } from '../internal/read/renamed-fields.js';
 import { readJson } from './json.js';
-import { readLongList } from './long-list.js';
 import { ManifestText, type Section } from './manifest-text.js';
-import { readSimpleBlock } from './simple-block.js';
+import { readYaml } from './read-yaml.js';
 import { splitDocuments, splitJsonValues } from './split.js';
-import { checkCharacters, hasAlias, readSyntax } from './syntax.js';
-import { ValueBuilder } from './value-builder.js';
+import { CopyBudget } from './value-builder.js';
 
 /** Options of `parseManifests`. */
 export interface ParseManifestsOptions {
@@ -22,7 +20,8 @@ export interface ParseManifestsOptions {
  * is true, `2024-01-02` stays text, and the last of a repeated key wins. Empty documents are left out.
  * The results are plain data that share nothing, ready for `collectResources` or any client.
  *
- * Throws `InvalidInputError` with every syntax error at once, each naming `options.source` and the line.
+ * Throws `InvalidInputError` with the problems of every document at once, each naming `options.source` and
+ * the line. Text that would lose an object is a problem, such as two objects with no `---` between them.
  *
  * @example parseManifests('mode: 0644\n---\n# empty\n---\ndebug: on') // [{ mode: 420 }, { debug: true }]
  */
@@ -37,42 +36,30 @@ export function parseManifests(text: string, options?: ParseManifestsOptions): u
   const at = new Input(problems, text).at;
   const manifest = new ManifestText(text, source, at);
   const documents = manifest.checkEncoding() ? readDocuments(manifest) : [];
+  releaseLastMatch();
   problems.settle();
   for (const document of documents) makeSendable(document, at);
   return documents;
 }
 
 function readDocuments(manifest: ManifestText): unknown[] {
-  const builder = new ValueBuilder();
+  const budget = new CopyBudget();
   const documents: unknown[] = [];
   const read = (section: Section): void => {
-    if (manifest.hasTooManyProblems || builder.isSpent) return;
+    if (manifest.hasTooManyProblems || budget.isSpent) return;
     const json = readJson(section);
     const parts = json ? [] : splitJsonValues(section);
     for (const part of parts) read(part);
-    const document = parts.length > 0 ? null : (json ?? readYaml(section, builder));
+    const document = parts.length > 0 ? null : (json ?? readYaml(section, budget));
     if (document !== null) documents.push(document);
   };
   for (const section of splitDocuments(manifest.whole)) read(section);
   return documents;
 }
 
-function readYaml(section: Section, builder: ValueBuilder): unknown {
-  if (!checkCharacters(section)) return null;
-  const simple = readSimpleBlock(section.text);
-  if (simple !== undefined) return simple;
-  return readLongList(section.text, readQuietly) ?? builder.build(readSyntax(section), section);
-}
-
-/** A text's value, or `undefined` if it has an error. One with an alias is left to the whole text's limits. */
-function readQuietly(text: string): unknown {
-  const simple = readSimpleBlock(text);
-  if (simple !== undefined) return simple;
-  const { at } = new Input(new Problems(), text);
-  const { whole } = new ManifestText(text, undefined, at);
-  const root = readSyntax(whole);
-  const value = root && !hasAlias(root) ? new ValueBuilder().build(root, whole) : undefined;
-  return at.input.isValid ? value : undefined;
+/** The engine keeps the last text that any regular expression matched, as `RegExp.input`. */
+function releaseLastMatch(): void {
+  /^/.test('');
 }
 
 /** Without its aliases, client-node would drop a policy's `from`, and the policy would admit everyone. */

@@ -1,3 +1,5 @@
+import { Char } from './characters.js';
+
 /** A scalar as Go holds it: a bigint is an integer and a number a float, which matters for keys and tags. */
 export type GoScalar = null | boolean | bigint | number | string;
 
@@ -14,6 +16,8 @@ const WORDS: ReadonlyMap<string, GoScalar> = /* @__PURE__ */ bySpelling([
   [Number.NEGATIVE_INFINITY, '-.inf -.Inf -.INF'],
 ]);
 
+const NUMBER_LIKE = /^[-+.\d][-+.\w]*$/;
+const SHORT_DECIMAL = /^[1-9]\d{0,17}$/;
 /** A sign, then binary, octal, hexadecimal or decimal digits: never more of them than fit in 64 bits. */
 const INTEGER = /^([-+]?)(?:0b0*([01]{1,64})|0o?0*([0-7]{1,22})|0x0*([\da-f]{1,16})|([1-9]\d{0,19}|0))$/i;
 /** go-yaml also takes a sign after `0b`. */
@@ -25,7 +29,9 @@ export function resolveScalar(text: string): GoScalar {
   if (text === '') return null;
   const word = text.length <= 5 ? WORDS.get(text) : undefined;
   if (word !== undefined) return word;
-  if (!/^[-+.\d]/.test(text)) return text;
+  // Digits, signs and the dot all come before the colon in ASCII.
+  if (text.charCodeAt(0) >= Char.Colon || !NUMBER_LIKE.test(text)) return text;
+  if (SHORT_DECIMAL.test(text)) return BigInt(text);
   // After a leading dot an underscore must stand between digits. Elsewhere any is dropped.
   const bare = text[0] === '.' ? text.replace(/(\d)_(?=\d)/g, '$1') : text.replaceAll('_', '');
   return parseInteger(bare) ?? parseFloat64(bare) ?? text;

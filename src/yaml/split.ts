@@ -14,6 +14,7 @@ export function* splitDocuments(whole: Section): Generator<Section> {
 /** Cuts JSON values that follow one another, as `jq` prints them. Anything else gives no parts. */
 export function splitJsonValues(section: Section): Section[] {
   const { text } = section;
+  if (!/^[\s\uFEFF]*[{[]/.test(text) || !/[}\]][\s\uFEFF]*[{[]/.test(text)) return [];
   const opening = /[\s\uFEFF]*(?=[{[])/y;
   const nextValue = (from: number): number => {
     opening.lastIndex = from;

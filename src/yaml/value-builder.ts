@@ -1,163 +1,179 @@
-import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
-import { quote } from '../internal/data/describe.js';
-import { MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../internal/data/limits.js';
+import { quote, shorten } from '../internal/data/describe.js';
+import { MAX_DEPTH, MAX_PROBLEMS, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../internal/data/limits.js';
 import { isFields, type OwnFields, setOwn } from '../internal/data/values.js';
-import type { Section } from './manifest-text.js';
+import type { Cursor, TextProblem } from './cursor.js';
+import { DEEPEST_OBJECT, RepeatedKeys } from './joined-objects.js';
+import type { Properties } from './properties.js';
 import { type GoScalar, resolveScalar, toJson, toJsonKey } from './scalars.js';
 import { resolveTagged, TAG_PREFIX } from './tags.js';
+
+/** An unquoted `<<`. As a key it merges maps; as a value it is text. */
+const MERGE = Symbol('<<');
+
+/** What a reader has read, before it is known to be a key or a value. */
+export type Node = GoScalar | object | typeof MERGE;
+
+export const BAD_KEY = 'kubectl takes no null, list, map or huge number as a key; quote it';
 
 /** What an anchor names. Until its node has been read it has no value, and an alias of it is a cycle. */
 interface Anchor {
   value: GoScalar | object | undefined;
+  /** How many values had been made before its node. */
+  readonly start: number;
   /** How many values an alias of it makes. */
   size: number;
 }
 
-/** Turns the syntax trees of one text into JSON values. */
-export class ValueBuilder {
-  /** Counted over the whole text, or many small documents could fill the memory between them. */
-  private copied = 0;
+/** How many more values aliases and merges may copy. The documents of one text share it. */
+export class CopyBudget {
+  left = MAX_VALUES;
 
-  /** Whether aliases have made more values than the limit. That is reported, and nothing more is read. */
   get isSpent(): boolean {
-    return this.copied > MAX_VALUES;
-  }
-
-  /** Whether this many more values may be copied for an alias or a merge. */
-  admits(count: number): boolean {
-    this.copied += count;
-    return !this.isSpent;
-  }
-
-  build(root: ParsedNode | null, section: Section): unknown {
-    return root && new DocumentReader(section, this).json(root, 1);
+    return this.left < 0;
   }
 }
 
-class DocumentReader {
+/** Turns one document's scalars, anchors, aliases and merges into JSON values, by kubectl's rules. */
+export class ValueBuilder {
+  /** These mean something only if the document has no syntax error. */
+  readonly problems: TextProblem[] = [];
+  readonly repeatedKeys = new RepeatedKeys();
   private readonly anchors = new Map<string, Anchor>();
-  private values = 0;
+  private count = 0;
 
   constructor(
-    private readonly section: Section,
-    private readonly budget: ValueBuilder,
+    private readonly cursor: Cursor,
+    private readonly budget: CopyBudget,
   ) {}
 
-  json(node: ParsedNode | null, depth: number): unknown {
-    if (node === null) return null;
-    const value = this.read(node, depth);
-    const json = typeof value === 'object' ? value : toJson(value);
-    if (json !== undefined) return json;
-    return this.report(node, 'invalid-value', 'JSON has no infinity and no NaN; quote it');
+  /** A block scalar counts as `quoted`: without a tag, both are always text. */
+  scalar(text: string, style: 'plain' | 'quoted', properties: Properties | undefined): Node {
+    const tag = properties?.tag;
+    const value =
+      properties && tag !== undefined
+        ? this.tagged(text, tag, properties.offset)
+        : style === 'plain'
+          ? resolveScalar(text)
+          : text;
+    if (properties?.anchor) this.anchors.set(properties.anchor, { value, start: this.count, size: 1 });
+    this.count++;
+    if (text !== '<<') return value;
+    return (tag === undefined ? style === 'plain' : tag === '!' || tag === `${TAG_PREFIX}merge`)
+      ? MERGE
+      : value;
   }
 
-  private read(node: ParsedNode, depth: number): GoScalar | object {
-    if (isAlias(node)) return this.alias(node, depth);
-    if (!node.anchor) return this.content(node, depth);
-    const anchor: Anchor = { value: undefined, size: 0 };
-    this.anchors.set(node.anchor, anchor);
-    const before = this.values;
-    anchor.value = this.content(node, depth);
-    anchor.size = this.values - before;
-    return anchor.value;
+  /** Call before reading a map or list, and pass the result to `close`. */
+  open(properties: Properties | undefined, depth: number): Anchor | undefined {
+    if (depth > MAX_DEPTH) this.stopTooDeep(this.cursor.offset);
+    const start = this.count++;
+    if (!properties?.anchor) return undefined;
+    const anchor: Anchor = { value: undefined, start, size: 0 };
+    this.anchors.set(properties.anchor, anchor);
+    return anchor;
   }
 
-  private content(node: Exclude<ParsedNode, Alias.Parsed>, depth: number): GoScalar | object {
-    this.values++;
-    if (isScalar(node)) return this.scalar(node);
-    if (depth > MAX_DEPTH) return this.tooDeep(node);
-    if (isMap(node)) return this.map(node, depth);
-    return node.items.map((item) => this.json(item, depth + 1));
-  }
-
-  private scalar(node: Scalar.Parsed): GoScalar {
-    const { source, tag, type } = node;
-    if (tag === undefined) return type === 'PLAIN' || type === undefined ? resolveScalar(source) : source;
-    const value = resolveTagged(tag, source);
-    if (value !== undefined) return value;
-    return this.report(node, 'invalid-value', `the value is not a ${tag.replace(TAG_PREFIX, '!!')}`);
-  }
-
-  private map(node: YAMLMap.Parsed, depth: number): OwnFields {
-    const fields: OwnFields = {};
-    for (const { key, value } of node.items) {
-      if (isMergeKey(key)) {
-        this.merge(fields, this.json(value, depth), key);
-      } else {
-        const name = this.key(key, node, depth);
-        const field = this.json(value, depth + 1);
-        if (name !== null) setOwn(fields, name, field);
-      }
+  close(anchor: Anchor | undefined, collection: OwnFields | unknown[]): object {
+    // An array that grew by `push` has room for 16 more items. Its copy has none.
+    const value = Array.isArray(collection) ? collection.slice() : collection;
+    if (anchor) {
+      anchor.value = value;
+      anchor.size = this.count - anchor.start;
     }
-    return fields;
+    return value;
   }
 
-  private key(node: ParsedNode, map: YAMLMap.Parsed, depth: number): string | null {
-    // To YAML, `{{ .Values.name }}` is a map whose key is a map.
-    const [start] = map.range;
-    if (this.section.text.startsWith('{{', start)) return this.section.reportTemplate(start);
-    const key = this.read(node, depth + 1);
-    const name = typeof key === 'object' ? undefined : toJsonKey(key);
-    return (
-      name ??
-      this.report(node, 'invalid-value', 'kubectl takes no null, list, map or huge number as a key; quote it')
+  /** A fresh copy of what an anchor names. */
+  alias(name: string, offset: number, depth: number): Node {
+    const anchor = this.anchors.get(name);
+    if (anchor === undefined) {
+      const message = `no anchor ${quote(`&${name}`)} comes before this alias in its document`;
+      return this.report(offset, 'syntax-error', `${message}; quote text that starts with "*"`);
+    }
+    if (anchor.value === undefined) return this.stopTooDeep(offset);
+    this.spend(anchor.size, offset);
+    this.count += anchor.size;
+    return this.copy(anchor.value, offset, depth);
+  }
+
+  toJson(node: Node, offset: number): unknown {
+    if (typeof node === 'string') return detach(node);
+    if (typeof node === 'object') return node;
+    if (node === MERGE) return '<<';
+    return toJson(node) ?? this.report(offset, 'invalid-value', 'JSON has no infinity and no NaN; quote it');
+  }
+
+  /** Adds an entry to the map at `depth`. `offset` is that of the key. */
+  setField(fields: OwnFields, key: Node, offset: number, value: unknown, depth: number): void {
+    if (key === MERGE) {
+      this.merge(fields, value, offset, depth);
+      return;
+    }
+    const name = typeof key === 'string' ? key : typeof key === 'object' ? undefined : toJsonKey(key);
+    if (name === undefined) {
+      this.report(offset, 'invalid-value', BAD_KEY);
+      return;
+    }
+    if (depth <= DEEPEST_OBJECT && Object.hasOwn(fields, name))
+      this.repeatedKeys.add(fields, name, value, offset);
+    setOwn(fields, name, value);
+  }
+
+  private tagged(text: string, tag: string, offset: number): GoScalar {
+    const value = resolveTagged(tag, text);
+    if (value !== undefined) return value;
+    return this.report(
+      offset,
+      'invalid-value',
+      `the value is not a ${shorten(tag.replace(TAG_PREFIX, '!!'))}`,
     );
   }
 
   /** Unlike the YAML specification, kubectl lets a merge overwrite the keys above it. In a list the first wins. */
-  private merge(fields: OwnFields, merged: unknown, key: ParsedNode): void {
+  private merge(fields: OwnFields, merged: unknown, offset: number, depth: number): void {
     const maps: unknown[] = Array.isArray(merged) ? [...merged].reverse() : [merged];
     for (const map of maps) {
       if (!isFields(map)) {
-        if (!this.budget.isSpent) this.report(key, 'invalid-value', '"<<" takes a map or a list of maps');
+        this.report(offset, 'invalid-value', '"<<" takes a map or a list of maps');
         return;
       }
       const names = Object.keys(map);
-      if (!this.admits(names.length, key)) return;
+      this.spend(names.length, offset);
+      if (depth <= DEEPEST_OBJECT) this.repeatedKeys.addMerged(fields, names);
       for (const name of names) setOwn(fields, name, map[name]);
     }
   }
 
-  private alias(node: Alias.Parsed, depth: number): GoScalar | object {
-    if (this.budget.isSpent) return '';
-    const anchor = this.anchors.get(node.source);
-    if (anchor === undefined) {
-      const message = `no anchor ${quote(`&${node.source}`)} comes before this alias in its document`;
-      return this.report(node, 'syntax-error', `${message}; quote text that starts with "*"`);
-    }
-    if (anchor.value === undefined) return this.tooDeep(node);
-    if (!this.admits(anchor.size, node)) return '';
-    this.values += anchor.size;
-    return this.copy(anchor.value, node, depth);
-  }
-
-  private copy<T>(value: T, alias: ParsedNode, depth: number): T | object | null {
+  private copy<T>(value: T, offset: number, depth: number): T | object {
     if (typeof value !== 'object' || value === null) return value;
-    if (depth > MAX_DEPTH) return this.tooDeep(alias);
-    if (Array.isArray(value)) return value.map((item) => this.copy(item, alias, depth + 1));
+    if (depth > MAX_DEPTH) return this.stopTooDeep(offset);
+    if (Array.isArray(value)) return value.map((item) => this.copy(item, offset, depth + 1));
     const fields: OwnFields = {};
-    for (const [name, field] of Object.entries(value))
-      setOwn(fields, name, this.copy(field, alias, depth + 1));
+    for (const name of Object.keys(value))
+      setOwn(fields, name, this.copy((value as OwnFields)[name], offset, depth + 1));
     return fields;
   }
 
-  private admits(count: number, node: ParsedNode): boolean {
-    if (this.budget.isSpent) return false;
-    if (this.budget.admits(count)) return true;
-    this.report(node, TOO_LARGE.code, 'aliases and merges expand to more than 4,000,000 values');
-    return false;
+  private spend(count: number, offset: number): void {
+    this.budget.left -= count;
+    if (this.budget.isSpent)
+      this.cursor.stop(offset, 'aliases and merges expand to more than 4,000,000 values', TOO_LARGE.code);
   }
 
-  private tooDeep(node: ParsedNode): null {
-    return this.report(node, TOO_DEEP.code, `the document ${TOO_DEEP.message}`);
+  private stopTooDeep(offset: number): never {
+    return this.cursor.stop(offset, `the document ${TOO_DEEP.message}`, TOO_DEEP.code);
   }
 
-  private report(node: ParsedNode, code: string, message: string): null {
-    return this.section.report(node.range[0], code, message);
+  private report(offset: number, code: string, message: string): null {
+    if (this.problems.length <= MAX_PROBLEMS) this.problems.push({ offset, code, message });
+    return null;
   }
 }
 
-function isMergeKey(key: ParsedNode): boolean {
-  if (!isScalar(key) || key.source !== '<<') return false;
-  return key.tag === undefined ? key.type === 'PLAIN' : key.tag === '!' || key.tag === `${TAG_PREFIX}merge`;
+/** V8 makes a substring of this length or more a view of its parent. */
+const SHORTEST_VIEW = 13;
+
+/** A copy of a substring. A view would keep the whole text in memory for as long as one value lives. */
+function detach(text: string): string {
+  return text.length < SHORTEST_VIEW ? text : ` ${text}`.slice(1);
 }

@@ -1,7 +1,10 @@
 import { execFileSync } from 'node:child_process';
+import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseManifests } from '../../src/yaml/index.js';
+import { orRefused, REFUSED } from '../fuzz/fuzzers.js';
+import { nearlyYaml } from '../fuzz/yaml-texts.js';
 import { findProgram } from '../support/api-server.js';
 import { fixture } from '../support/fixtures.js';
 import { HEAD, readWithKubectl, sampleText, withoutHead } from '../support/kubectl.js';
@@ -46,4 +49,31 @@ test('20,000 scalars that look like numbers read as in kubectl, as values and as
   expect(items.filter((_, index) => JSON.stringify(ours[index]) !== JSON.stringify(theirs[index]))).toEqual(
     [],
   );
+});
+
+/** The texts that kubectl reads to other values than ours. It stops at an error, so a refused batch is halved. */
+async function findDifferences(texts: readonly string[], agreed: string[]): Promise<string[]> {
+  const stream = texts.map((text) => `${HEAD}${text}${text.endsWith('\n') ? '' : '\n'}`).join('---\n');
+  const theirs = await readWithKubectl(stream);
+  if (isDeepStrictEqual(theirs, parseManifests(stream))) agreed.push(...texts);
+  else if (texts.length === 1) return theirs === 'refused' ? [] : [...texts];
+  else {
+    const half = texts.length >> 1;
+    return [
+      ...(await findDifferences(texts.slice(0, half), agreed)),
+      ...(await findDifferences(texts.slice(half), agreed)),
+    ];
+  }
+  return [];
+}
+
+test('edited texts that both read have the same values', async () => {
+  // Markers would end a document of the stream. The rest are differences that docs/yaml.md lists.
+  const leftOut = /---|\.\.\.|"kind"|[\t\r\uFEFF\u2028]|[[{].*\?/s;
+  const texts = [...new Set(fc.sample(nearlyYaml, { seed: 1, numRuns: 2500 }))].filter(
+    (text) => !leftOut.test(text) && orRefused(() => parseManifests(HEAD + text)) !== REFUSED,
+  );
+  const agreed: string[] = [];
+  expect(await findDifferences(texts, agreed)).toEqual([]);
+  expect(agreed.length).toBeGreaterThan(500);
 });

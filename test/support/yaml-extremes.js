@@ -30,6 +30,7 @@ export const REFUSED = [
   ['100,000 stray brackets', 'syntax-error', () => ']\n'.repeat(100_000)],
   ['100,000 commas', 'syntax-error', () => `a: [${','.repeat(100_000)}]`],
   ['100,000 bad documents', 'syntax-error', () => 'a: b: c\n---\n'.repeat(100_000)],
+  ['50,000 bad values on one line', 'invalid-value', () => '[1e999]'.repeat(50_000)],
   ['a megabyte alias', 'syntax-error', () => `a: *${'x'.repeat(MEGABYTE)}`],
   ['a megabyte of bad escapes', 'syntax-error', () => `a: "${'\\q'.repeat(MEGABYTE / 2)}"`],
 ];

@@ -9,7 +9,6 @@ import { sampleText, withoutHead } from '../support/kubectl.js';
 const { scalars, keys, documents } = fixture('yaml/kubectl.json');
 
 test.each<[string, unknown]>(scalars)('the scalar %s is %j', (text, value) => {
-  // The end marker keeps the second document off the fast path.
   expect(parseManifests(`a: ${text}\n---\na: ${text}\n...`)).toStrictEqual([{ a: value }, { a: value }]);
 });
 
@@ -46,7 +45,7 @@ test('JSON, and YAML in each style, give the data back', () => {
     const styles = [
       json,
       JSON.stringify(data, null, '\t'),
-      `# a comment turns the fast path off\n${JSON.stringify(data, null, 1)}`,
+      `# a comment makes this YAML\n${JSON.stringify(data, null, 1)}`,
       stringify(data, { defaultStringType: 'QUOTE_DOUBLE', defaultKeyType: 'QUOTE_DOUBLE' }),
       stringify(data, {
         defaultStringType: 'QUOTE_SINGLE',

@@ -1,6 +1,6 @@
-import { type Fields, isFields, NO_FIELDS } from '../internal/data/values.js';
-import { groupKind, groupOf } from '../internal/kube/kinds.js';
-import type { FieldPath } from '../internal/read/field-path.js';
+import { type Fields, isFields, NO_FIELDS } from '../data/values.js';
+import { groupKind, groupOf } from '../kube/kinds.js';
+import type { FieldPath } from './field-path.js';
 
 /** Finds lists that were given in part. The pages of one list share a kind and a `resourceVersion`. */
 export class ListPages {
