@@ -1,4 +1,4 @@
-import { type Fields, NO_ITEMS } from '../internal/data/values.js';
+import type { Fields } from '../internal/data/values.js';
 import { LAST_PORT } from '../internal/kube/network.js';
 import type { FieldPath } from '../internal/read/field-path.js';
 import { parseAddress } from '../ip/internal.js';
@@ -36,7 +36,7 @@ function readMember(value: unknown, at: FieldPath): Member | undefined {
   const key = readText(fields.key, 'key', at);
   const addresses = readRequiredItems(fields.addresses, 'addresses', at, readMemberAddress);
   const ports = readRequiredItems(fields.ports, 'ports', at, readNamedPort);
-  return { key, addresses, ports: ports.length > 0 ? ports : NO_ITEMS };
+  return { key, addresses, ports };
 }
 
 /** nft reads `192.0.2.010` as octal and Kubernetes as decimal, so an IPv4 address must be canonical. */

@@ -15,10 +15,11 @@ import { Manifests } from '../load-manifests.js';
 
 /** Says whether the kernel now has the transaction. If nft fails, it has changed nothing. */
 function load(transaction: string): boolean {
-  const nft = spawnSync('sh', ['-c', 'cat | nft -f -'], {
+  const nft = spawnSync('nft', ['-f', '-'], {
     input: transaction,
     stdio: ['pipe', 'inherit', 'inherit'],
   });
+  if (nft.error) console.error(nft.error.message);
   return nft.status === 0;
 }
 
