@@ -57,15 +57,7 @@ export const ADJUSTMENTS: Readonly<Record<string, Adjustment>> = {
     port.targetPort ||= port.port;
   },
 
-  Secret(secret) {
-    const texts = objectAt(secret, 'stringData');
-    if (texts === undefined) return;
-    const data = objectAt(secret, 'data') ?? {};
-    for (const key of Object.keys(texts))
-      setOwn<unknown>(data, key, encodeBase64(encodeUtf8(String(texts[key]))));
-    secret.data = data;
-    delete secret.stringData;
-  },
+  Secret: encodeStringData,
 
   Namespace(namespace) {
     const metadata = objectAt(namespace, 'metadata');
@@ -118,6 +110,17 @@ export const KIND_ADJUSTMENTS: Readonly<Record<string, Adjustment>> = {
     }
   },
 };
+
+/** Moves a Secret's `stringData` into `data`. */
+export function encodeStringData(secret: OwnFields): void {
+  const texts = objectAt(secret, 'stringData');
+  if (texts === undefined) return;
+  const data = objectAt(secret, 'data') ?? {};
+  for (const key of Object.keys(texts))
+    setOwn<unknown>(data, key, encodeBase64(encodeUtf8(String(texts[key] ?? ''))));
+  secret.data = data;
+  delete secret.stringData;
+}
 
 /** Under another type of strategy, what is unset is stored as zero. */
 function fillRollingUpdate(strategy: OwnFields, maxUnavailable: unknown, maxSurge: unknown): void {

@@ -17,8 +17,15 @@ export function decodeCustomResource(fields: Fields, type: ObjectType, at: Field
   const { definition } = type;
   if (definition) {
     if (definition.ignoresStatus) delete (object as OwnFields).status;
-    const walk = new SchemaWalk(at, definition.prunes && role === 'desired');
-    walk.visitObject(object, definition.schema, false, at, 1);
+    const { schema, storageSchema, prunes } = definition;
+    const walk = (root: Schema, steps: WalkSteps): void =>
+      new SchemaWalk(at, steps).visitObject(object, root, false, at, 1);
+    walk(schema, { defaults: true, prunes: prunes && role !== 'live' });
+    if (storageSchema && role !== 'live') {
+      walk(storageSchema, { defaults: true, prunes: prunes && role === 'stored' });
+      // The reply is converted back, which prunes and adds no defaults.
+      walk(schema, { defaults: false, prunes });
+    }
   }
   if (type.id === SECURITY_CONTEXT_CONSTRAINTS) defaultConstraints(object, definition !== undefined);
   return object;
@@ -28,13 +35,18 @@ function decodeMetadata(metadata: unknown, at: FieldPath): OwnFields {
   return decodeStruct(at.fields(metadata, 'metadata') ?? NO_FIELDS, metadataShape(), at.in('metadata'));
 }
 
+interface WalkSteps {
+  readonly prunes: boolean;
+  readonly defaults: boolean;
+}
+
 /** Prunes and defaults in place, from the top down. */
 class SchemaWalk {
   private values = 0;
 
   constructor(
     private readonly root: FieldPath,
-    private readonly prunes: boolean,
+    private readonly steps: WalkSteps,
   ) {}
 
   /** `isPreserved` says that a list around the object keeps unknown fields. */
@@ -46,8 +58,8 @@ class SchemaWalk {
     depth: number,
   ): void {
     const isResource = depth === 1 || schema?.isResource;
-    const keepsUnknown = !this.prunes || isPreserved || schema?.keepsUnknownFields;
-    for (const name of schema?.defaulted ?? []) {
+    const keepsUnknown = !this.steps.prunes || isPreserved || schema?.keepsUnknownFields;
+    for (const name of (this.steps.defaults && schema?.defaulted) || []) {
       if (getOwn(object, name) === undefined) setOwn(object, name, schema?.below(name)?.makeDefault());
     }
     for (const name of Object.keys(object)) {

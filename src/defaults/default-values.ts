@@ -187,6 +187,8 @@ export const DEFAULT_VALUES: Readonly<Record<string, Defaults>> = {
   RuleWithOperations: { scope: '*' },
   NamedRuleWithOperations: { scope: '*' },
   ValidatingAdmissionPolicySpec: { failurePolicy: 'Fail' },
+  MutatingAdmissionPolicySpec: { failurePolicy: 'Fail' },
+  PodCertificateRequestSpec: { maxExpirationSeconds: 86400 },
   MatchResources: { matchPolicy: 'Equivalent', namespaceSelector: {}, objectSelector: {} },
 
   // Extensions

@@ -1,3 +1,4 @@
+import { valueAt } from '../internal/data/reach.js';
 import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../internal/data/values.js';
 import { groupOf } from '../internal/kube/kinds.js';
 import { badArgument } from '../internal/read/arguments.js';
@@ -11,6 +12,10 @@ import { Schema } from './schema.js';
 /** What a CustomResourceDefinition says of one version of its kind. */
 export interface Definition {
   readonly schema: Schema;
+  /** The schema of the storage version, if the server converts this served version to it with no webhook. */
+  readonly storageSchema: Schema | undefined;
+  /** The `apiVersion` of every version in the definition, served or not. */
+  readonly apiVersions: readonly string[];
   readonly clusterScoped: boolean;
   /** With a status subresource, the server ignores `status` in a POST or PUT. */
   readonly ignoresStatus: boolean;
@@ -61,21 +66,34 @@ function contentOf(spec: Fields, at: FieldPath): string {
 }
 
 function readDefinition(spec: Fields, name: string, inSpec: FieldPath): Definition | undefined {
-  const [found] = inSpec.items(spec.versions, 'versions', (item, at) => {
+  const versions = inSpec.items(spec.versions, 'versions', (item, at) => {
     const version = at.fields(item);
-    return version?.name === name ? { version, at } : undefined;
+    return version && { version, at };
   });
+  const found = versions.find(({ version }) => version.name === name);
   if (found === undefined) return undefined;
   const { version, at } = found;
-  const root = at.fields(version.schema, 'schema')?.openAPIV3Schema;
-  const atRoot = at.in('schema').in('openAPIV3Schema');
+  const schema = readSchema(version, at);
+  const storage = versions.find(({ version }) => version.storage === true) ?? found;
+  const isStoredAsOther =
+    version.served === true && storage !== found && valueAt(spec, 'conversion', 'strategy') !== 'Webhook';
   const { status, scale } = at.fields(version.subresources, 'subresources') ?? NO_FIELDS;
   const atScale = at.in('subresources').in('scale');
   return {
-    schema: new Schema(atRoot.fields(root) ?? NO_FIELDS, atRoot),
+    schema: schema ?? new Schema(NO_FIELDS, at),
+    storageSchema: isStoredAsOther ? readSchema(storage.version, storage.at) : undefined,
+    apiVersions: versions.flatMap(({ version }) =>
+      typeof version.name === 'string' ? `${spec.group}/${version.name}` : [],
+    ),
     clusterScoped: inSpec.string(spec.scope, 'scope') === 'Cluster',
     ignoresStatus: !isAbsent(status),
     replicasPath: atScale.string(atScale.fields(scale)?.specReplicasPath, 'specReplicasPath'),
-    prunes: !isAbsent(root) && !inSpec.boolean(spec.preserveUnknownFields, 'preserveUnknownFields'),
+    prunes: schema !== undefined && !inSpec.boolean(spec.preserveUnknownFields, 'preserveUnknownFields'),
   };
+}
+
+function readSchema(version: Fields, inVersion: FieldPath): Schema | undefined {
+  const at = inVersion.in('schema').in('openAPIV3Schema');
+  const root = at.fields(inVersion.fields(version.schema, 'schema')?.openAPIV3Schema);
+  return root && new Schema(root, at);
 }

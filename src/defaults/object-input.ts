@@ -5,8 +5,13 @@ import { printKeyOf } from '../internal/read/input-object.js';
 import type { Problems } from '../internal/read/problems.js';
 import type { ObjectType } from './object-type.js';
 
-/** A live object is never pruned: the definition that we were given may be older than the server's. */
-export type Role = 'desired' | 'live';
+/**
+ * Why an object is decoded, which decides how a custom resource is pruned.
+ * - `stored`: as the server does, by the object's own version and then by the storage version.
+ * - `desired`: by its own version only. That version may require a field that storage then drops.
+ * - `live`: not at all, since the definition that we were given may be older than the server's.
+ */
+export type Role = 'stored' | 'desired' | 'live';
 
 /** An object of any kind that is being read. Its problems never quote a Secret. */
 export class ObjectInput extends Input {

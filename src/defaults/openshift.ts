@@ -4,8 +4,8 @@ export const SECURITY_CONTEXT_CONSTRAINTS = 'security.openshift.io/SecurityConte
 
 /** What `*` stands for where host paths are not allowed. */
 const OTHER_VOLUME_TYPES = `awsElasticBlockStore azureDisk azureFile cephFS cinder configMap csi downwardAPI
-  emptyDir ephemeral fc flexVolume flocker gcePersistentDisk gitRepo glusterfs iscsi nfs persistentVolumeClaim
-  photonPersistentDisk portworxVolume projected quobyte rbd scaleIO secret storageOS vsphere`;
+  emptyDir ephemeral fc flexVolume flocker gcePersistentDisk gitRepo glusterfs image iscsi nfs
+  persistentVolumeClaim photonPersistentDisk portworxVolume projected quobyte rbd scaleIO secret storageOS vsphere`;
 
 /** The defaults that OpenShift gives SecurityContextConstraints outside their schema. */
 export function defaultConstraints(constraints: OwnFields, hasSchema: boolean): void {

@@ -8,6 +8,13 @@ import type { Layout } from './layout.js';
 /** The suffixes in the pattern that controller-gen writes for a quantity. */
 const QUANTITY_PATTERN_PART = '[KMGTPE]i';
 
+/** One of a schema's `x-kubernetes-validations`. */
+export interface CelRule {
+  readonly text: string;
+  /** `oldSelf` is an optional value, and the rule also runs at creation. */
+  readonly optionalOldSelf: boolean;
+}
+
 /**
  * A node of a custom resource's structural schema. A definition can be a megabyte and an object ten
  * fields, so each node is read when an object first reaches it, and once for each call.
@@ -50,10 +57,13 @@ export class Schema implements Layout {
     return this.keyword('x-kubernetes-map-type') === 'atomic';
   }
 
-  /** The text of each CEL rule. */
-  get rules(): readonly string[] {
+  get rules(): readonly CelRule[] {
     const name = 'x-kubernetes-validations';
-    return this.at.items(this.keyword(name), name, (item, at) => at.string(at.fields(item)?.rule, 'rule'));
+    return this.at.items(this.keyword(name), name, (item, at) => {
+      const { rule, optionalOldSelf } = at.fields(item) ?? NO_FIELDS;
+      const text = at.string(rule, 'rule');
+      return text === undefined ? undefined : { text, optionalOldSelf: optionalOldSelf === true };
+    });
   }
 
   get hasDefault(): boolean {
@@ -74,8 +84,16 @@ export class Schema implements Layout {
     return this.namesWithDefaults;
   }
 
+  declares(name: string): boolean {
+    return getOwn(this.properties, name) !== undefined;
+  }
+
+  keyDefault(name: string): unknown {
+    return this.below(name)?.makeDefault();
+  }
+
   below(step: Step): Schema | undefined {
-    const isProperty = typeof step === 'string' && getOwn(this.properties, step) !== undefined;
+    const isProperty = typeof step === 'string' && this.declares(step);
     if (!isProperty && (typeof step === 'number') !== (this.fields.type === 'array')) return undefined;
     // A list's items, or a map's values, share one schema.
     const name = isProperty ? step : undefined;

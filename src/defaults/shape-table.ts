@@ -5,8 +5,9 @@
 
 /** An API version, then its kinds. A kind's struct has its name, unless another follows a colon. */
 export const KIND_TABLE: string = `
-admissionregistration.k8s.io/v1 MutatingWebhookConfiguration ValidatingAdmissionPolicy
-  ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration
+admissionregistration.k8s.io/v1 MutatingAdmissionPolicy MutatingAdmissionPolicyBinding
+  MutatingWebhookConfiguration ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding
+  ValidatingWebhookConfiguration
 apiextensions.k8s.io/v1 CustomResourceDefinition
 apiregistration.k8s.io/v1 APIService
 apps/v1 ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet
@@ -16,7 +17,7 @@ authorization.k8s.io/v1 LocalSubjectAccessReview SelfSubjectAccessReview SelfSub
 autoscaling/v1 HorizontalPodAutoscaler:V1HorizontalPodAutoscaler
 autoscaling/v2 HorizontalPodAutoscaler
 batch/v1 CronJob Job
-certificates.k8s.io/v1 CertificateSigningRequest
+certificates.k8s.io/v1 CertificateSigningRequest ClusterTrustBundle PodCertificateRequest
 coordination.k8s.io/v1 Lease
 discovery.k8s.io/v1 EndpointSlice
 events.k8s.io/v1 Event
@@ -26,9 +27,10 @@ networking.k8s.io/v1 IPAddress Ingress IngressClass NetworkPolicy ServiceCIDR
 node.k8s.io/v1 RuntimeClass
 policy/v1 Eviction PodDisruptionBudget
 rbac.authorization.k8s.io/v1 ClusterRole ClusterRoleBinding Role RoleBinding
-resource.k8s.io/v1 DeviceClass ResourceClaim ResourceClaimTemplate ResourceSlice
+resource.k8s.io/v1 DeviceClass DeviceTaintRule ResourceClaim ResourceClaimTemplate ResourceSlice
 scheduling.k8s.io/v1 PriorityClass
 storage.k8s.io/v1 CSIDriver CSINode CSIStorageCapacity StorageClass VolumeAttachment VolumeAttributesClass
+storagemigration.k8s.io/v1 StorageVersionMigration
 v1 Binding ConfigMap Endpoints Event:CoreEvent LimitRange Namespace Node PersistentVolume
   PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota Secret Service ServiceAccount
 `;
@@ -58,7 +60,7 @@ CELDeviceSelector expression:s!
 CSIDriver apiVersion:s kind:s metadata:ObjectMeta spec:CSIDriverSpec
 CSIDriverSpec attachRequired:*b podInfoOnMount:*b volumeLifecycleModes:[=]s storageCapacity:*b
   fsGroupPolicy:*s tokenRequests:[]TokenRequest requiresRepublish:*b seLinuxMount:*b
-  nodeAllocatableUpdatePeriodSeconds:*l
+  nodeAllocatableUpdatePeriodSeconds:*l serviceAccountTokenInSecrets:*b preventPodSchedulingIfMissing:*b
 CSINode apiVersion:s kind:s metadata:ObjectMeta spec:CSINodeSpec
 CSINodeDriver allocatable:*VolumeNodeResources name:s! nodeID:s! topologyKeys:[]s!
 CSINodeSpec drivers:[name]CSINodeDriver!
@@ -82,17 +84,20 @@ CertificateSigningRequestSpec request:Bytes! signerName:s! expirationSeconds:*i 
   groups:[]s extra:{}[]s
 CinderPersistentVolumeSource volumeID:s! fsType:s readOnly:b secretRef:*SecretReference
 CinderVolumeSource volumeID:s! fsType:s readOnly:b secretRef:*LocalObjectReference
+ClaimReference kind:s namespace:s name:s uid:s apiVersion:s resourceVersion:s fieldPath:s
 ClaimSource resourceClaimName:*s resourceClaimTemplateName:*s
 ClientIPConfig timeoutSeconds:*i
 ClusterRole apiVersion:s kind:s metadata:ObjectMeta rules:[]PolicyRule! aggregationRule:*AggregationRule
 ClusterRoleBinding apiVersion:s kind:s metadata:ObjectMeta subjects:[]Subject roleRef:RoleRef
-ClusterTrustBundleProjection name:*s signerName:*s labelSelector:*LabelSelector optional:*b path:s!
+ClusterTrustBundle apiVersion:s kind:s metadata:ObjectMeta spec:ClusterTrustBundleSpec
+ClusterTrustBundleProjection name:*s signerName:*s labelSelector:*LabelSelector optional:*b path:s! user:*l
+ClusterTrustBundleSpec signerName:s trustBundle:s!
 ConfigMap apiVersion:s kind:s metadata:ObjectMeta immutable:*b data:{}s binaryData:{}Bytes
 ConfigMapEnvSource name:s optional:*b
 ConfigMapKeySelector@ name:s key:s! optional:*b
 ConfigMapNodeConfigSource namespace:s! name:s! uid:s resourceVersion:s kubeletConfigKey:s!
 ConfigMapProjection name:s items:[]KeyToPath optional:*b
-ConfigMapVolumeSource name:s items:[]KeyToPath defaultMode:*i optional:*b
+ConfigMapVolumeSource name:s items:[]KeyToPath defaultMode:*i optional:*b defaultUser:*l
 Container name:s! image:s command:[]s args:[]s workingDir:s ports:[containerPort,protocol]ContainerPort
   envFrom:[]EnvFromSource env:[name]EnvVar resources:ResourceRequirements resizePolicy:[]ContainerResizePolicy
   restartPolicy:*s restartPolicyRules:[]ContainerRestartRule volumeMounts:[mountPath]VolumeMount
@@ -145,7 +150,7 @@ Device allNodes:*b allowMultipleAllocations:*b attributes:{}DeviceAttribute bind
   bindingFailureConditions:[]s bindsToNode:*b capacity:{}DeviceCapacity
   consumesCounters:[]DeviceCounterConsumption name:s! nodeName:*s nodeSelector:*NodeSelector
   taints:[]DeviceTaint
-DeviceAttribute bool:*b int:*l string:*s version:*s
+DeviceAttribute bool:*b int:*l string:*s version:*s ints:[]l bools:[]b strings:[]s versions:[]s
 DeviceCapacity requestPolicy:*CapacityRequestPolicy value:Quantity
 DeviceClaim requests:[]DeviceRequest! constraints:[]DeviceConstraint config:[]DeviceClaimConfiguration
 DeviceClaimConfiguration requests:[]s opaque:*OpaqueDeviceConfiguration
@@ -159,11 +164,15 @@ DeviceSelector cel:*CELDeviceSelector
 DeviceSubRequest name:s! deviceClassName:s! selectors:[]DeviceSelector allocationMode:s count:l
   tolerations:[]DeviceToleration capacity:*CapacityRequirements
 DeviceTaint effect:s! key:s! timeAdded:*Time value:s
+DeviceTaintRule apiVersion:s kind:s metadata:ObjectMeta spec:DeviceTaintRuleSpec status:JSON
+DeviceTaintRuleSpec deviceSelector:*DeviceTaintSelector taint:DeviceTaint
+DeviceTaintSelector driver:*s pool:*s device:*s
 DeviceToleration key:s operator:s value:s effect:s tolerationSeconds:*l
 DownwardAPIProjection items:[]DownwardAPIVolumeFile
 DownwardAPIVolumeFile path:s! fieldRef:*ObjectFieldSelector resourceFieldRef:*ResourceFieldSelector mode:*i
-DownwardAPIVolumeSource items:[]DownwardAPIVolumeFile defaultMode:*i
-EmptyDirVolumeSource medium:s sizeLimit:*Quantity
+  user:*l
+DownwardAPIVolumeSource items:[]DownwardAPIVolumeFile defaultMode:*i defaultUser:*l
+EmptyDirVolumeSource medium:s sizeLimit:*Quantity mode:*i
 Endpoint addresses:[=]s! conditions:EndpointConditions hostname:*s targetRef:*ObjectReference
   deprecatedTopology:{}s nodeName:*s zone:*s hints:*EndpointHints
 EndpointAddress@ ip:s! hostname:s nodeName:*s targetRef:*ObjectReference
@@ -193,6 +202,7 @@ Event action:s apiVersion:s deprecatedCount:i deprecatedFirstTimestamp:Time depr
 EventSeries count:i! lastObservedTime:MicroTime
 EventSource component:s host:s
 Eviction apiVersion:s kind:s metadata:ObjectMeta deleteOptions:*DeleteOptions
+EvictionResponder@ name:s! priority:*i!
 ExactDeviceRequest deviceClassName:s! selectors:[]DeviceSelector allocationMode:s count:l adminAccess:*b
   tolerations:[]DeviceToleration capacity:*CapacityRequirements
 ExecAction command:[]s
@@ -214,14 +224,15 @@ FlowSubject kind:s! user:*UserSubject group:*GroupSubject serviceAccount:*Servic
 ForNode name:s!
 ForZone name:s!
 GCEPersistentDiskVolumeSource pdName:s! fsType:s partition:i readOnly:b
-GRPCAction port:i! service:*s!
+GRPCAction port:i! service:*s! mode:*s
 GitRepoVolumeSource repository:s! revision:s directory:s
 GlusterfsPersistentVolumeSource endpoints:s! path:s! readOnly:b endpointsNamespace:*s
 GlusterfsVolumeSource endpoints:s! path:s! readOnly:b
+GroupResource group:s! resource:s!
 GroupSubject name:s!
 HPAScalingPolicy type:s! value:i! periodSeconds:i!
 HPAScalingRules stabilizationWindowSeconds:*i selectPolicy:*s policies:[]HPAScalingPolicy tolerance:*Quantity
-HTTPGetAction path:s port:IntOrString host:s scheme:s httpHeaders:[]HTTPHeader
+HTTPGetAction path:s port:IntOrString host:s scheme:s httpHeaders:[]HTTPHeader protocol:*s
 HTTPHeader name:s! value:s!
 HTTPIngressPath path:s pathType:*s! backend:IngressBackend
 HTTPIngressRuleValue paths:[]HTTPIngressPath!
@@ -263,7 +274,7 @@ JobSpec parallelism:*i completions:*i activeDeadlineSeconds:*l podFailurePolicy:
   selector:*LabelSelector manualSelector:*b template:PodTemplateSpec ttlSecondsAfterFinished:*i
   completionMode:*s suspend:*b podReplacementPolicy:*s managedBy:*s
 JobTemplateSpec metadata:ObjectMeta spec:JobSpec
-KeyToPath key:s! path:s! mode:*i
+KeyToPath key:s! path:s! mode:*i user:*l
 LabelSelector@ matchLabels:{}s matchExpressions:[]LabelSelectorRequirement
 LabelSelectorAttributes rawSelector:s requirements:[]LabelSelectorRequirement
 LabelSelectorRequirement key:s! operator:s! values:[]s
@@ -291,10 +302,17 @@ MetricSpec type:s! object:*ObjectMetricSource pods:*PodsMetricSource resource:*R
   containerResource:*ContainerResourceMetricSource external:*ExternalMetricSource
 MetricTarget type:s! value:*Quantity averageValue:*Quantity averageUtilization:*i
 ModifyVolumeStatus targetVolumeAttributesClassName:s status:s!
+MutatingAdmissionPolicy apiVersion:s kind:s metadata:ObjectMeta spec:MutatingAdmissionPolicySpec
+MutatingAdmissionPolicyBinding apiVersion:s kind:s metadata:ObjectMeta spec:MutatingAdmissionPolicyBindingSpec
+MutatingAdmissionPolicyBindingSpec policyName:s paramRef:*ParamRef matchResources:*MatchResources
+MutatingAdmissionPolicySpec paramKind:*ParamKind matchConstraints:*MatchResources variables:[]Variable
+  mutations:[]Mutation failurePolicy:*s matchConditions:[name]MatchCondition reinvocationPolicy:s
 MutatingWebhook name:s! clientConfig:WebhookClientConfig rules:[]RuleWithOperations failurePolicy:*s
   matchPolicy:*s namespaceSelector:*LabelSelector objectSelector:*LabelSelector sideEffects:*s!
   timeoutSeconds:*i admissionReviewVersions:[]s! reinvocationPolicy:*s matchConditions:[name]MatchCondition
 MutatingWebhookConfiguration apiVersion:s kind:s metadata:ObjectMeta webhooks:[name]MutatingWebhook
+Mutation patchType:s! applyConfiguration:*MutationExpression jsonPatch:*MutationExpression
+MutationExpression expression:s
 NFSVolumeSource server:s! path:s! readOnly:b
 NamedRuleWithOperations@ resourceNames:[]s operations:[]s apiGroups:[]s apiVersions:[]s resources:[]s scope:*s
 Namespace apiVersion:s kind:s metadata:ObjectMeta spec:NamespaceSpec status:JSON
@@ -310,11 +328,12 @@ Node apiVersion:s kind:s metadata:ObjectMeta spec:NodeSpec status:JSON
 NodeAffinity requiredDuringSchedulingIgnoredDuringExecution:*NodeSelector
   preferredDuringSchedulingIgnoredDuringExecution:[]PreferredSchedulingTerm
 NodeConfigSource configMap:*ConfigMapNodeConfigSource
+NodePodPreemptionPolicy disableResizePreemption:[=]s
 NodeSelector@ nodeSelectorTerms:[]NodeSelectorTerm!
 NodeSelectorRequirement key:s! operator:s! values:[]s
 NodeSelectorTerm@ matchExpressions:[]NodeSelectorRequirement matchFields:[]NodeSelectorRequirement
 NodeSpec podCIDR:s podCIDRs:[=]s providerID:s unschedulable:b taints:[]Taint configSource:*NodeConfigSource
-  externalID:s
+  externalID:s podPreemptionPolicy:*NodePodPreemptionPolicy
 NonResourceAttributes path:s verb:s
 NonResourcePolicyRule verbs:[=]s! nonResourceURLs:[=]s!
 ObjectFieldSelector@ apiVersion:s fieldPath:s!
@@ -350,7 +369,7 @@ PersistentVolumeSpec capacity:{}Resource gcePersistentDisk:*GCEPersistentDiskVol
   quobyte:*QuobyteVolumeSource azureDisk:*AzureDiskVolumeSource
   photonPersistentDisk:*PhotonPersistentDiskVolumeSource portworxVolume:*PortworxVolumeSource
   scaleIO:*ScaleIOPersistentVolumeSource local:*LocalVolumeSource storageos:*StorageOSPersistentVolumeSource
-  csi:*CSIPersistentVolumeSource accessModes:[]s claimRef:*ObjectReference persistentVolumeReclaimPolicy:s
+  csi:*CSIPersistentVolumeSource accessModes:[]s claimRef:*ClaimReference persistentVolumeReclaimPolicy:s
   storageClassName:s mountOptions:[]s volumeMode:*s nodeAffinity:*VolumeNodeAffinity
   volumeAttributesClassName:*s
 PhotonPersistentDiskVolumeSource pdID:s! fsType:s
@@ -362,7 +381,10 @@ PodAffinityTerm labelSelector:*LabelSelector namespaces:[]s topologyKey:s! names
 PodAntiAffinity requiredDuringSchedulingIgnoredDuringExecution:[]PodAffinityTerm
   preferredDuringSchedulingIgnoredDuringExecution:[]WeightedPodAffinityTerm
 PodCertificateProjection signerName:s keyType:s maxExpirationSeconds:*i credentialBundlePath:s keyPath:s
-  certificateChainPath:s
+  certificateChainPath:s userAnnotations:{}s user:*l
+PodCertificateRequest apiVersion:s kind:s metadata:ObjectMeta spec:PodCertificateRequestSpec status:JSON
+PodCertificateRequestSpec signerName:s! podName:s! podUID:s! serviceAccountName:s! serviceAccountUID:s!
+  nodeName:s! nodeUID:s! maxExpirationSeconds:*i stubPKCS10Request:Bytes! unverifiedUserAnnotations:{}s
 PodDNSConfig nameservers:[]s searches:[]s options:[]PodDNSConfigOption
 PodDNSConfigOption name:s value:*s
 PodDisruptionBudget apiVersion:s kind:s metadata:ObjectMeta spec:PodDisruptionBudgetSpec status:JSON
@@ -377,6 +399,7 @@ PodOS name:s!
 PodReadinessGate conditionType:s!
 PodResourceClaim name:s! resourceClaimName:*s resourceClaimTemplateName:*s source:*ClaimSource
 PodSchedulingGate name:s!
+PodSchedulingGroup podGroupName:*s
 PodSecurityContext seLinuxOptions:*SELinuxOptions windowsOptions:*WindowsSecurityContextOptions runAsUser:*l
   runAsGroup:*l runAsNonRoot:*b supplementalGroups:[]l supplementalGroupsPolicy:*s fsGroup:*l sysctls:[]Sysctl
   fsGroupChangePolicy:*s seccompProfile:*SeccompProfile appArmorProfile:*AppArmorProfile
@@ -391,7 +414,8 @@ PodSpec volumes:[name]Volume initContainers:[name]Container containers:[name]Con
   enableServiceLinks:*b preemptionPolicy:*s overhead:{}Resource
   topologySpreadConstraints:[topologyKey,whenUnsatisfiable]TopologySpreadConstraint setHostnameAsFQDN:*b
   os:*PodOS hostUsers:*b schedulingGates:[name]PodSchedulingGate resourceClaims:[name]PodResourceClaim
-  resources:*ResourceRequirements hostnameOverride:*s
+  resources:*ResourceRequirements hostnameOverride:*s schedulingGroup:*PodSchedulingGroup
+  evictionResponders:[name]EvictionResponder
 PodTemplate apiVersion:s kind:s metadata:ObjectMeta template:PodTemplateSpec
 PodTemplateSpec metadata:ObjectMeta spec:PodSpec
 PodsMetricSource metric:MetricIdentifier target:MetricTarget
@@ -411,7 +435,7 @@ PriorityLevelConfigurationSpec type:s! limited:*LimitedPriorityLevelConfiguratio
 Probe exec:*ExecAction httpGet:*HTTPGetAction tcpSocket:*TCPSocketAction grpc:*GRPCAction
   initialDelaySeconds:i timeoutSeconds:i periodSeconds:i successThreshold:i failureThreshold:i
   terminationGracePeriodSeconds:*l
-ProjectedVolumeSource sources:[]VolumeProjection! defaultMode:*i
+ProjectedVolumeSource sources:[]VolumeProjection! defaultMode:*i defaultUser:*l
 QueuingConfiguration queues:i! handSize:i! queueLengthLimit:i!
 QuobyteVolumeSource registry:s! volume:s! readOnly:b user:s group:s tenant:s
 RBDPersistentVolumeSource monitors:[]s! image:s! fsType:s pool:s user:s keyring:s secretRef:*SecretReference
@@ -437,7 +461,8 @@ ResourceQuotaSpec hard:{}Resource scopes:[]s scopeSelector:*ScopeSelector
 ResourceRequirements limits:{}Resource requests:{}Resource claims:[name]ContainerResourceClaim
 ResourceSlice apiVersion:s kind:s metadata:ObjectMeta spec:ResourceSliceSpec
 ResourceSliceSpec allNodes:*b devices:[]Device! driver:s! nodeName:*s nodeSelector:*NodeSelector
-  perDeviceNodeSelection:*b pool:ResourcePool sharedCounters:[]CounterSet
+  perDeviceNodeSelection:*b pool:ResourcePool sharedCounters:[]CounterSet partitionTypeAttribute:*s
+  skipNodeOperations:[=]s
 Role apiVersion:s kind:s metadata:ObjectMeta rules:[]PolicyRule!
 RoleBinding apiVersion:s kind:s metadata:ObjectMeta subjects:[]Subject roleRef:RoleRef
 RoleRef@ apiGroup:s! kind:s! name:s!
@@ -460,7 +485,7 @@ SecretEnvSource name:s optional:*b
 SecretKeySelector@ name:s key:s! optional:*b
 SecretProjection name:s items:[]KeyToPath optional:*b
 SecretReference@ name:s namespace:s
-SecretVolumeSource secretName:s items:[]KeyToPath defaultMode:*i optional:*b
+SecretVolumeSource secretName:s items:[]KeyToPath defaultMode:*i optional:*b defaultUser:*l
 SecurityContext capabilities:*Capabilities privileged:*b seLinuxOptions:*SELinuxOptions
   windowsOptions:*WindowsSecurityContextOptions runAsUser:*l runAsGroup:*l runAsNonRoot:*b
   readOnlyRootFilesystem:*b allowPrivilegeEscalation:*b procMount:*s seccompProfile:*SeccompProfile
@@ -476,7 +501,7 @@ Service apiVersion:s kind:s metadata:ObjectMeta spec:ServiceSpec status:JSON
 ServiceAccount apiVersion:s kind:s metadata:ObjectMeta secrets:[name]ObjectReference
   imagePullSecrets:[]LocalObjectReference automountServiceAccountToken:*b
 ServiceAccountSubject namespace:s! name:s!
-ServiceAccountTokenProjection audience:s expirationSeconds:*l path:s!
+ServiceAccountTokenProjection audience:s expirationSeconds:*l path:s! user:*l
 ServiceBackendPort@ name:s number:i
 ServiceCIDR apiVersion:s kind:s metadata:ObjectMeta spec:ServiceCIDRSpec status:JSON
 ServiceCIDRSpec cidrs:[]s
@@ -503,6 +528,8 @@ StorageClass apiVersion:s kind:s metadata:ObjectMeta provisioner:s! parameters:{
   mountOptions:[]s allowVolumeExpansion:*b volumeBindingMode:*s allowedTopologies:[]TopologySelectorTerm
 StorageOSPersistentVolumeSource volumeName:s volumeNamespace:s fsType:s readOnly:b secretRef:*ObjectReference
 StorageOSVolumeSource volumeName:s volumeNamespace:s fsType:s readOnly:b secretRef:*LocalObjectReference
+StorageVersionMigration apiVersion:s kind:s metadata:ObjectMeta spec:StorageVersionMigrationSpec status:JSON
+StorageVersionMigrationSpec resource:GroupResource
 Subject@ kind:s! apiGroup:s name:s! namespace:s
 SubjectAccessReview apiVersion:s kind:s metadata:ObjectMeta spec:SubjectAccessReviewSpec status:JSON
 SubjectAccessReviewSpec extra:{}[]s groups:[]s nonResourceAttributes:*NonResourceAttributes
@@ -561,6 +588,7 @@ VolumeAttachmentSpec attacher:s! nodeName:s! source:VolumeAttachmentSource
 VolumeAttributesClass apiVersion:s kind:s metadata:ObjectMeta driverName:s! parameters:{}s
 VolumeDevice name:s! devicePath:s!
 VolumeMount name:s! readOnly:b recursiveReadOnly:*s mountPath:s! subPath:s mountPropagation:*s subPathExpr:s
+  bindMountOptions:[=]s
 VolumeNodeAffinity required:*NodeSelector
 VolumeNodeResources count:*i
 VolumeProjection secret:*SecretProjection downwardAPI:*DownwardAPIProjection configMap:*ConfigMapProjection

@@ -3,6 +3,7 @@ import type { Step } from '../internal/data/describe.js';
 import { lazy } from '../internal/data/lazy.js';
 import { ADJUSTMENTS, type Adjustment } from './adjustments.js';
 import { DEFAULT_VALUES } from './default-values.js';
+import { GATED_FIELDS, NEWER_FIELDS } from './gated-fields.js';
 import type { Layout } from './layout.js';
 import { SCALARS, type Scalar } from './scalars.js';
 import { KIND_TABLE, STRUCT_TABLE } from './shape-table.js';
@@ -15,6 +16,10 @@ export interface Field {
   readonly isPointer: boolean;
   /** It has no `omitempty`, so it is written even as zero or `null`. */
   readonly isAlwaysWritten: boolean;
+  /** Some servers drop it, behind a closed feature gate. */
+  readonly isGated: boolean;
+  /** The minor version that added it, if that is after 1.34. */
+  readonly since: number | undefined;
 }
 
 /** A Go type of the built-in kinds. */
@@ -40,6 +45,15 @@ export class Shape implements Layout {
 
   get isQuantity(): boolean {
     return this.scalar === SCALARS.Quantity || this.scalar === SCALARS.Resource;
+  }
+
+  declares(name: string): boolean {
+    return this.fields.has(name);
+  }
+
+  keyDefault(name: string): unknown {
+    const preset = this.defaults.find(({ field }) => field.name === name);
+    return preset ? preset.value : this.fields.get(name)?.shape.scalar?.zero;
   }
 
   below(step: Step): Shape | undefined {
@@ -87,11 +101,23 @@ function compileTables(): Catalogue {
   return { versionsByKind, metadata: compiler.shape('ObjectMeta') };
 }
 
+/** Each gated field as `Struct.field`, with the minor version that added it if that is after 1.34. */
+function readGatedFields(): Map<string, number | undefined> {
+  const versions = new Map<string, number | undefined>();
+  for (const [struct, ...entries] of readRows(GATED_FIELDS).concat(readRows(NEWER_FIELDS))) {
+    for (const [name, minor] of entries.map((entry) => entry.split(':'))) {
+      versions.set(`${struct}.${name}`, minor ? Number(minor) : undefined);
+    }
+  }
+  return versions;
+}
+
 const COLLECTION = /^(?:\[(.*?)\]|\{(@?)\})(.+)$/;
 const FIELD = /^(.+):(\*?)(.+?)(!?)$/;
 
 class Compiler {
   private readonly rows = new Map(readRows(STRUCT_TABLE).map((row) => [row[0]?.replace('@', ''), row]));
+  private readonly versionsByGatedField = readGatedFields();
   private readonly shapes = new Map<string, Shape>();
 
   /** `rules` names the rows of the default tables that apply: a struct's, and `Struct.field` for one use. */
@@ -113,7 +139,14 @@ class Compiler {
     const [, name = '', pointer, notation = '', always] = FIELD.exec(entry) ?? [];
     const use = `${structName}.${name}`;
     const shape = this.shape(notation, use in DEFAULT_VALUES ? [notation, use] : [notation]);
-    const field = { name, shape, isPointer: pointer === '*', isAlwaysWritten: always === '!' };
+    const field = {
+      name,
+      shape,
+      isPointer: pointer === '*',
+      isAlwaysWritten: always === '!',
+      isGated: this.versionsByGatedField.has(use),
+      since: this.versionsByGatedField.get(use),
+    };
     struct.fields.set(name, field);
     const isGoStruct = shape.form === 'struct' || shape.scalar?.isGoStruct === true;
     if (field.isAlwaysWritten || (isGoStruct && !field.isPointer)) struct.alwaysWritten.push(field);

@@ -11,12 +11,7 @@ import type { Role } from './object-input.js';
 import type { ObjectType } from './object-type.js';
 
 /** A fresh copy of an object as the API server would store it. It is valid only if no problem was reported. */
-export function storedForm(
-  fields: Fields,
-  type: ObjectType,
-  at: FieldPath,
-  role: Role = 'desired',
-): OwnFields {
+export function storedForm(fields: Fields, type: ObjectType, at: FieldPath, role: Role): OwnFields {
   const excess = findExcess(fields);
   if (excess) throw new InvalidInputError([at.input.problem(excess.code, '', excess.message)]);
   const wire = wireForm(fields, type, at);
@@ -28,7 +23,8 @@ export function storedForm(
   return stored;
 }
 
-function wireForm(fields: Fields, { apiVersion, kind }: ObjectType, at: FieldPath): Fields {
+/** The object with its `apiVersion`, its `kind` and the API's field names. It may share parts with `fields`. */
+export function wireForm(fields: Fields, { apiVersion, kind }: ObjectType, at: FieldPath): Fields {
   const typed = Object.assign({ apiVersion, kind, ...fields }, { apiVersion, kind });
   if (!hasRenamedFields(typed)) return typed;
   const copy = at.attempt(() => copyFields(typed, at));

@@ -3,7 +3,7 @@ import { formatPlan, planUpdate } from '../../src/update/index.js';
 import type { Reply } from './api-server.js';
 import { differences } from './differences.js';
 import { hangUpAsRefusal } from './hang-ups.js';
-import { objectMaker } from './random-objects.js';
+import { objectEditor } from './object-editor.js';
 import { isGated, unexplained } from './stored-content.js';
 import type { UpdateServer } from './update-server.js';
 
@@ -44,30 +44,12 @@ const KEPT = new RegExp(
  */
 export async function runTrials(server: UpdateServer, start: any, seed: number, attempts: number) {
   const { crds } = server;
-  const maker = objectMaker(server.api, seed);
-  const schema = schemaOf(server, start);
-  const samples = new Map<string, unknown[]>();
-  for (const object of server.objects) maker.addSamples(object, schemaOf(server, object), samples);
+  const edited = objectEditor(server, start, seed);
   const trials: Trial[] = [];
   let desired = start;
   /** The desired object at our last write. */
   let written = start;
   let live = (await server.reconcile(desired)).stored;
-
-  function edited(object: any) {
-    const { apiVersion, kind, metadata } = object;
-    const result = JSON.parse(
-      JSON.stringify({ ...maker.edit(object, schema, '', samples), apiVersion, kind }),
-    );
-    const { name, namespace, resourceVersion } = metadata;
-    // A conversion webhook would make the server call out.
-    if (kind === 'CustomResourceDefinition') delete result.spec?.conversion;
-    // A default class would go into the pods of other trials.
-    delete result.globalDefault;
-    // Behind its closed gate, this makes the server drop the whole reference and fill it in anew.
-    delete result.spec?.dataSourceRef?.namespace;
-    return { ...result, metadata: { ...result.metadata, name, namespace, resourceVersion } };
-  }
 
   async function settle(kind: Trial['kind'], inPlace: Reply) {
     const earlierEntries = entriesOf(applyDefaults(written, { crds }));
@@ -186,12 +168,6 @@ function dependsOnVersion(before: any, after: any, minor: number): boolean {
 function pathsOf(value: any, path = ''): string[] {
   const parts = typeof value === 'object' ? Object.entries(value ?? {}) : [];
   return [path, ...parts.flatMap(([key, part]) => pathsOf(part, `${path}/${key}`))];
-}
-
-function schemaOf({ api, crds }: UpdateServer, { apiVersion, kind }: any) {
-  const builtIn = api.kinds.find((known) => known.apiVersion === apiVersion && known.kind === kind);
-  if (builtIn) return { $ref: builtIn.name };
-  return crds.find((crd) => crd.spec.names.kind === kind).spec.versions[0].schema.openAPIV3Schema;
 }
 
 /** The live value with what changed between two desired ones. Items that the server appended stay. */

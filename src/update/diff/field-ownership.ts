@@ -1,47 +1,40 @@
-import { Shape } from '../../defaults/internal.js';
 import { objectsAt, valueAt } from '../../internal/data/reach.js';
-import { isAbsent, isFields } from '../../internal/data/values.js';
+import { type Fields, isAbsent, isFields } from '../../internal/data/values.js';
 import { clientNameOf } from '../../internal/read/renamed-fields.js';
-import { FieldPair } from '../fields/field-pair.js';
+import type { FieldPair } from '../fields/field-pair.js';
 import type { FieldSet } from '../fields/managed-fields.js';
-import type { LiveObject, Pair } from '../read/pair.js';
-import type { Settings } from '../read/settings.js';
-import type { RuleContext } from '../rules/kind-row.js';
+import { isController } from './controller.js';
+import { Ignored } from './ignored.js';
 import { Kept } from './kept.js';
-import { LastWrite } from './last-write.js';
+import type { LastWrite } from './last-write.js';
+import { type FieldAction, isCollection, type MergeRules, mayBeNewDefault } from './merge-rules.js';
+import type { PlanContext } from './plan-context.js';
 
-/** `by-parts`: each field or item inside is decided separately. */
-export type FieldAction = 'keep' | 'remove' | 'by-parts';
-
-/** Fields that a server may drop from inside an atomic value, where managedFields cannot show it. */
-const GATED_IN_ATOMIC_VALUES: readonly unknown[] = [
-  'matchLabelKeys',
-  'mismatchLabelKeys',
-  'clusterTrustBundle',
-  'podCertificate',
-  'selectableFields',
-  'forNodes',
-];
-
-/** Decides whether each difference is ours to write. `docs/update.md` has these rules as a table. */
-export class FieldOwnership implements RuleContext {
+/** Decides whether each difference is ours to write with a PUT. `docs/update-ownership.md` has the rules. */
+export class FieldOwnership implements MergeRules {
   readonly root: FieldPair;
   readonly kept: Kept;
+  readonly ignored: Ignored;
+  readonly ignoresMetadataOrder = true;
   private readonly lastWrite: LastWrite;
 
-  constructor(
-    private readonly pair: Pair,
-    private readonly live: LiveObject,
-    settings: Settings,
-  ) {
-    const { type, desired } = pair;
-    const layout = type.shape ?? type.definition?.schema;
-    this.root = new FieldPair(undefined, '', layout, desired, live.content, live.owners);
-    this.kept = new Kept(pair.rules.kept, settings, this);
-    this.lastWrite = new LastWrite(pair, live);
+  constructor(private readonly context: PlanContext) {
+    const { pair, settings } = context;
+    const { kept } = pair.rules;
+    this.root = context.root;
+    this.lastWrite = context.lastWrite;
+    this.kept = new Kept(
+      kept.filter((rule) => !rule.evenIfSet),
+      settings.keptPaths.concat(settings.ignoredPaths),
+      context,
+    );
+    this.ignored = new Ignored(
+      settings.ignoredPaths,
+      kept.filter((rule) => rule.evenIfSet),
+      context,
+    );
   }
 
-  /** What to do with a value that only the live object has. */
   onLiveOnly(field: FieldPair): FieldAction {
     const decision = this.kept.decide(field);
     if (decision !== undefined) return decision;
@@ -51,50 +44,48 @@ export class FieldOwnership implements RuleContext {
     const { live, owners, isItem } = field;
     // A list item is kept or removed whole: a container with no image would be invalid.
     const isDivisible = isFields(live) && !isItem && Object.keys(live).length > 0;
-    const hasKeptManager = owners.some((owner) => this.kept.hasManager(owner));
+    const hasKeptManager = owners.some((owner) => this.isKeptManager(owner));
     if (isDivisible && (hasKeptManager || this.kept.hasPathThrough(field))) return 'by-parts';
     if (this.keepsLiveField(field)) return isDivisible && owners.length > 0 ? 'by-parts' : 'keep';
-    const hasKeptItem =
-      Array.isArray(live) && live.some((_, index) => this.kept.hasItem(field.item(undefined, index)));
-    return hasKeptItem ? 'by-parts' : 'remove';
+    return this.kept.hasItemIn(field) ? 'by-parts' : 'remove';
   }
 
-  /** Whether to keep the live value though the desired one differs. Usually that is only against a default. */
+  /** Apart from ignored fields, the live value wins only against a default. */
   keepsLiveValue(field: FieldPair): boolean {
-    if (this.kept.keepsEvenIfSet(field) || this.isLateFinalizer(field)) return true;
+    if (this.ignored.has(field) || this.isLateFinalizer(field)) return true;
     const isOthers =
       this.kept.decide(field) === 'keep' ||
-      field.owners.some((owner) => this.kept.hasManager(owner)) ||
+      field.owners.some((owner) => this.isKeptManager(owner)) ||
       this.followsType(field);
     return isOthers && !this.isSet(field);
   }
 
-  /** Whether the server dropped a field that we sent, as it does behind a closed feature gate. */
   wasDropped(field: FieldPair): boolean {
     // managedFields also lists a field that is stored as null.
     if (field.live !== undefined) return false;
-    return (this.isUnknownField(field) || this.isStillListed(field)) && this.lastWrite.isCurrent;
+    if (this.context.isPrunedInStorage(field)) return true;
+    return (this.serverMayLack(field) || this.isStillListed(field)) && this.lastWrite.isCurrent;
   }
 
-  /** Whether a difference in an immutable field may be a default, or a field that the server drops. */
   mayBeServerChange(field: FieldPair): boolean {
-    if (field.live !== undefined) return isAbsent(field.desired) && this.isUnknownField(field);
+    if (field.live !== undefined) return mayBeNewDefault(field);
     // If we sent this immutable field and it is missing, only the server can have dropped it.
     const wasSent = this.lastWrite.isKnown && this.lastWrite.isCurrent;
-    return wasSent || this.isUnknownField(field) || this.isStillListed(field);
+    return wasSent || this.serverMayLack(field) || this.isStillListed(field);
   }
 
-  /** A field that its Go struct lacks: one of a newer server, or a misspelt one. */
-  private isUnknownField({ layout, parent }: FieldPair): boolean {
-    return layout === undefined && parent?.layout instanceof Shape;
+  /** Whether a built-in field is newer than the server may be, or misspelt. */
+  private serverMayLack({ isUnknown, structField }: FieldPair): boolean {
+    return isUnknown || (structField?.since ?? 0) > this.context.settings.serverMinor;
   }
 
-  wasOurs(field: FieldPair): boolean {
-    return field.owners.some((owner) => this.lastWrite.isOurs(owner)) && !this.lastWrite.isCurrent;
-  }
-
-  isUnowned(field: FieldPair): boolean {
-    return this.live.owners.length > 0 && field.owners.length === 0;
+  /** True for a manager in `keep`, and for any that wrote through the scale subresource, as autoscalers do. */
+  private isKeptManager(owner: FieldSet): boolean {
+    const { name, subresource } = owner.manager;
+    const isOther = (): boolean => !this.lastWrite.isOurs(owner) && !this.lastWrite.isAdopted(owner);
+    const matches = (kept: string): boolean =>
+      kept === name || (kept.endsWith('*') && name.startsWith(kept.slice(0, -1)) && isOther());
+    return subresource === 'scale' || this.context.settings.keptManagers.some(matches);
   }
 
   /** True if admission added the field, a manager in `keep` owns it, or the server defaulted it and `desired` is unchanged. */
@@ -103,38 +94,41 @@ export class FieldOwnership implements RuleContext {
     const setters = field.owners.filter((owner) => owner.setsValue);
     if (setters.length === 0) return lastWrite.isKnown && !changesType(field.parent);
     return setters.some(
-      (owner) => this.kept.hasManager(owner) || (lastWrite.isOurs(owner) && lastWrite.isCurrent),
+      (owner) => this.isKeptManager(owner) || (lastWrite.isOurs(owner) && lastWrite.isCurrent),
     );
   }
 
-  /** Labels, annotations, finalizers and owners stay, unless our last write set them. */
+  /** Labels, annotations, finalizers and owners stay, unless our last write set them. An adopted manager's labels and annotations go. */
   private onMetadata(field: FieldPair): FieldAction {
     if (field.depth < 3) return typeof field.live === 'object' ? 'by-parts' : 'keep';
-    if (field.parent?.step === 'ownerReferences' && this.hasNewUid(field.live)) return 'remove';
+    if (field.parent?.step === 'ownerReferences' && this.isReplacedController(field)) return 'remove';
+    const { owners, isItem } = field;
+    if (!isItem && owners.length > 0 && owners.every((owner) => this.lastWrite.isAdopted(owner)))
+      return 'remove';
     if (!this.lastWrite.setEntry(field)) return 'keep';
     const wantsIt = (owner: FieldSet): boolean =>
-      this.kept.hasManager(owner) || (owner.manager.applies && !this.lastWrite.isOurs(owner));
+      this.isKeptManager(owner) || (owner.manager.applies && !this.lastWrite.isOurs(owner));
     return field.owners.some(wantsIt) ? 'keep' : 'remove';
   }
 
-  /** True if this controller was deleted and created again. Its old reference must go: only one is allowed. */
-  private hasNewUid(owner: unknown): boolean {
-    if (valueAt(owner, 'controller') !== true) return false;
-    return objectsAt(this.pair.desired, 'metadata', 'ownerReferences').some((desired) =>
-      ['kind', 'name'].every((field) => desired[field] === valueAt(owner, field)),
-    );
+  /** An object may have only one controller. The old one goes for a new one, or for itself with a new uid. */
+  private isReplacedController({ live, parent }: FieldPair): boolean {
+    const replaces = (desired: Fields): boolean =>
+      isController(desired) || ['kind', 'name'].every((name) => desired[name] === valueAt(live, name));
+    return isController(live) && objectsAt(parent?.desired).some(replaces);
   }
 
   /** The server refuses a new finalizer on an object that is being deleted. */
   private isLateFinalizer({ parent }: FieldPair): boolean {
     const isFinalizer = parent?.depth === 2 && parent.step === 'finalizers' && parent.isMetadata;
-    return isFinalizer && Boolean(valueAt(this.live.given, 'metadata', 'deletionTimestamp'));
+    return isFinalizer && Boolean(valueAt(this.context.live.given, 'metadata', 'deletionTimestamp'));
   }
 
   /** A missing field that managedFields still lists was dropped by the server, not by a client. */
   private isStillListed(field: FieldPair): boolean {
     if (!this.lastWrite.isKnown) return false;
-    const isGated = this.pair.type.shape !== undefined && GATED_IN_ATOMIC_VALUES.includes(field.step);
+    // Inside an atomic value nothing is listed, so only a field that is known to be gated counts.
+    const isGated = field.structField?.isGated === true;
     return field.owners.some((owner) => !owner.isInherited || (isGated && this.lastWrite.isOurs(owner)));
   }
 
@@ -149,8 +143,8 @@ export class FieldOwnership implements RuleContext {
   /** Whether the user set a value, as opposed to defaulting. */
   private isSet(field: FieldPair): boolean {
     // Its key may have come from `stringData`.
-    if (this.pair.type.isSecret && field.parent?.layout?.isMap) return true;
-    let value: unknown = this.pair.given;
+    if (this.context.pair.type.isSecret && field.parent?.layout?.isMap) return true;
+    let value: unknown = this.context.pair.given;
     for (const { desiredStep: step } of field.chain) {
       if (typeof step === 'number') value = Array.isArray(value) ? value[step] : undefined;
       else value = valueAt(value, String(step)) ?? valueAt(value, clientNameOf(String(step)));
@@ -158,13 +152,6 @@ export class FieldOwnership implements RuleContext {
     // The server drops a zero value before it gives the default.
     return value === field.desired || !(isAbsent(value) || value === '' || value === 0);
   }
-}
-
-/** A map or a keyed list, whose parts have owners of their own. */
-function isCollection({ layout, live, isItem, owners }: FieldPair): boolean {
-  if (isItem || typeof live !== 'object' || Object.keys(live ?? {}).length === 0) return false;
-  if (!Array.isArray(live)) return layout?.isMap === true && !layout.isAtomic;
-  return layout?.listKeys !== undefined || owners.some((owner) => owner.listKeys);
 }
 
 /** Whether a union's `type` changes. What the server added for the old type must then be removed. */

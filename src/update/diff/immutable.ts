@@ -1,7 +1,8 @@
 import { joinPath, type Step } from '../../internal/data/describe.js';
 import { valueAt } from '../../internal/data/reach.js';
 import { isSame } from '../../internal/data/same.js';
-import { isAbsent, isFields } from '../../internal/data/values.js';
+import { isAbsent } from '../../internal/data/values.js';
+import { namesIn } from '../fields/json.js';
 import { ANY } from '../fields/path-pattern.js';
 import type { LiveObject, Pair } from '../read/pair.js';
 import type { ImmutableRule, Transition } from '../rules/kind-row.js';
@@ -10,9 +11,9 @@ import { findBrokenTransitions } from '../rules/transition-rules.js';
 import type { Merge } from './merge.js';
 
 /** The sorted paths of the immutable fields that a merge's result changes. */
-export function findImmutable({ type, rules }: Pair, live: LiveObject, merge: Merge): string[] {
+export function findImmutable({ type, rules, serverMinor }: Pair, live: LiveObject, merge: Merge): string[] {
   if (merge.differences.length === 0) return [];
-  const transition = { live: live.content, body: merge.result, status: live.given.status };
+  const transition = { live: live.content, body: merge.result, status: live.given.status, serverMinor };
   const found = type.definition
     ? findBrokenTransitions(type.definition.schema, live.content, merge.result)
     : rules.immutable.flatMap((rule) => findBroken(rule, transition));
@@ -40,7 +41,7 @@ function findBroken(rule: Parsed<ImmutableRule>, transition: Transition): string
 function stepsIn(before: unknown, after: unknown): Iterable<Step> {
   if (Array.isArray(before) && Array.isArray(after))
     return (before.length < after.length ? before : after).keys();
-  return new Set([before, after].flatMap((value) => (isFields(value) ? Object.keys(value) : [])));
+  return namesIn(before, after);
 }
 
 function partOf(value: unknown, step: Step): unknown {

@@ -14,7 +14,7 @@ import {
 } from '../../internal/data/values.js';
 import type { FieldPair } from '../fields/field-pair.js';
 import { itemKey } from '../fields/item-key.js';
-import type { FieldOwnership } from './field-ownership.js';
+import { isEmpty } from '../fields/json.js';
 import {
   addedByOthers,
   isAscending,
@@ -23,6 +23,7 @@ import {
   pairByKey,
   pairByOrder,
 } from './list-pairing.js';
+import type { MergeRules } from './merge-rules.js';
 
 /**
  * One pass over both objects. It finds the differences that need a write, and builds the desired object
@@ -33,23 +34,24 @@ export class Merge {
   readonly result: Fields;
 
   constructor(
-    private readonly ownership: FieldOwnership,
+    private readonly rules: MergeRules,
     /** True for a difference that is to stay as it is, such as one in a token. */
     private readonly isAccepted: (field: FieldPair) => boolean,
   ) {
-    this.result = this.mergeObject(ownership.root) ?? NO_FIELDS;
+    this.result = this.mergeObject(rules.root) ?? NO_FIELDS;
   }
 
   /** The value that the body has for a field. */
   private valueAt(field: FieldPair): unknown {
     const { desired, live } = field;
+    if (this.rules.ignored.has(field)) return live;
     if (isAbsent(live)) {
       // A definition may require a null, so it stays whichever side has it.
       if (isAbsent(desired)) return desired === null ? desired : live;
-      return addsByParts(field) ? this.mergeParts(field) : this.add(field);
+      return addsByParts(field) ? this.addParts(field) : this.add(field);
     }
     if (isAbsent(desired)) {
-      const action = this.ownership.onLiveOnly(field);
+      const action = this.rules.onLiveOnly(field);
       if (action === 'keep') return live;
       return action === 'by-parts' ? this.keepParts(field) : this.write(field);
     }
@@ -62,7 +64,7 @@ export class Merge {
 
   /** Chooses between two different values. */
   private replace(field: FieldPair): unknown {
-    return this.ownership.keepsLiveValue(field) ? field.live : this.write(field);
+    return this.rules.keepsLiveValue(field) ? field.live : this.write(field);
   }
 
   /** Records a difference, unless it is accepted. */
@@ -72,8 +74,22 @@ export class Merge {
     return field.desired;
   }
 
-  private add(field: FieldPair): unknown {
-    if (!this.ownership.wasDropped(field)) return this.replace(field);
+  /** Adds a map key by key. It stays absent if every key is ignored. */
+  private addParts(field: FieldPair): unknown {
+    const parts = this.mergeParts(field);
+    return isEmpty(parts) ? field.live : parts;
+  }
+
+  /** The field with live values in place of the ignored ones inside it, for a value that is written whole. */
+  private withIgnored(field: FieldPair): FieldPair {
+    const { ignored } = this.rules;
+    return ignored.hasInside(field) ? field.withDesired(ignored.overlay(field, ({ live }) => live)) : field;
+  }
+
+  private add(given: FieldPair): unknown {
+    const field = given.isItem ? given : this.withIgnored(given);
+    if (field.desired === undefined) return field.live;
+    if (!this.rules.wasDropped(field)) return this.replace(field);
     // The server dropped this field. Do not write for it, but send it with any write: the gate may be open now.
     return this.isAccepted(field) ? field.live : field.desired;
   }
@@ -91,15 +107,20 @@ export class Merge {
   }
 
   /** The desired items in their order, with the kept live items where they were. */
-  private mergeList(list: FieldPair): unknown {
-    if (isSame(list.desired, list.live)) return list.desired;
+  private mergeList(given: FieldPair): unknown {
+    if (isSame(given.desired, given.live)) return given.desired;
+    const keys = listKeysOf(given);
+    const list = keys ? given : this.withIgnored(given);
     const [desired, live] = [listAt(list.desired), listAt(list.live)];
-    const keys = listKeysOf(list);
-    const partners = keys ? pairByKey(desired, live, keys) : pairByOrder(list, this.ownership.kept);
-    if (partners === undefined) return this.replaceList(list);
+    const partners = keys ? pairByKey(desired, live, keys) : pairByOrder(list, this.rules.kept);
+    // If items have moved, to compare them by position would give one item another's ignored values.
+    const mixesIgnored = (partner: number | undefined, index: number): boolean =>
+      !isSame(this.withIgnored(list.item(index, partner)).desired, desired[index]);
+    if (partners === undefined || (list !== given && partners.some(mixesIgnored)))
+      return this.replaceList(list);
 
     // Order matters in most lists: init containers run in order, and a variable can use an earlier one.
-    const isReordered = !isAscending(partners) && !list.isMetadata;
+    const isReordered = !isAscending(partners) && !(list.isMetadata && this.rules.ignoresMetadataOrder);
     if (isReordered && this.replace(list) === list.live) return list.live;
 
     const keptAfter = keepUnpaired(list, partners, (item) => (keys ? this.valueAt(item) : item.live));
@@ -117,7 +138,7 @@ export class Merge {
   /** Replaces a list that has no keys, and appends the items that others added. */
   private replaceList(list: FieldPair): unknown {
     if (this.replace(list) === list.live) return list.live;
-    const added = [...addedByOthers(list, this.ownership.kept)].map((index) => listAt(list.live)[index]);
+    const added = [...addedByOthers(list, this.rules.kept)].map((index) => listAt(list.live)[index]);
     return added.length > 0 ? listAt(list.desired).concat(added) : list.desired;
   }
 

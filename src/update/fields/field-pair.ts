@@ -1,5 +1,6 @@
-import { type Layout, metadataShape } from '../../defaults/internal.js';
+import { type Field, type Layout, metadataShape, Shape } from '../../defaults/internal.js';
 import { joinPath, type Step } from '../../internal/data/describe.js';
+import { isEmpty } from './json.js';
 import type { FieldSet } from './managed-fields.js';
 
 /** One field or list item, with its desired and its live value. Its path and owners are computed on demand. */
@@ -41,6 +42,33 @@ export class FieldPair {
     const item = this.item(index, undefined);
     item.knownOwners = [];
     return item;
+  }
+
+  /** The same field with another desired value. */
+  withDesired(desired: unknown): FieldPair {
+    const field = new FieldPair(this.parent, this.step, this.layout, desired, this.live, this.knownOwners);
+    field.desiredStep = this.desiredStep;
+    return field;
+  }
+
+  /** What the shape table says of it, if it is a field of a built-in struct. */
+  get structField(): Field | undefined {
+    const struct = this.parent?.layout;
+    return struct instanceof Shape ? struct.fields.get(String(this.step)) : undefined;
+  }
+
+  /** Whether it is in a built-in struct and the shape table lacks it: it is new, or misspelt. */
+  get isUnknown(): boolean {
+    return this.layout === undefined && this.parent?.layout instanceof Shape;
+  }
+
+  /** Whether a list or object here can only be owned whole. Without a layout, managedFields must show it. */
+  get isAtomic(): boolean {
+    if (this.layout) return this.layout.isAtomic;
+    if (this.depth === 0) return false;
+    const { owners, desired, live } = this;
+    if (Array.isArray(desired ?? live)) return !owners.some((owner) => owner.listKeys);
+    return owners.length > 0 && owners.every((owner) => owner.isLeaf) && !isEmpty(desired) && !isEmpty(live);
   }
 
   get isItem(): boolean {

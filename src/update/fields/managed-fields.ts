@@ -1,6 +1,8 @@
 import { findExcess } from '../../internal/data/limits.js';
-import { type Fields, getOwn, isFields } from '../../internal/data/values.js';
+import { type Fields, isFields, type OwnFields, setOwn } from '../../internal/data/values.js';
+import { canonicalText } from '../../internal/read/copy.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
+import { childOf, type FieldsV1, isMember, LEAF, nest } from './fields-v1.js';
 import { itemKey } from './item-key.js';
 
 /** One entry of `metadata.managedFields`. */
@@ -9,6 +11,9 @@ export interface Manager {
   /** It used server-side apply, which lists the fields that it sent but not the objects around them. */
   readonly applies: boolean;
   readonly subresource: string;
+  readonly apiVersion: string;
+  /** The entry as it was given. */
+  readonly entry: Fields;
 }
 
 /** What one manager owns at and below one field. */
@@ -18,7 +23,10 @@ export class FieldSet {
 
   constructor(
     readonly manager: Manager,
-    private readonly set: Fields,
+    readonly set: FieldsV1,
+    /** The set around this one, and the key of this one in it. */
+    private readonly parent?: FieldSet,
+    private readonly key: string = '',
     /** True if the manager owns an atomic value that contains this field. The field itself is not listed. */
     readonly isInherited: boolean = false,
   ) {}
@@ -27,6 +35,18 @@ export class FieldSet {
   get isLeaf(): boolean {
     this.isEmpty ??= Object.keys(this.set).length === 0;
     return this.isEmpty;
+  }
+
+  /** Whether the manager owns this very field, and not only something above or below it. */
+  get isMember(): boolean {
+    return !this.isInherited && isMember(this.set);
+  }
+
+  /** This part of the manager's fields, as a set of paths from the root of the object. */
+  get fromRoot(): FieldsV1 {
+    const keys: string[] = [];
+    for (let at: FieldSet = this; at.parent; at = at.parent) keys.push(at.key);
+    return nest(keys.reverse(), this.set);
   }
 
   /** Whether the manager put the value here, and did not only change something inside it. */
@@ -41,11 +61,11 @@ export class FieldSet {
   }
 
   inherit(): FieldSet {
-    return this.isInherited ? this : new FieldSet(this.manager, this.set, true);
+    return this.isInherited ? this : new FieldSet(this.manager, this.set, this.parent, this.key, true);
   }
 
   onField(name: string): FieldSet | undefined {
-    return this.on(getOwn(this.set, `f:${name}`));
+    return this.on(`f:${name}`);
   }
 
   onItem(item: unknown): FieldSet | undefined {
@@ -53,8 +73,9 @@ export class FieldSet {
     return keys && this.on(this.items?.byKey.get(itemKey(item, keys)));
   }
 
-  private on(set: unknown): FieldSet | undefined {
-    return isFields(set) ? new FieldSet(this.manager, set) : undefined;
+  private on(key: string | undefined): FieldSet | undefined {
+    const set = key === undefined ? undefined : childOf(this.set, key);
+    return set && new FieldSet(this.manager, set, this, key);
   }
 }
 
@@ -69,6 +90,8 @@ export function readManagedFields(managedFields: unknown, metadata: FieldPath): 
         name: at.string(entry.manager, 'manager') ?? '',
         applies: at.string(entry.operation, 'operation') === 'Apply',
         subresource: at.string(entry.subresource, 'subresource') ?? '',
+        apiVersion: at.string(entry.apiVersion, 'apiVersion') ?? '',
+        entry,
       },
       set,
     );
@@ -76,32 +99,45 @@ export function readManagedFields(managedFields: unknown, metadata: FieldPath): 
   });
 }
 
+/** A copy with each item's key spelt as `canonicalText` does. The server escapes more characters, such as `<`. */
+export function respell(set: FieldsV1): FieldsV1 {
+  const copy: OwnFields = {};
+  for (const key of Object.keys(set)) {
+    const item = parseItem(key);
+    const spelling = item === undefined ? key : key.slice(0, 2) + canonicalText(item);
+    setOwn<unknown>(copy, spelling, respell(childOf(set, key) ?? LEAF));
+  }
+  return copy;
+}
+
 interface ItemSets {
   readonly keys: readonly string[] | undefined;
-  readonly byKey: ReadonlyMap<string, unknown>;
+  /** The key in the set, by `itemKey`. */
+  readonly byKey: ReadonlyMap<string, string>;
 }
 
 /** Items are listed as `k:{"name":"web"}`, or in a set as `v:"web"`. */
 function readItemSets(set: Fields): ItemSets {
-  const items: { readonly value: unknown; readonly set: unknown }[] = [];
+  const items: { readonly value: unknown; readonly text: string }[] = [];
   const names = new Set<string>();
   for (const text of Object.keys(set)) {
-    const value = /^[kv]:/.test(text) ? parseItem(text.slice(2)) : undefined;
+    const value = parseItem(text);
     if (value === undefined) continue;
     if (text.startsWith('k') && isFields(value)) for (const name of Object.keys(value)) names.add(name);
-    items.push({ value, set: set[text] });
+    items.push({ value, text });
   }
   const keys = [...names].sort().slice(0, MOST_KEYS);
-  const byKey = new Map(items.map((item) => [itemKey(item.value, keys), item.set]));
+  const byKey = new Map(items.map((item) => [itemKey(item.value, keys), item.text]));
   return { keys: items.length > 0 ? keys : undefined, byKey };
 }
 
 /** No real list has more key fields. The limit bounds the work for each item. */
 const MOST_KEYS = 16;
 
-function parseItem(text: string): unknown {
+function parseItem(key: string): unknown {
+  if (!/^[kv]:/.test(key)) return undefined;
   try {
-    const value: unknown = JSON.parse(text);
+    const value: unknown = JSON.parse(key.slice(2));
     return findExcess(value) ? undefined : value;
   } catch {
     return undefined;

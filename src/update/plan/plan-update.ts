@@ -1,15 +1,15 @@
 import type { Fields } from '../../internal/data/values.js';
 import type { KubeObject } from '../../internal/kube/object-types.js';
 import { listChanges } from '../diff/changes.js';
+import { compare, recreateLosesData } from '../diff/compare.js';
+import { refuseOtherController } from '../diff/controller.js';
 import { FieldOwnership } from '../diff/field-ownership.js';
-import { findImmutable } from '../diff/immutable.js';
-import { Merge } from '../diff/merge.js';
-import type { FieldPair } from '../fields/field-pair.js';
-import { type LiveObject, type Pair, readPair } from '../read/pair.js';
+import { PlanContext } from '../diff/plan-context.js';
+import { readPair } from '../read/pair.js';
 import type { UpdateOptions, UpdatePlan } from '../read/plan-types.js';
-import { readSettings, type Settings } from '../read/settings.js';
+import { readSettings } from '../read/settings.js';
 import { creationBody, updateBody } from './body.js';
-import { digestOfDifference } from './token.js';
+import { tokenTest } from './token.js';
 
 /**
  * Whether a live object needs a write to match a desired one, and the body to send. Tampering is repaired,
@@ -30,40 +30,21 @@ export function planUpdate<T extends KubeObject>(
   const settings = readSettings(options);
   const pair = readPair(desired, live, settings);
   const plan = pair.live
-    ? planAgainst(pair, pair.live, settings)
+    ? planAgainst(new PlanContext(pair, pair.live, settings))
     : { action: 'create', changes: [], object: creationBody(pair, settings) };
   // Schemas are read on demand, so planning can find more problems.
   pair.at.input.problems.settle();
   return plan as UpdatePlan<T>;
 }
 
-function planAgainst(pair: Pair, live: LiveObject, settings: Settings): UpdatePlan<Fields> {
-  const ownership = new FieldOwnership(pair, live, settings);
-  const { token } = settings;
-  const isInToken = (field: FieldPair): boolean => token?.has(digestOfDifference(field, pair.type)) === true;
-  let merge = new Merge(ownership, isInToken);
-  let immutable = findImmutable(pair, live, merge);
-
-  // Never recreate an object for a difference that the server itself may have caused.
-  if (immutable.length > 0) {
-    const fixed = new Set(immutable);
-    const mayBeFromServer = (field: FieldPair): boolean =>
-      ownership.wasDropped(field) || (ownership.mayBeServerChange(field) && field.isWithin(fixed));
-    merge = new Merge(ownership, (field) => isInToken(field) || mayBeFromServer(field));
-    immutable = findImmutable(pair, live, merge);
-  }
-
-  if (merge.differences.length === 0) return { action: 'none', changes: [] };
-  const changes = listChanges(merge.differences, pair);
-  if (immutable.length === 0) {
-    return { action: 'update', changes, object: updateBody(merge.result, pair, live, settings) };
-  }
+function planAgainst(context: PlanContext): UpdatePlan<Fields> {
+  const { pair, settings } = context;
+  refuseOtherController(context);
+  const comparison = compare(context, new FieldOwnership(context), tokenTest(context, 'put'));
+  const { differences, result, immutable } = comparison;
+  if (differences.length === 0) return { action: 'none', changes: [] };
+  const changes = listChanges(differences, pair);
+  if (immutable.length === 0) return { action: 'update', changes, object: updateBody(comparison, context) };
   const object = creationBody(pair, settings);
-  return {
-    action: 'recreate',
-    changes,
-    object,
-    immutable,
-    losesData: pair.rules.losesData?.(live.content) ?? false,
-  };
+  return { action: 'recreate', changes, object, immutable, losesData: recreateLosesData(context, result) };
 }

@@ -21,6 +21,7 @@ import { STAMP_ANNOTATION } from './stamp.js';
 /** The two objects of a plan, as fresh copies with their defaults, without status and server-set metadata. */
 export interface Pair extends DesiredObject {
   readonly live: LiveObject | undefined;
+  readonly serverMinor: number;
 }
 
 interface DesiredObject {
@@ -61,7 +62,7 @@ export function readPair(desired: unknown, live: unknown, settings: Settings): P
   const theirs = givenLive && readLive(givenLive, ours, settings);
   if (theirs) matchIdentity(ours.desired, theirs, ours.at);
   problems.settle();
-  return { ...ours, live: theirs };
+  return { ...ours, live: theirs, serverMinor: settings.serverMinor };
 }
 
 function readDesired(given: Fields, type: ObjectType, problems: Problems): DesiredObject {
@@ -76,7 +77,7 @@ function readDesired(given: Fields, type: ObjectType, problems: Problems): Desir
   return { type, rules, desired, given, at, setsStatus, comparesStatus };
 }
 
-function readLiveObject(live: unknown, at: FieldPath): Fields | undefined {
+export function readLiveObject(live: unknown, at: FieldPath): Fields | undefined {
   const fields = readObject(live, at);
   if (fields?.kind !== 'Status' || fields.apiVersion !== 'v1') return fields;
   return at.report('wrapper', 'is a Status reply; pass undefined for an object that does not exist');
@@ -107,6 +108,14 @@ function contentOf(
   at: FieldPath,
   role: Role,
 ): OwnFields {
+  const content = storedForm(withoutServerFields(given, comparesStatus, at), type, at, role);
+  // Defaulting can add a status.
+  if (content.status !== undefined && !comparesStatus) delete content.status;
+  return content;
+}
+
+/** A shallow copy without the metadata that the server sets, and without `status` unless it is wanted. */
+export function withoutServerFields(given: Fields, hasStatus: boolean, at: FieldPath): Fields {
   const {
     uid,
     resourceVersion,
@@ -118,14 +127,11 @@ function contentOf(
     selfLink,
     ...metadata
   } = at.fields(given.metadata, 'metadata') ?? NO_FIELDS;
-  const status = comparesStatus ? given.status : undefined;
-  const content = storedForm({ ...given, metadata, status }, type, at, role);
-  // Defaulting can add a status.
-  if (content.status !== undefined && !comparesStatus) delete content.status;
-  return content;
+  return { ...given, metadata, status: hasStatus ? given.status : undefined };
 }
 
-function takeStamp(content: OwnFields): string | undefined {
+/** Removes the stamp from an object of ours, and returns it. */
+export function takeStamp(content: OwnFields): string | undefined {
   const metadata = objectAt(content, 'metadata') ?? {};
   const annotations = objectAt(metadata, 'annotations');
   if (annotations?.[STAMP_ANNOTATION] === undefined) return undefined;
@@ -137,20 +143,29 @@ function takeStamp(content: OwnFields): string | undefined {
 
 /** Refuses two different objects, and gives the desired one the name and namespace that it leaves out. */
 function matchIdentity(desired: OwnFields, live: LiveObject, at: FieldPath): void {
-  const requireSame = (ours: unknown, theirs: unknown, where: FieldPath, fix: string): void => {
-    if (!ours || !theirs || ours === theirs) return;
-    where.report(
-      'different-object',
-      `is ${describe(ours)}, but ${describe(theirs)} in the live object; ${fix}`,
-    );
-  };
-  const fix = 'pass the object that has this kind, namespace and name';
-  requireSame(desired.kind, live.given.kind, at.in('kind'), fix);
-  requireSame(desired.apiVersion, live.given.apiVersion, at.in('apiVersion'), 'read it in this version');
   const ours = objectAt(desired, 'metadata') ?? {};
   const theirs = objectAt(live.content, 'metadata') ?? {};
-  for (const field of ['name', 'namespace'])
-    requireSame(ours[field], theirs[field], at.in('metadata').in(field), fix);
+  requireSameObject(
+    desired,
+    { kind: live.given.kind, apiVersion: live.given.apiVersion, metadata: theirs },
+    at,
+  );
   if (!ours.namespace && theirs.namespace) ours.namespace = theirs.namespace;
   if (!ours.name && !ours.generateName && theirs.name) ours.name = theirs.name;
+}
+
+const IDENTITY_PATHS = [['kind'], ['apiVersion'], ['metadata', 'name'], ['metadata', 'namespace']];
+
+/** Reports each of kind, version, name and namespace that both objects have, with different values. */
+export function requireSameObject(desired: Fields, live: Fields, at: FieldPath): void {
+  for (const path of IDENTITY_PATHS) {
+    const [ours, theirs] = [valueAt(desired, ...path), valueAt(live, ...path)];
+    if (!ours || !theirs || ours === theirs) continue;
+    const fix =
+      path[0] === 'apiVersion'
+        ? 'read it in this version'
+        : 'pass the object that has this kind, namespace and name';
+    const message = `is ${describe(ours)}, but ${describe(theirs)} in the live object; ${fix}`;
+    path.reduce((outer, name) => outer.in(name), at).report('different-object', message);
+  }
 }

@@ -2,12 +2,18 @@ import type { DefaultsOptions } from '../../defaults/internal.js';
 
 /** What `planUpdate` needs to know besides the two objects. */
 export interface UpdateOptions extends DefaultsOptions {
+  /** The field manager name that your client writes with. Without it, that is whoever owns the stamp. */
+  readonly fieldManager?: string | undefined;
+  /** Earlier field managers, such as `helm`. Their fields count as ours, and go if the desired object lacks them. */
+  readonly adopt?: readonly string[] | undefined;
+  /** Fields that are set at creation and then left as they are, even if absent. Paths are as in `keep`. */
+  readonly ignore?: readonly string[] | undefined;
   /** What else belongs to others. It is left alone wherever the desired object leaves it unset. */
   readonly keep?:
     | {
         /** Fields, with all below them: `spec.paused`, `spec.template.spec.containers[*].resources`. */
         readonly paths?: readonly string[] | undefined;
-        /** Field managers, by the names in `metadata.managedFields`. */
+        /** Field managers, by the names in `metadata.managedFields`. A final `*` matches any ending, but never us. */
         readonly managers?: readonly string[] | undefined;
       }
     | undefined;
@@ -56,6 +62,29 @@ export type UpdatePlan<T> =
       readonly object: T;
       /** The paths of the fields that cannot change. */
       readonly immutable: readonly string[];
-      /** Whether the DELETE can destroy stored data: a volume's files, or a definition's objects. */
+      /** Whether the DELETE can destroy stored data: a volume's files, a custom resource, or others' keys in a Secret. */
       readonly losesData: boolean;
     };
+
+/** A JSON patch (RFC 6902). Send it with the content type `application/json-patch+json`. */
+export type JsonPatch = readonly {
+  readonly op: 'add' | 'remove' | 'replace';
+  /** A JSON pointer, such as `/spec/ports/0`. */
+  readonly path: string;
+  /** Absent for `remove`. */
+  readonly value?: unknown;
+}[];
+
+/** What `planApply` needs to know besides the two objects. */
+export type ApplyOptions = Omit<UpdateOptions, 'keep' | 'stamp'> & {
+  /** The field manager name that you apply with. */
+  readonly fieldManager: string;
+};
+
+/** What a server-side apply would do. For `create` and `update`, apply `object`. It narrows on `action`. */
+export type ApplyPlan<T> = UpdatePlan<T> & {
+  /** The fields that the apply would take from other managers, sorted. If there are any, it needs `force`. Empty except for `update`. */
+  readonly conflicts: readonly { readonly path: string; readonly manager: string }[];
+  /** A patch of `managedFields` to send before the apply. The rest of the plan assumes that it was sent. */
+  readonly handover?: JsonPatch;
+};

@@ -1,4 +1,6 @@
+import { readServerMinor } from '../../defaults/internal.js';
 import { NO_FIELDS } from '../../internal/data/values.js';
+import type { Format } from '../../internal/kube/formats.js';
 import { readArgument, requireOptions } from '../../internal/read/arguments.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { type PathPattern, parsePathPattern } from '../fields/path-pattern.js';
@@ -7,6 +9,10 @@ import type { UpdateOptions } from './plan-types.js';
 /** `UpdateOptions`, checked. */
 export interface Settings {
   readonly crds: unknown;
+  readonly serverMinor: number;
+  readonly fieldManager: string | undefined;
+  readonly adopted: readonly string[];
+  readonly ignoredPaths: readonly PathPattern[];
   readonly keptPaths: readonly PathPattern[];
   readonly keptManagers: readonly string[];
   readonly stamps: boolean;
@@ -17,6 +23,11 @@ export interface Settings {
 export const TOKEN_VERSION = 't1';
 
 const EXPECTED_PATH = 'a path, such as spec.paused, spec.containers[*].env or metadata.labels["a.b/c"]';
+
+const MANAGER_NAME: Format = {
+  expected: 'a field manager name of 1 to 128 characters',
+  accepts: (text) => text !== '' && text.length <= 128,
+};
 
 export function readSettings(options: UpdateOptions | undefined): Settings {
   requireOptions(options);
@@ -34,16 +45,27 @@ function readFields(options: UpdateOptions | undefined, at: FieldPath): Settings
   }
   return {
     crds: options?.crds,
-    keptPaths: inKeep.items(keep.paths, 'paths', (item, inItem) => {
-      const text = inItem.string(inItem.required(item));
-      return text === undefined ? undefined : (parsePathPattern(text) ?? inItem.invalid(EXPECTED_PATH, text));
-    }),
-    keptManagers: inKeep.items(keep.managers, 'managers', (item, inItem) =>
-      inItem.string(inItem.required(item)),
-    ),
+    serverMinor: readServerMinor(options?.serverVersion, at),
+    fieldManager: at.string(options?.fieldManager, 'fieldManager', MANAGER_NAME),
+    adopted: at.items(options?.adopt, 'adopt', readString),
+    // Plans see a Secret's `stringData` as `data`.
+    ignoredPaths: at
+      .items(options?.ignore, 'ignore', readPath)
+      .flatMap((path) => (path[0] === 'stringData' ? [path, ['data', ...path.slice(1)]] : [path])),
+    keptPaths: inKeep.items(keep.paths, 'paths', readPath),
+    keptManagers: inKeep.items(keep.managers, 'managers', readString),
     stamps: at.boolean(options?.stamp, 'stamp') ?? true,
     token: readToken(at.string(options?.token, 'token')),
   };
+}
+
+function readString(item: unknown, at: FieldPath): string | undefined {
+  return at.string(at.required(item));
+}
+
+function readPath(item: unknown, at: FieldPath): PathPattern | undefined {
+  const text = readString(item, at);
+  return text === undefined ? undefined : (parsePathPattern(text) ?? at.invalid(EXPECTED_PATH, text));
 }
 
 /** A token of another version accepts nothing, which costs one write. */

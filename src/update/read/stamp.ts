@@ -1,6 +1,7 @@
 import type { ObjectType } from '../../defaults/internal.js';
 import { listAt, objectAt, valueAt } from '../../internal/data/reach.js';
 import { type Fields, NO_FIELDS } from '../../internal/data/values.js';
+import type { KindRow } from '../rules/kind-row.js';
 import { withoutSecretValues } from '../rules/secrets.js';
 import { DIGEST_LENGTH, digestOf } from './digest.js';
 
@@ -14,14 +15,22 @@ export interface Stamp {
   readonly entries?: readonly string[] | undefined;
 }
 
+/** The desired object, with its defaults and as it was given. */
+interface StampSource {
+  readonly desired: Fields;
+  readonly given: Fields;
+  readonly type: ObjectType;
+  readonly rules: KindRow;
+}
+
 const ENTRY_LENGTH = DIGEST_LENGTH / 2;
 const MOST_ENTRIES = 32;
 const VERSION_1 = /^1\.([\w-]{10})\.(?:((?:[\w-]{5}){0,32})|\+[\w-]{10})$/;
 
-export function makeStamp(desired: Fields, type: ObjectType): string {
-  const entries = entryDigests(desired, type).sort();
+export function makeStamp(source: StampSource): string {
+  const entries = entryDigests(source.desired, source.type).sort();
   const list = entries.length > MOST_ENTRIES ? `+${digestOf(entries)}` : entries.join('');
-  return `1.${contentDigest(desired, type)}.${list}`;
+  return `1.${contentDigest(source)}.${list}`;
 }
 
 export function readStamp(text: string): Stamp {
@@ -30,8 +39,8 @@ export function readStamp(text: string): Stamp {
   return { content, entries: list === undefined ? undefined : (list.match(/.{5}/g) ?? []) };
 }
 
-export function contentDigest(desired: Fields, type: ObjectType): string {
-  const content = { ...desired, metadata: undefined };
+export function contentDigest({ desired, given, type, rules }: StampSource): string {
+  const content = { ...(rules.stampedForm?.(desired, given) ?? desired), metadata: undefined };
   return digestOf(type.isSecret ? withoutSecretValues(content) : content);
 }
 

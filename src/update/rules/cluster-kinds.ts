@@ -1,15 +1,17 @@
 import { listAt, objectsAt, valueAt } from '../../internal/data/reach.js';
 import { isSame } from '../../internal/data/same.js';
+import type { OwnFields } from '../../internal/data/values.js';
 import {
   type Exception,
   fixed,
   isSubset,
+  type KeepTest,
   type KindRow,
   type KindRows,
   keepIf,
+  matches,
   unlessOurs,
   wasUnset,
-  where,
 } from './kind-row.js';
 
 /** Kinds for access control, admission, API extensions, networking, nodes and devices. */
@@ -18,8 +20,7 @@ export function clusterRows(): KindRows {
     ServiceAccount: {
       kept: [
         { path: 'secrets[*]', decide: unlessOurs },
-        // OpenShift adds this pull secret.
-        { path: 'imagePullSecrets[*]', decide: where('name', /-dockercfg-[a-z0-9]+$/) },
+        { path: 'imagePullSecrets[*]', decide: keepsPullSecret },
       ],
     },
     ClusterRole: {
@@ -30,27 +31,36 @@ export function clusterRows(): KindRows {
           evenIfSet: true,
         },
       ],
+      apply: { adjustBody: dropAggregatedRules },
     },
     RoleBinding: { immutable: fixed('roleRef') },
     ClusterRoleBinding: { immutable: fixed('roleRef') },
     CertificateSigningRequest: {
       // The server sets these from the user who made the request.
-      kept: ['username', 'uid', 'groups', 'extra'].map((name) => ({ path: `spec.${name}`, evenIfSet: true })),
+      kept: ['username', 'uid', 'groups', 'extra'].map((name) => ({
+        path: `spec.${name}`,
+        evenIfSet: true,
+        inApply: 'restored',
+      })),
       // The server accepts a PUT and ignores its spec, so only a new request makes the change.
       immutable: fixed('spec.*'),
+      apply: { untrackedField: 'spec' },
     },
+    ClusterTrustBundle: { immutable: fixed('spec.signerName') },
+    PodCertificateRequest: { immutable: fixed('spec.*') },
 
     MutatingWebhookConfiguration: webhookRow(),
     ValidatingWebhookConfiguration: webhookRow(),
     CustomResourceDefinition: {
-      kept: [{ path: 'spec.conversion.webhook.clientConfig.caBundle' }],
+      kept: [{ path: 'spec.conversion.webhook.clientConfig.caBundle', decide: unlessOurs }],
       immutable: [
         ...fixed('spec.scope', 'spec.names.kind'),
         { path: 'spec.versions', unless: keepsStoredVersions },
       ],
       losesData: () => true,
     },
-    APIService: { kept: [{ path: 'spec.caBundle' }] },
+    StorageVersionMigration: { immutable: fixed('spec.resource') },
+    APIService: { kept: [{ path: 'spec.caBundle', decide: unlessOurs }] },
 
     IngressClass: { immutable: fixed('spec.controller') },
     EndpointSlice: { immutable: fixed('addressType') },
@@ -62,7 +72,7 @@ export function clusterRows(): KindRows {
     },
 
     // Only the finalize subresource changes these.
-    Namespace: { kept: [{ path: 'spec.finalizers', evenIfSet: true }] },
+    Namespace: { kept: [{ path: 'spec.finalizers', evenIfSet: true, inApply: 'restored' }] },
     ResourceQuota: {
       immutable: [
         {
@@ -79,7 +89,7 @@ export function clusterRows(): KindRows {
         { path: 'spec.podCIDRs' },
         { path: 'spec.providerID' },
         { path: 'spec.taints', decide: unlessOurs },
-        { path: 'spec.taints[*]', decide: where('key', /^node\.(?:cloudprovider\.)?kubernetes\.io\//) },
+        { path: 'spec.taints[*]', decide: keepsTaint },
       ],
       immutable: [
         ...['podCIDR', 'podCIDRs', 'providerID'].map((name) => ({ path: `spec.${name}`, unless: wasUnset })),
@@ -99,9 +109,10 @@ export function clusterRows(): KindRows {
 
     ResourceClaim: { immutable: fixed('spec') },
     ResourceClaimTemplate: { immutable: fixed('spec') },
+    // The server sets the time of a device's taint from its clock.
+    DeviceTaintRule: { kept: [{ path: 'spec.taint.timeAdded', inApply: 'restored' }] },
     ResourceSlice: {
-      // The server sets it from its clock.
-      kept: [{ path: 'spec.devices[*].taints[*].timeAdded' }],
+      kept: [{ path: 'spec.devices[*].taints[*].timeAdded', inApply: 'restored' }],
       immutable: fixed('spec.driver', 'spec.nodeName', 'spec.pool.name'),
     },
   };
@@ -110,14 +121,40 @@ export function clusterRows(): KindRows {
 function webhookRow(): KindRow {
   return {
     kept: [
-      { path: 'webhooks[*].clientConfig.caBundle' },
+      { path: 'webhooks[*].clientConfig.caBundle', decide: unlessOurs },
       {
-        // Azure's Kubernetes service adds these.
         path: 'webhooks[*].namespaceSelector.matchExpressions[*]',
-        decide: where('key', /^(?:control-plane|kubernetes\.azure\.com\/managedby)$/),
+        decide: keepsAzureExpression,
       },
     ],
   };
+}
+
+/** Azure's Kubernetes service adds these. It never uses `In`, which could switch the webhook off. */
+const keepsAzureExpression: KeepTest = (item, context) => {
+  const hasKey = matches(item, 'key', /^(?:control-plane|kubernetes\.azure\.com\/managedby)$/);
+  return hasKey && valueAt(item.live, 'operator') !== 'In' ? unlessOurs(item, context) : undefined;
+};
+
+/** OpenShift adds a pull secret that is named after the account, and makes a new Secret each time it is removed. */
+const keepsPullSecret: KeepTest = (item, context) => {
+  const account = /^(.*)-dockercfg-[a-z0-9]+$/.exec(String(valueAt(item.live, 'name')))?.[1];
+  if (account === undefined) return undefined;
+  return account === valueAt(context.root.live, 'metadata', 'name') ? 'keep' : unlessOurs(item, context);
+};
+
+const CONTROLLER_TAINT =
+  /\/(?:not-ready|unreachable|unschedulable|network-unavailable|\w+-pressure|uninitialized|shutdown)$/;
+
+/** The list is atomic, so we can own taints that controllers added. Others, such as `out-of-service`, may be ours. */
+const keepsTaint: KeepTest = (item, context) => {
+  if (!matches(item, 'key', /^node\.(?:cloudprovider\.)?kubernetes\.io\//)) return undefined;
+  return matches(item, 'key', CONTROLLER_TAINT) ? 'keep' : unlessOurs(item, context);
+};
+
+/** A controller writes these rules. */
+function dropAggregatedRules(role: OwnFields): void {
+  if (role.aggregationRule) delete role.rules;
 }
 
 /** A version cannot be removed while `status.storedVersions` lists it. */

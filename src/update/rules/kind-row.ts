@@ -11,12 +11,29 @@ export interface KindRow {
   readonly immutable?: readonly ImmutableRule[];
   /** Whether deleting the live object can destroy stored data. */
   readonly losesData?: (live: Fields) => boolean;
+  /** Maps of stored data. A recreate loses the entries that the live object keeps and the desired one lacks. */
+  readonly dataFields?: readonly string[];
   /** Removes generated values from a desired object that was copied from a live one. */
   readonly dropGenerated?: (desired: OwnFields) => void;
   /** Changes the body of a PUT that the server would otherwise refuse. It may replace top-level fields only. */
   readonly adjustBody?: (body: OwnFields, desired: Fields, live: Fields) => void;
   /** Whether the server stores the `status` of a POST. */
   readonly createsStatus?: boolean;
+  /** The form that the stamp digests, where a default has changed since stamps were first written. */
+  readonly stampedForm?: (desired: Fields, given: Fields) => Fields;
+  readonly apply?: ApplyRules;
+}
+
+/** What is special about a server-side apply of one kind. */
+export interface ApplyRules {
+  /** Changes the body in place. */
+  readonly adjustBody?: (body: OwnFields, live: Fields | undefined) => void;
+  /** Does to the merged and defaulted object what the server does before it stores it. */
+  readonly adjustResult?: (result: OwnFields, live: Fields) => void;
+  /** The field of `spec` that holds a `type` and a `rollingUpdate`, which only one type allows. */
+  readonly strategyField?: string;
+  /** A top-level field that the server never lists in managedFields. */
+  readonly untrackedField?: string;
 }
 
 /** Rows by kind. */
@@ -32,16 +49,31 @@ export interface KeepRule {
   readonly decide?: KeepTest;
   /** Keep the live value even if the desired object sets another, since our write would not last. */
   readonly evenIfSet?: boolean;
+  /**
+   * An apply follows the rule only if this is set. `restored`: the server puts the value back by itself.
+   * `ignored`: the body must spare the value, as for a path in `ignore`.
+   */
+  readonly inApply?: 'restored' | 'ignored';
 }
 
 /** What a keep rule may ask about the plan. */
 export interface RuleContext {
   /** The two whole objects. */
   readonly root: FieldPair;
-  /** True if we own the field, and the desired object has changed since our last write. */
+  /** The desired object before defaulting. */
+  readonly given: Fields;
+  readonly liveStatus: unknown;
+  readonly hasManagedFields: boolean;
+  /** True if there is a stamp, and the desired object has changed since it was written. */
+  readonly hasChanged: boolean;
+  /** Whether we set the live value, by managedFields or else by the stamp. `undefined` if neither shows it. */
+  isOurs(field: FieldPair): boolean | undefined;
+  /** True if an adopted manager owns the field, or we do and the desired object has changed since. */
   wasOurs(field: FieldPair): boolean;
   /** True if managedFields lists no owner, so that admission or the server added the field. */
   isUnowned(field: FieldPair): boolean;
+  /** Computes a value once for each plan, for a rule that runs on every item of a list. */
+  once<T>(compute: (context: RuleContext) => T): T;
 }
 
 export interface ImmutableRule {
@@ -59,6 +91,7 @@ export interface Transition {
   readonly live: Fields;
   readonly body: Fields;
   readonly status: unknown;
+  readonly serverMinor: number;
 }
 
 // Building blocks that the rows of several kinds share.
@@ -70,9 +103,13 @@ export function keepIf(condition: unknown): KeepDecision {
 export const unlessOurs: KeepTest = (field, context) => keepIf(!context.wasOurs(field));
 export const ifUnowned: KeepTest = (field, context) => keepIf(context.isUnowned(field));
 
-/** Keeps a list item whose field `name` matches the pattern. */
+/** Keeps a list item whose field `name` matches the pattern, unless we set it. */
 export function where(name: string, pattern: RegExp): KeepTest {
-  return ({ live }) => keepIf(pattern.test(String(valueAt(live, name))));
+  return (item, context) => (matches(item, name, pattern) ? unlessOurs(item, context) : undefined);
+}
+
+export function matches({ live }: FieldPair, name: string, pattern: RegExp): boolean {
+  return pattern.test(String(valueAt(live, name)));
 }
 
 export function desiredSpec({ root }: RuleContext): Fields {

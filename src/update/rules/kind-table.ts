@@ -1,8 +1,9 @@
-import type { ObjectType } from '../../defaults/internal.js';
+import { type ObjectType, SECURITY_CONTEXT_CONSTRAINTS } from '../../defaults/internal.js';
 import { lazy } from '../../internal/data/lazy.js';
 import { type PathPattern, parsePathPattern } from '../fields/path-pattern.js';
 import { clusterRows } from './cluster-kinds.js';
 import type { ImmutableRule, KeepRule, KindRow } from './kind-row.js';
+import { constraintsRow } from './openshift.js';
 import { podRow } from './pod.js';
 import { serviceRow } from './service.js';
 import { storageRows } from './storage-kinds.js';
@@ -17,6 +18,8 @@ export interface KindRules extends KindRow {
   readonly immutable: readonly Parsed<ImmutableRule>[];
 }
 
+const NO_RULES: KindRules = { kept: [], immutable: [] };
+
 const rulesByKind = /* @__PURE__ */ lazy(() => {
   const rows = {
     Pod: podRow(),
@@ -24,21 +27,24 @@ const rulesByKind = /* @__PURE__ */ lazy(() => {
     ...workloadRows(),
     ...storageRows(),
     ...clusterRows(),
+    [SECURITY_CONTEXT_CONSTRAINTS]: constraintsRow(),
   };
   return new Map(Object.entries(rows).map(([kind, row]) => [kind, parseRow(row)]));
 });
 
 /** The rules for a built-in kind from the table, or for a custom resource from its definition. */
 export function rulesOf({ id, shape, definition }: ObjectType): KindRules {
-  const rules = rulesByKind().get(id);
-  if (rules) return rules;
+  const rules = rulesByKind().get(id) ?? NO_RULES;
+  if (shape) return rules;
   const path = definition?.replicasPath;
   const pattern = path ? parsePathPattern(path) : undefined;
   return {
-    kept: path && pattern ? [{ path, pattern }] : [],
-    immutable: [],
+    ...rules,
+    kept: path && pattern ? [...rules.kept, { path, pattern }] : rules.kept,
+    // We cannot know what its controller deletes with it.
+    losesData: () => true,
     // A kind that we know nothing about may have no status subresource.
-    createsStatus: !shape && !definition,
+    createsStatus: !definition,
   };
 }
 

@@ -1,16 +1,25 @@
-import { listAt, objectsAt, valueAt } from '../../internal/data/reach.js';
+import { listAt, objectAt, objectsAt, valueAt } from '../../internal/data/reach.js';
 import { isSame } from '../../internal/data/same.js';
-import { type Fields, isAbsent, isFields } from '../../internal/data/values.js';
+import { type Fields, isAbsent, isFields, NO_FIELDS, type OwnFields } from '../../internal/data/values.js';
 import {
   type Exception,
   ifUnowned,
   isSubset,
+  type KeepRule,
   type KeepTest,
   type KindRow,
   keepIf,
+  matches,
   unlessOurs,
   where,
 } from './kind-row.js';
+
+/** Do not put back a scheduling gate that was removed. */
+const LIFTED_GATE: Omit<KeepRule, 'path'> = {
+  decide: ({ live }) => keepIf(live === undefined),
+  evenIfSet: true,
+  inApply: 'ignored',
+};
 
 export function podRow(): KindRow {
   return {
@@ -19,7 +28,7 @@ export function podRow(): KindRow {
       { path: 'spec.serviceAccount', decide: ({ live }) => keepIf(live === 'default') },
       { path: 'spec.volumes[*]', decide: where('name', /^kube-api-access-/) },
       { path: 'spec.*[*].volumeMounts[*]', decide: where('name', /^kube-api-access-/) },
-      { path: 'spec.tolerations[*]', decide: where('key', /^node\.kubernetes\.io\//) },
+      { path: 'spec.tolerations[*]', decide: keepsToleration, inApply: 'restored' },
       { path: 'spec.priority' },
       { path: 'spec.preemptionPolicy' },
       { path: 'spec.overhead' },
@@ -27,6 +36,8 @@ export function podRow(): KindRow {
       { path: 'spec.nodeName', decide: unlessOurs },
       { path: 'spec.imagePullSecrets[*]', decide: unlessOurs },
       { path: 'spec.*[*].resources.*.*', decide: unlessOurs },
+      // From 1.37 the server fills these in after admission, so their values can differ from our defaults.
+      { path: 'spec.resources.*.*', decide: unlessOurs },
       { path: 'spec.ephemeralContainers' },
       { path: 'spec.affinity.*.*[*].labelSelector.matchExpressions[*]', decide: isFromLabelKeys },
       {
@@ -37,8 +48,8 @@ export function podRow(): KindRow {
         path: 'spec.topologySpreadConstraints[*].labelSelector.matchExpressions[*]',
         decide: isFromLabelKeys,
       },
-      // Do not put back a scheduling gate that was removed.
-      { path: 'spec.schedulingGates', decide: ({ live }) => keepIf(live === undefined), evenIfSet: true },
+      { path: 'spec.schedulingGates', ...LIFTED_GATE },
+      { path: 'spec.schedulingGates[*]', ...LIFTED_GATE },
     ],
     immutable: [
       {
@@ -72,22 +83,71 @@ export function podRow(): KindRow {
       { path: 'spec.affinity.*', except: ['nodeAffinity'] },
       { path: 'spec.affinity.nodeAffinity', unless: narrowsNodeAffinity },
     ],
+    apply: { adjustBody: addLabelKeyExpressions },
   };
 }
 
-/** The server adds an expression to a term's selector for each of its `matchLabelKeys` and `mismatchLabelKeys`. */
-const isFromLabelKeys: KeepTest = ({ live, parent }) => {
-  const term = parent?.parent?.parent?.live;
-  const keys = listAt(term, 'matchLabelKeys').concat(listAt(term, 'mismatchLabelKeys'));
-  return keepIf(keys.includes(valueAt(live, 'key')));
+/** The list is atomic, so managedFields cannot show who added an item. Its content must. */
+const keepsToleration: KeepTest = (item, context) => {
+  if (!matches(item, 'key', /^node\.kubernetes\.io\//)) return undefined;
+  const mayBeOurs = context.hasManagedFields ? context.wasOurs(item) : context.hasChanged;
+  const isFromAdmission = isDefaultToleration(item.live)
+    ? valueAt(item.live, 'tolerationSeconds') === 300
+    : matches(item, 'key', /\/memory-pressure$/);
+  return keepIf(!mayBeOurs || isFromAdmission);
 };
+
+/** Admission adds these two to every pod that lacks them, at each write. */
+function isDefaultToleration(toleration: unknown): boolean {
+  const { key, operator, effect } = objectAt(toleration) ?? NO_FIELDS;
+  const isKnown = key === 'node.kubernetes.io/not-ready' || key === 'node.kubernetes.io/unreachable';
+  return isKnown && operator === 'Exists' && effect === 'NoExecute';
+}
+
+/** The server adds an expression to a term's selector for each of its `matchLabelKeys` and `mismatchLabelKeys`. */
+const isFromLabelKeys: KeepTest = ({ live, parent }) =>
+  keepIf(hasLabelKey(parent?.parent?.parent?.live, live));
+
+function hasLabelKey(term: unknown, expression: unknown): boolean {
+  const keys = listAt(term, 'matchLabelKeys').concat(listAt(term, 'mismatchLabelKeys'));
+  return keys.includes(valueAt(expression, 'key'));
+}
+
+/** A selector is atomic and immutable, so the server refuses an apply that lacks the expressions it added. */
+function addLabelKeyExpressions(body: OwnFields, live: Fields | undefined): void {
+  const liveTerms = selectorTerms(live);
+  for (const [index, term] of selectorTerms(body).entries()) {
+    const selector = objectAt(term, 'labelSelector');
+    const ours = listAt(selector, 'matchExpressions');
+    const added = listAt(liveTerms[index], 'labelSelector', 'matchExpressions').filter(
+      (expression) => hasLabelKey(term, expression) && !isSubset([expression], ours),
+    );
+    if (selector && added.length > 0) selector.matchExpressions = ours.concat(added);
+  }
+}
+
+/** A pod's affinity terms and topology spread constraints. */
+function selectorTerms(pod: Fields | undefined): readonly unknown[] {
+  const termsOf = (affinity: unknown): unknown[] => [
+    ...listAt(affinity, 'requiredDuringSchedulingIgnoredDuringExecution'),
+    ...listAt(affinity, 'preferredDuringSchedulingIgnoredDuringExecution').map((item) =>
+      valueAt(item, 'podAffinityTerm'),
+    ),
+  ];
+  return ['podAffinity', 'podAntiAffinity']
+    .flatMap((name) => termsOf(valueAt(pod, 'spec', 'affinity', name)))
+    .concat(listAt(pod, 'spec', 'topologySpreadConstraints'));
+}
 
 const hasSameLength: Exception = (before, after) => listAt(before).length === listAt(after).length;
 
 const onlyAddsTolerations: Exception = (before, after) => {
   const withoutSeconds = (list: unknown): Fields[] =>
     objectsAt(list).map((item) => ({ ...item, tolerationSeconds: null }));
-  return isSubset(withoutSeconds(before), withoutSeconds(after));
+  return isSubset(
+    withoutSeconds(before).filter((item) => !isDefaultToleration(item)),
+    withoutSeconds(after),
+  );
 };
 
 const isGated: Exception = (_before, _after, { live }) => listAt(live, 'spec', 'schedulingGates').length > 0;

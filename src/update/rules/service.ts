@@ -1,4 +1,5 @@
 import { objectAt, objectsAt, valueAt } from '../../internal/data/reach.js';
+import { isSame } from '../../internal/data/same.js';
 import { type Fields, isAbsent, NO_FIELDS, type OwnFields } from '../../internal/data/values.js';
 import {
   desiredSpec,
@@ -8,6 +9,7 @@ import {
   type KeepTest,
   type KindRow,
   keepIf,
+  type RuleContext,
 } from './kind-row.js';
 
 export function serviceRow(): KindRow {
@@ -41,11 +43,12 @@ export function serviceRow(): KindRow {
       },
       {
         path: 'spec.healthCheckNodePort',
-        unless: eitherSpec((spec) => spec.type !== 'LoadBalancer' || spec.externalTrafficPolicy !== 'Local'),
+        unless: eitherSpec((spec) => !hasHealthPort(spec)),
       },
       { path: 'spec.loadBalancerClass', unless: eitherSpec((spec) => spec.type !== 'LoadBalancer') },
     ],
     adjustBody: useSingleFamily,
+    apply: { adjustResult: carryOverAllocations },
   };
 }
 
@@ -68,16 +71,22 @@ const keepsSecondFamily: KeepTest = ({ step }, context) => {
   return keepIf(step === 1 && policy !== 'SingleStack');
 };
 
-const keepsNodePort: KeepTest = ({ live }, context) => {
-  const spec = desiredSpec(context);
-  const isTaken = objectsAt(spec, 'ports').some((port) => port.nodePort === live);
-  return keepWhile((spec.type === 'NodePort' || spec.type === 'LoadBalancer') && !isTaken);
-};
+const keepsNodePort: KeepTest = ({ live }, context) =>
+  keepWhile(allocatesNodePorts(desiredSpec(context)) && !context.once(namedNodePorts).has(live));
 
-const keepsHealthPort: KeepTest = (_, context) => {
-  const { type, externalTrafficPolicy } = desiredSpec(context);
-  return keepWhile(type === 'LoadBalancer' && externalTrafficPolicy === 'Local');
-};
+function namedNodePorts(context: RuleContext): ReadonlySet<unknown> {
+  return new Set(objectsAt(desiredSpec(context), 'ports').map((port) => port.nodePort));
+}
+
+function allocatesNodePorts({ type, allocateLoadBalancerNodePorts }: Fields): boolean {
+  return type === 'NodePort' || (type === 'LoadBalancer' && allocateLoadBalancerNodePorts !== false);
+}
+
+function hasHealthPort({ type, externalTrafficPolicy }: Fields): boolean {
+  return type === 'LoadBalancer' && externalTrafficPolicy === 'Local';
+}
+
+const keepsHealthPort: KeepTest = (_, context) => keepWhile(hasHealthPort(desiredSpec(context)));
 
 /** Allows a change if the test holds for the spec before it or after it. */
 function eitherSpec(test: (spec: Fields) => boolean): Exception {
@@ -101,4 +110,36 @@ function useSingleFamily(body: OwnFields, desired: Fields, live: Fields): void {
     ipFamilyPolicy: 'SingleStack',
     ...(ours.ipFamilies ? { ipFamilies: ours.ipFamilies } : {}),
   };
+}
+
+/** The server restores the allocations that a write leaves out, and drops what only the old type could use. */
+function carryOverAllocations(result: OwnFields, live: Fields): void {
+  const spec = objectAt(result, 'spec') ?? {};
+  const before = objectAt(live, 'spec') ?? NO_FIELDS;
+  const carryOver = (isUsable: (spec: Fields) => boolean, ...names: string[]): void => {
+    for (const name of isUsable(before) ? names : []) {
+      if (isUsable(spec)) spec[name] ??= before[name];
+      else if (isSame(spec[name], before[name])) delete spec[name];
+    }
+  };
+  carryOver(({ type }) => type !== 'ExternalName', 'clusterIP', 'clusterIPs', 'ipFamilies', 'ipFamilyPolicy');
+  carryOver(hasHealthPort, 'healthCheckNodePort');
+  carryOver(({ type }) => type === 'LoadBalancer', 'allocateLoadBalancerNodePorts');
+  carryOver(
+    ({ type, externalIPs }) => hasNodePorts(type) || (type === 'ClusterIP' && !!externalIPs),
+    'externalTrafficPolicy',
+  );
+
+  const ports = objectsAt(spec, 'ports');
+  const named = new Set(ports.map((port) => port.nodePort));
+  const nodePortsByName = new Map(objectsAt(before, 'ports').map((port) => [port.name, port.nodePort]));
+  for (const port of ports) {
+    const old = nodePortsByName.get(port.name);
+    if (hasNodePorts(before.type) && !hasNodePorts(spec.type)) delete port.nodePort;
+    else if (allocatesNodePorts(before) && allocatesNodePorts(spec) && !named.has(old)) port.nodePort ??= old;
+  }
+}
+
+function hasNodePorts(type: unknown): boolean {
+  return type === 'NodePort' || type === 'LoadBalancer';
 }

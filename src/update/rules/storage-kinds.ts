@@ -1,13 +1,16 @@
 import { compareAmounts, readAmount } from '../../defaults/internal.js';
-import { objectsAt, valueAt } from '../../internal/data/reach.js';
+import { objectAt, objectsAt, valueAt } from '../../internal/data/reach.js';
 import { isSame } from '../../internal/data/same.js';
-import { isAbsent } from '../../internal/data/values.js';
+import { type Fields, isAbsent } from '../../internal/data/values.js';
+import type { FieldPair } from '../fields/field-pair.js';
 import {
   type Exception,
   fixed,
   ifUnowned,
   type KeepTest,
   type KindRows,
+  keepIf,
+  type RuleContext,
   unlessOurs,
   wasUnset,
 } from './kind-row.js';
@@ -28,10 +31,12 @@ const MUTABLE_IN_VOLUME = [
 export function storageRows(): KindRows {
   return {
     ConfigMap: {
+      dataFields: ['data', 'binaryData'],
       immutable: ['data', 'binaryData', 'immutable'].map((path) => ({ path, unless: isMutable })),
     },
     Secret: {
-      kept: [{ path: 'data.*', decide: keepsTokenData }],
+      dataFields: ['data'],
+      kept: [{ path: 'data.*', decide: keepsSecretKey }],
       immutable: [{ path: 'type' }, ...['data', 'immutable'].map((path) => ({ path, unless: isMutable }))],
     },
     PersistentVolumeClaim: {
@@ -39,6 +44,12 @@ export function storageRows(): KindRows {
         { path: 'spec.volumeName' },
         { path: 'spec.storageClassName' },
         { path: 'spec.*', decide: ifUnowned },
+        {
+          path: 'spec.resources.requests.storage',
+          decide: ifGrownByOthers,
+          evenIfSet: true,
+          inApply: 'ignored',
+        },
       ],
       immutable: [
         {
@@ -56,8 +67,8 @@ export function storageRows(): KindRows {
     },
     PersistentVolume: {
       kept: [
-        { path: 'spec.claimRef' },
-        { path: 'spec.claimRef.*' },
+        { path: 'spec.claimRef', decide: keepsBinding },
+        { path: 'spec.claimRef.*', decide: unlessOurs },
         { path: 'spec.nodeAffinity', decide: ifUnowned },
       ],
       immutable: [
@@ -78,27 +89,54 @@ export function storageRows(): KindRows {
   };
 }
 
-/** The token controller fills in the Secret of a service account. */
-const keepsTokenData: KeepTest = (field, context) =>
-  valueAt(context.root.desired, 'type') === 'kubernetes.io/service-account-token'
-    ? unlessOurs(field, context)
-    : undefined;
+/** Others fill in a service account's token, and a Secret that is declared with no data. */
+const keepsSecretKey: KeepTest = (key, context) => {
+  const { type, data } = objectAt(context.root.desired) ?? {};
+  if (data !== undefined && type !== 'kubernetes.io/service-account-token') return undefined;
+  if (context.hasManagedFields) return unlessOurs(key, context);
+  return keepIf(!context.once(wroteAllKeys));
+};
+
+function wroteAllKeys(context: RuleContext): boolean {
+  const { root } = context;
+  return context.isOurs(root.field('data', undefined, valueAt(root.live, 'data'))) === true;
+}
+
+/** A claim cannot shrink, so to enforce a smaller size would delete its data. */
+const ifGrownByOthers: KeepTest = (size, context) => {
+  if (!isLarger(size.live, size.desired) || valueAt(context.liveStatus, 'phase') === 'Pending')
+    return undefined;
+  return keepIf(!(context.isOurs(size) ?? isSetByCreator(size, context.root)));
+};
+
+/** Whoever owns the immutable `accessModes` created the claim. */
+function isSetByCreator({ owners }: FieldPair, root: FieldPair): boolean {
+  const creators = root.owners.filter((owner) => owner.onField('spec')?.onField('accessModes'));
+  return owners.every((owner) => creators.some(({ manager }) => manager.name === owner.manager.name));
+}
+
+/** A reference with a uid is a binding. Without one it is a reservation, which we may take back. */
+const keepsBinding: KeepTest = (reference, context) =>
+  valueAt(reference.live, 'uid') ? 'keep' : unlessOurs(reference, context);
+
+function isLarger(size: unknown, other: unknown): boolean {
+  const [a, b] = [size, other].map((value) => (isAbsent(value) ? undefined : readAmount(String(value))));
+  return a !== undefined && b !== undefined && compareAmounts(a, b) > 0;
+}
 
 const isMutable: Exception = (_before, _after, { live }) => live.immutable !== true;
 const isBound: Exception = (_before, _after, { status }) => valueAt(status, 'phase') === 'Bound';
 
 /** A bound claim may grow. It may also lower its request, to a size above its current capacity. */
 const isResize: Exception = (before, after, transition) => {
-  const isLargerThan = (other: unknown): boolean => {
-    const [a, b] = [after, other].map((text) => (typeof text === 'string' ? readAmount(text) : undefined));
-    return a !== undefined && b !== undefined && compareAmounts(a, b) > 0;
-  };
   const capacity = valueAt(transition.status, 'capacity', 'storage');
-  return isBound(before, after, transition) && (isLargerThan(before) || isLargerThan(capacity));
+  return isBound(before, after, transition) && (isLarger(after, before) || isLarger(after, capacity));
 };
 
-/** A node's driver may be added or removed, but not changed. */
-const keepsDrivers: Exception = (before, after) => {
-  const byName = new Map(objectsAt(before).map((driver) => [driver.name, driver]));
-  return objectsAt(after).every((driver) => isSame(driver, byName.get(driver.name) ?? driver));
+/** A node's driver may be added or removed, but not changed, except for its `allocatable` count from 1.35. */
+const keepsDrivers: Exception = (before, after, { serverMinor }) => {
+  const fixedParts = (list: unknown): Fields[] =>
+    objectsAt(list).map((driver) => (serverMinor >= 35 ? { ...driver, allocatable: null } : driver));
+  const byName = new Map(fixedParts(before).map((driver) => [driver.name, driver]));
+  return fixedParts(after).every((driver) => isSame(driver, byName.get(driver.name) ?? driver));
 };

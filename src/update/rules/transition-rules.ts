@@ -1,33 +1,24 @@
-import type { Schema } from '../../defaults/internal.js';
+import type { CelRule, Schema } from '../../defaults/internal.js';
 import { getOrCreate } from '../../internal/data/collections.js';
 import { joinPath } from '../../internal/data/describe.js';
 import { valueAt } from '../../internal/data/reach.js';
 import { isSame } from '../../internal/data/same.js';
 import { isAbsent, isFields } from '../../internal/data/values.js';
 import { itemKey } from '../fields/item-key.js';
+import { type Expression, parseRule } from './cel-syntax.js';
+import { evaluate, type Value } from './cel-values.js';
 
-/** A clause of a CEL rule that we understand, about the value at `fields` below the rule's own field. */
+type Path = readonly string[];
+
+/** One operand of a rule's top-level `&&`, or the whole rule. Each must hold. */
 interface Clause {
-  readonly fields: readonly string[];
-  readonly holds: (before: unknown, after: unknown, schema: Schema | undefined) => boolean;
+  readonly expression: Expression;
+  readonly optionalOldSelf: boolean;
+  /** The paths that it reads below `oldSelf`. */
+  readonly oldPaths: readonly Path[];
+  /** Those that the whole rule reads there. */
+  readonly comparedPaths: readonly Path[];
 }
-
-const FIELDS = String.raw`((?:\.[A-Za-z_]\w*)*)`;
-
-/** Written without spaces. `S` is `self` and `O` is `oldSelf`, each with the same fields after it. */
-const FORMS: readonly (readonly [forms: readonly string[], holds: Clause['holds']])[] = [
-  [['S==O', 'O==S'], isEqual],
-  [['has(S)==has(O)', 'has(O)==has(S)'], (before, after) => isAbsent(before) === isAbsent(after)],
-  [['!has(O)||has(S)', 'has(S)||!has(O)'], (before, after) => isAbsent(before) || !isAbsent(after)],
-  [
-    ['!has(O)||S==O', '!has(O)||O==S'],
-    (before, after, schema) => isAbsent(before) || isEqual(before, after, schema),
-  ],
-  [
-    [`O==''||S==O`, `O==""||S==O`],
-    (before, after, schema) => before === '' || isEqual(before, after, schema),
-  ],
-];
 
 /** The paths at which a change breaks a rule of the schema such as `self == oldSelf`. */
 export function findBrokenTransitions(root: Schema, live: unknown, body: unknown): string[] {
@@ -37,10 +28,11 @@ export function findBrokenTransitions(root: Schema, live: unknown, body: unknown
   // The server runs such a rule only where it can pair an old value with a new one.
   const visit = (schema: Schema | undefined, before: unknown, after: unknown, path: string): void => {
     if (schema === undefined || isAbsent(before) || isAbsent(after) || before === after) return;
-    for (const { fields, holds } of getOrCreate(clausesBySchema, schema, readClauses)) {
-      const inner = fields.reduce<Schema | undefined>((outer, name) => outer?.below(name), schema);
-      if (!holds(valueAt(before, ...fields), valueAt(after, ...fields), inner))
-        found.push(fields.reduce(joinPath, path));
+    for (const clause of getOrCreate(clausesBySchema, schema, () => schema.rules.flatMap(readClauses))) {
+      // Plans do not compare the status of an object, so a rule about it has nothing to read.
+      if (schema === root && clause.oldPaths.some(([name]) => name === 'status')) continue;
+      if (!needsRecreate(clause, schema, before, after)) continue;
+      for (const fields of changedPaths(clause, before, after)) found.push(fields.reduce(joinPath, path));
     }
     if (isFields(before)) {
       for (const name of Object.keys(before))
@@ -57,41 +49,59 @@ export function findBrokenTransitions(root: Schema, live: unknown, body: unknown
   return found;
 }
 
-const LONGEST_RULE = 2000;
+/** Whether the clause refuses the change, and would accept the new value in a new object. */
+function needsRecreate(clause: Clause, schema: Schema, before: unknown, after: unknown): boolean {
+  const refuses = (old: unknown): boolean => {
+    const oldSelf: Value = { data: old, schema, isOptional: clause.optionalOldSelf };
+    const canRead = (selection: Expression): boolean => isCompared(selection, clause);
+    const result = evaluate(clause.expression, { self: { data: after, schema }, oldSelf, canRead });
+    return result === 'error' || (result !== 'unknown' && result.data === false);
+  };
+  return refuses(before) && !isSame(before, after) && !(clause.optionalOldSelf && refuses(undefined));
+}
 
-function readClauses(schema: Schema): Clause[] {
-  return schema.rules.flatMap((rule) => {
-    if (rule.length > LONGEST_RULE || !rule.includes('oldSelf')) return [];
-    const text = rule.replace(/\s+/g, '');
-    // Each part of a conjunction must hold, unless something weaker joins or encloses it.
-    const joined = text.split('&&');
-    const parts = /[|?'"]/.test(text) || !joined.every(isBalanced) ? [text] : joined;
-    return parts.flatMap((part) => readClause(part.replace(/^\((.*)\)$/, '$1')) ?? []);
+/**
+ * False for a field that the rule reads only from `self`, as in `self.paused || self.zone == oldSelf.zone`.
+ * Such a field can allow the change in place, so the rule is no reason to delete the object.
+ */
+function isCompared(selection: Expression, { comparedPaths }: Clause): boolean {
+  const path = pathBelow('self', selection);
+  return path === undefined || comparedPaths.some((old) => path.every((name, index) => old[index] === name));
+}
+
+/** The fields that a clause compares and that have changed, or else the rule's own field. */
+function changedPaths({ oldPaths }: Clause, before: unknown, after: unknown): readonly Path[] {
+  const changed = oldPaths.filter((path) => !isSame(valueAt(before, ...path), valueAt(after, ...path)));
+  const longest = Math.max(0, ...changed.map((path) => path.length));
+  return longest > 0 ? changed.filter((path) => path.length === longest) : [[]];
+}
+
+function readClauses({ text, optionalOldSelf }: CelRule): Clause[] {
+  if (!text.includes('oldSelf')) return [];
+  const rule = parseRule(text);
+  const comparedPaths = findOldPaths(rule);
+  if (comparedPaths.length === 0) return [];
+  return splitConjunction(rule).map((expression) => {
+    const own = findOldPaths(expression);
+    return { expression, optionalOldSelf, comparedPaths, oldPaths: own.length > 0 ? own : comparedPaths };
   });
 }
 
-function isBalanced(text: string): boolean {
-  return text.split(/[([]/).length === text.split(/[)\]]/).length;
+function splitConjunction(expression: Expression): Expression[] {
+  return expression.op === '&&' ? expression.args.flatMap(splitConjunction) : [expression];
 }
 
-function readClause(text: string): Clause | undefined {
-  const suffix = new RegExp(`oldSelf${FIELDS}`).exec(text)?.[1] ?? '';
-  const form = text.replaceAll(`oldSelf${suffix}`, 'O').replaceAll(`self${suffix}`, 'S');
-  const holds = FORMS.find(([forms]) => forms.includes(form))?.[1];
-  return holds && { fields: suffix.split('.').slice(1), holds };
+function findOldPaths(expression: Expression): string[][] {
+  const path = pathBelow('oldSelf', expression);
+  if (path) return [path];
+  return 'args' in expression ? expression.args.flatMap(findOldPaths) : [];
 }
 
-/** CEL's equality, for which the order of a set or of a keyed list does not count. */
-function isEqual(a: unknown, b: unknown, schema: Schema | undefined): boolean {
-  if (schema === undefined) return isSame(a, b);
-  if (isFields(a) && isFields(b)) {
-    const names = new Set(Object.keys(a).concat(Object.keys(b)));
-    return [...names].every((name) => isEqual(valueAt(a, name), valueAt(b, name), schema.below(name)));
-  }
-  if (!Array.isArray(a) || !Array.isArray(b) || a.length !== b.length) return isSame(a, b);
-  const keys = schema.listKeys;
-  const byKey = keys && new Map(b.map((item) => [itemKey(item, keys), item]));
-  return a.every((item, index) =>
-    isEqual(item, keys ? byKey?.get(itemKey(item, keys)) : b[index], schema.below(0)),
-  );
+/** The field names in an expression such as `oldSelf.value().a.?b`, if it starts at the variable. */
+function pathBelow(variable: 'self' | 'oldSelf', expression: Expression): string[] | undefined {
+  if (!('args' in expression)) return expression.op === variable ? [] : undefined;
+  const { op, args } = expression;
+  const isSelection = op === '.' || op === '.?' || op === 'value' || op === 'orValue';
+  const outer = isSelection && args[0] ? pathBelow(variable, args[0]) : undefined;
+  return outer && 'name' in expression ? [...outer, expression.name] : outer;
 }

@@ -1,14 +1,17 @@
-import { objectAt, valueAt } from '../../internal/data/reach.js';
+import { listAt, objectAt, objectsAt, valueAt } from '../../internal/data/reach.js';
 import { isSame } from '../../internal/data/same.js';
 import { type Fields, isAbsent, type OwnFields } from '../../internal/data/values.js';
 import {
   desiredSpec,
   type Exception,
   fixed,
+  isSubset,
   type KeepRule,
   type KeepTest,
   type KindRows,
   keepIf,
+  type Transition,
+  unlessOurs,
 } from './kind-row.js';
 
 const JOB_LABELS = [
@@ -17,8 +20,13 @@ const JOB_LABELS = [
   'batch.kubernetes.io/controller-uid',
   'batch.kubernetes.io/job-name',
 ];
+const TEMPLATE_GENERATION = 'deprecated.daemonset.template.generation';
+/** Kept even if we used to set it: to drop `replicas` is how a workload is handed to an autoscaler. */
 const REPLICAS: KeepRule = { path: 'spec.replicas' };
-const RESTART: KeepRule = { path: 'spec.template.metadata.annotations["kubectl.kubernetes.io/restartedAt"]' };
+const RESTART: KeepRule = {
+  path: 'spec.template.metadata.annotations["kubectl.kubernetes.io/restartedAt"]',
+  decide: unlessOurs,
+};
 
 export function workloadRows(): KindRows {
   return {
@@ -26,14 +34,24 @@ export function workloadRows(): KindRows {
       kept: [REPLICAS, RESTART],
       immutable: fixed('spec.selector'),
       dropGenerated: dropAnnotation('deployment.kubernetes.io/revision'),
+      apply: { strategyField: 'strategy' },
     },
     DaemonSet: {
-      kept: [RESTART],
+      kept: [RESTART, { path: `metadata.annotations["${TEMPLATE_GENERATION}"]`, inApply: 'restored' }],
       immutable: fixed('spec.selector'),
-      dropGenerated: dropAnnotation('deprecated.daemonset.template.generation'),
+      dropGenerated: dropAnnotation(TEMPLATE_GENERATION),
     },
     StatefulSet: {
-      kept: [REPLICAS, RESTART],
+      kept: [
+        REPLICAS,
+        RESTART,
+        // The default from 1.37.
+        {
+          path: 'spec.updateStrategy.rollingUpdate.maxUnavailable',
+          decide: ({ live }) => keepIf(live === 1),
+          inApply: 'restored',
+        },
+      ],
       immutable: fixed(
         'spec.selector',
         'spec.serviceName',
@@ -41,10 +59,12 @@ export function workloadRows(): KindRows {
         'spec.volumeClaimTemplates',
       ),
       losesData: deletesClaims,
+      apply: { strategyField: 'updateStrategy' },
     },
     ReplicaSet: { kept: [REPLICAS], immutable: fixed('spec.selector') },
     ReplicationController: { kept: [REPLICAS] },
     ControllerRevision: { immutable: fixed('data') },
+    HorizontalPodAutoscaler: { kept: [{ path: 'spec.metrics', decide: ifOnlyReordered, evenIfSet: true }] },
     Job: {
       kept: [
         { path: 'spec.selector', decide: ifSelectorIsGenerated },
@@ -56,7 +76,7 @@ export function workloadRows(): KindRows {
       immutable: [
         ...fixed('spec.selector', 'spec.completionMode', 'spec.podFailurePolicy', 'spec.successPolicy'),
         ...fixed('spec.backoffLimitPerIndex', 'spec.managedBy'),
-        { path: 'spec.template', unless: changesOnlyScheduling },
+        { path: 'spec.template', unless: isAllowedWhileSuspended },
         { path: 'spec.completions', unless: isElastic },
         {
           path: 'spec.manualSelector',
@@ -74,21 +94,49 @@ function deletesClaims(statefulSet: Fields): boolean {
   return whenDeleted === 'Delete' && spec?.volumeClaimTemplates !== undefined;
 }
 
+const ifOnlyReordered: KeepTest = ({ desired, live }) =>
+  keepIf(
+    listAt(desired).length === listAt(live).length && isSubset(desired, live) && isSubset(live, desired),
+  );
+
 const ifSelectorIsGenerated: KeepTest = (_, context) => keepIf(!desiredSpec(context).manualSelector);
 
-/** A Job that is suspended and has never started may change where its pods will run. */
-const changesOnlyScheduling: Exception = (before, after, { live, status }) => {
-  const rest = (template: unknown): Fields => {
+/** A suspended Job may change where its pods will run, and from 1.36 its containers' resources. */
+const isAllowedWhileSuspended: Exception = (before, after, transition) => {
+  const fixedPart = (template: unknown): Fields => {
     const spec = objectAt(template, 'spec');
     const affinity = { ...objectAt(spec, 'affinity'), nodeAffinity: null };
+    const [containers, initContainers] = ['containers', 'initContainers'].map((name) =>
+      objectsAt(spec, name).map((item) =>
+        transition.serverMinor >= 36 ? { ...item, resources: null } : item,
+      ),
+    );
     return {
       metadata: { ...objectAt(template, 'metadata'), labels: null, annotations: null },
-      spec: { ...spec, affinity, nodeSelector: null, tolerations: null, schedulingGates: null },
+      spec: {
+        ...spec,
+        containers,
+        initContainers,
+        affinity,
+        nodeSelector: null,
+        tolerations: null,
+        schedulingGates: null,
+      },
     };
   };
-  const isWaiting = valueAt(live, 'spec', 'suspend') === true && isAbsent(valueAt(status, 'startTime'));
-  return isWaiting && isSame(rest(before), rest(after));
+  return isIdle(transition) && isSame(fixedPart(before), fixedPart(after));
 };
+
+/** Before 1.36 the Job must never have started. From then on it may have, once its pods have stopped. */
+function isIdle({ live, status, serverMinor }: Transition): boolean {
+  if (valueAt(live, 'spec', 'suspend') !== true) return false;
+  const neverStarted = isAbsent(valueAt(status, 'startTime'));
+  if (serverMinor < 36) return neverStarted;
+  const isSuspended = objectsAt(status, 'conditions').some(
+    (item) => item.type === 'Suspended' && item.status === 'True',
+  );
+  return !valueAt(status, 'active') && (neverStarted || isSuspended);
+}
 
 function hasGeneratedLabels(job: Fields): boolean {
   return valueAt(job, 'spec', 'template', 'metadata', 'labels', 'controller-uid') !== undefined;

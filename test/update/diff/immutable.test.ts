@@ -45,7 +45,7 @@ test.each<[string, string, unknown, string]>([
   expect(planFor(name, pointer, value)).toMatchObject({
     action: 'recreate',
     immutable: [path],
-    losesData: false,
+    losesData: name.startsWith('Widget/'),
   });
 });
 

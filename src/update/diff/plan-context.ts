@@ -1,0 +1,84 @@
+import { getOrCreate } from '../../internal/data/collections.js';
+import type { Fields } from '../../internal/data/values.js';
+import { FieldPair } from '../fields/field-pair.js';
+import type { FieldSet } from '../fields/managed-fields.js';
+import type { LiveObject, Pair } from '../read/pair.js';
+import type { Settings } from '../read/settings.js';
+import type { RuleContext } from '../rules/kind-row.js';
+import { LastWrite } from './last-write.js';
+
+/** The two objects of one plan, the options, and what is known of our last write. */
+export class PlanContext implements RuleContext {
+  readonly root: FieldPair;
+  readonly lastWrite: LastWrite;
+  private readonly computed = new Map<unknown, unknown>();
+
+  constructor(
+    readonly pair: Pair,
+    readonly live: LiveObject,
+    readonly settings: Settings,
+  ) {
+    this.root = rootPair(pair, pair.desired, live.content, live.owners);
+    this.lastWrite = new LastWrite(pair, live, settings);
+  }
+
+  get given(): Fields {
+    return this.pair.given;
+  }
+
+  get liveStatus(): unknown {
+    return this.live.given.status;
+  }
+
+  get hasManagedFields(): boolean {
+    return this.live.owners.length > 0;
+  }
+
+  get hasChanged(): boolean {
+    return this.live.stamp !== undefined && !this.lastWrite.isCurrent;
+  }
+
+  isOurs(field: FieldPair): boolean | undefined {
+    const { lastWrite } = this;
+    if (!this.hasManagedFields) return lastWrite.wroteLiveValue(field);
+    if (field.owners.some((owner) => lastWrite.isOurs(owner) || lastWrite.isAdopted(owner))) return true;
+    return lastWrite.managers.length > 0 ? false : undefined;
+  }
+
+  wasOurs({ owners }: FieldPair): boolean {
+    const { lastWrite } = this;
+    return owners.some(
+      (owner) => lastWrite.isAdopted(owner) || (lastWrite.isOurs(owner) && !lastWrite.isCurrent),
+    );
+  }
+
+  isUnowned(field: FieldPair): boolean {
+    return this.hasManagedFields && field.owners.length === 0;
+  }
+
+  once<T>(compute: (context: RuleContext) => T): T {
+    return getOrCreate(this.computed, compute, () => compute(this)) as T;
+  }
+
+  /** Whether a custom resource's storage version lacks a field, so that the server prunes it. */
+  isPrunedInStorage({ steps, isMetadata }: FieldPair): boolean {
+    const { definition } = this.pair.type;
+    let schema = definition?.prunes && !isMetadata ? definition.storageSchema : undefined;
+    for (const step of steps) {
+      const inner = schema?.below(step);
+      if (schema && !inner) return !schema.keepsUnknownFields && !schema.isMap && !schema.isResource;
+      schema = inner;
+    }
+    return false;
+  }
+}
+
+/** Two whole objects of a plan's type, as the root of a walk. */
+export function rootPair(
+  { type }: Pair,
+  desired: unknown,
+  live: unknown,
+  owners: readonly FieldSet[],
+): FieldPair {
+  return new FieldPair(undefined, '', type.shape ?? type.definition?.schema, desired, live, owners);
+}
