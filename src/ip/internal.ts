@@ -4,6 +4,7 @@ export { nftElements } from './nft.js';
 export { NFT_NAME } from './nft-name.js';
 export {
   AddressSetBuilder,
+  addressValue,
   findAddress,
   isMappedRange,
   mapPrefixes,
@@ -21,6 +22,7 @@ export {
   isAddressText,
   isCidr,
   parseAddress,
+  parseStrictNet,
   readAddress,
   readCidr,
   readIpBlock,

@@ -23,6 +23,11 @@ export interface NumericRange {
   readonly last: bigint;
 }
 
+/** An address as a number, to compare with the ends of a `NumericRange`. */
+export function addressValue(address: Address): bigint {
+  return toBigInt(address.words);
+}
+
 /** The fewest ranges that make up a set's addresses of one family, ascending. */
 export function rangesOf(set: AddressSet, family: IpFamily): NumericRange[] {
   const ranges: NumericRange[] = [];

@@ -7,11 +7,11 @@ import { printAddress } from './print/print.js';
 import { printedLength } from './print/print-ipv4.js';
 import { holds } from './ranges/edges.js';
 import { type IpFamily, ofFamily, widthOf } from './ranges/family.js';
-import { familyOf, parsePrefix, parseWords } from './ranges/parse.js';
+import { familyOf, type Prefix, parsePrefix, parseWords } from './ranges/parse.js';
 import { addPrefix, addSet, newRangeLists, uniteRangeLists } from './ranges/range-list.js';
 import { compare, isZero, type Words, wordAt } from './ranges/words.js';
 import { readBlock, readPrefix } from './read/read-blocks.js';
-import { REFUSED_BY_CEL } from './read/sloppy.js';
+import { explainSloppiness, REFUSED_BY_CEL } from './read/sloppy.js';
 
 /** One parsed address. */
 export interface Address {
@@ -37,7 +37,20 @@ export function readCidr(
   spelling: 'sloppy' | 'strict',
 ): AddressSet | undefined {
   const prefix = at.attempt(() => readPrefix(value, at, spelling === 'strict' ? REFUSED_BY_CEL : undefined));
-  if (prefix === undefined) return undefined;
+  return prefix && setOfPrefix(prefix);
+}
+
+/**
+ * The addresses of a CIDR or of one bare address, as Go's `net` package reads them: with host bits, but no
+ * leading zeros. An IPv4-mapped one is refused too.
+ */
+export function parseStrictNet(text: string): AddressSet | undefined {
+  const cidr = text.includes('/') ? text : `${text}/${text.includes(':') ? 128 : 32}`;
+  const prefix = parsePrefix(cidr);
+  return prefix && !explainSloppiness(cidr, prefix, REFUSED_BY_CEL) ? setOfPrefix(prefix) : undefined;
+}
+
+function setOfPrefix(prefix: Prefix): AddressSet {
   const lists = newRangeLists();
   addPrefix(ofFamily(lists, prefix.family), prefix);
   return setOfEdges(uniteRangeLists(lists));

@@ -4,7 +4,17 @@ import * as plugins from '../../src/plugins/index.js';
 import { compilePolicies, lintPolicies } from '../../src/policy/index.js';
 import { readCase } from '../support/shared-cases.js';
 
-const FILES = ['cilium-connectivity', 'cilium-engine', 'cilium-random', 'cilium-source', 'unmodelled'];
+const FILES = [
+  'antrea-e2e',
+  'antrea-source',
+  'calico-analyzer',
+  'calico-source',
+  'cilium-connectivity',
+  'cilium-engine',
+  'cilium-random',
+  'cilium-source',
+  'unmodelled',
+];
 
 const read = (name: string) => JSON.parse(readCase(`vendors/${name}.json`));
 const clusters = read('clusters');
@@ -21,7 +31,7 @@ function hasPort(ranges: any, protocol: string, port: number): boolean {
 }
 
 describe.each(FILES)('%s', (file) => {
-  test.each<any>(read(file).filter((one: any) => !one.plugin || one.plugin in plugins))('$name', (given) => {
+  test.each<any>(read(file))('$name', (given) => {
     const cluster = clusters[given.cluster];
     const resources = collectResources([...cluster.objects, ...given.objects]);
     const options = { plugin: given.plugin && (plugins as any)[given.plugin]() };

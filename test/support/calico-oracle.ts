@@ -109,7 +109,8 @@ function actionsIn(tier: string, side: OracleSide): (string | undefined)[] {
   return [...own, ...kubernetes]
     .sort(
       (a, b) =>
-        compare(a.order, b.order) || compare(a.name, b.name) || compare(a.namespace ?? '', b.namespace ?? ''),
+        compare(a.order, b.order) ||
+        compare(`${a.name}/${a.namespace ?? ''}`, `${b.name}/${b.namespace ?? ''}`),
     )
     .map(({ action }) => action);
 }
@@ -119,6 +120,12 @@ function typesOf({ apiVersion, spec }: any): string[] {
   if (apiVersion.startsWith('crd.')) return ['ingress', 'egress'];
   if (!spec.egress?.length) return ['ingress'];
   return spec.ingress?.length ? ['ingress', 'egress'] : ['egress'];
+}
+
+/** Ends that share no address family are each evaluated in the one that they have. */
+function familyAt({ ips }: OracleEnd, { family }: OracleSide): number {
+  const families = ips.map(familyOf);
+  return families.length === 1 ? Number(families[0]) : family;
 }
 
 function matchesRule(rule: any, namespace: string | undefined, side: OracleSide): boolean {
@@ -133,7 +140,7 @@ function matchesRule(rule: any, namespace: string | undefined, side: OracleSide)
   return (
     (!rule.protocol || isProtocol(rule.protocol)) &&
     !(rule.notProtocol && isProtocol(rule.notProtocol)) &&
-    (!rule.ipVersion || rule.ipVersion === side.family) &&
+    (!rule.ipVersion || rule.ipVersion === familyAt(side.peer, side)) &&
     (!destination.ports?.length || destination.ports.some(isPort)) &&
     !destination.notPorts?.some(isPort) &&
     matchesEnd(source, side.from, namespace, side) &&
@@ -150,7 +157,7 @@ function matchesEnd(entity: any, end: OracleEnd, namespace: string | undefined, 
     );
   if (nets?.length && !inNets(nets)) return false;
   if (notNets?.length) {
-    const hasFamily = notNets.some((net: string) => familyOf(net) === side.family);
+    const hasFamily = notNets.some((net: string) => familyOf(net) === familyAt(end, side));
     if (!hasFamily || end.ips.length === 0 || inNets(notNets)) return false;
   }
   if (services && !isBackend(services.namespace ?? namespace, services.name, end, side)) return false;

@@ -1,0 +1,115 @@
+import { quote } from '../../internal/data/describe.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
+import type { InputObject } from '../../internal/read/input-object.js';
+import {
+  DIRECTIONS,
+  type Direction,
+  type LookUp,
+  type Policy,
+  type Rule,
+  type Subject,
+  type UnmodelledList,
+} from '../../policy/internal.js';
+import { everyPodFor } from '../shared/every-pod.js';
+import { type AppliedTo, type ResolvedAppliedTo, resolveAppliedTo } from './applied-to.js';
+import { namespaceOf } from './groups.js';
+import type { Members } from './members.js';
+import { type Outline, readOutline } from './read-outline.js';
+import { readRule } from './read-rule.js';
+import { type AntreaTier, INVALID_PRIORITY, readPolicyTier } from './tiers.js';
+
+/** What policies refer to, and where they list what is not modelled. */
+export interface PolicyContext {
+  readonly tiers: ReadonlyMap<string, AntreaTier>;
+  readonly lookUp: LookUp;
+  readonly membersOfGroup: (key: string) => Members;
+  readonly unmodelled: UnmodelledList;
+}
+
+const SPEC_FIELDS = ['tier', 'priority', 'appliedTo', 'ingress', 'egress'];
+
+/** Reads a NetworkPolicy or ClusterNetworkPolicy of Antrea. It isolates nothing. */
+export function readPolicy(object: InputObject, context: PolicyContext): Policy {
+  const { key, name } = object;
+  const { membersOfGroup, unmodelled } = context;
+  const at = object.at.in('spec');
+  const outline = readOutline(object);
+  const { spec } = outline;
+  at.noteUnknownFields(spec, SPEC_FIELDS);
+  const tier = readPolicyTier(spec.tier, context.tiers, at.in('tier'));
+  const priority = readPriority(spec.priority, at.in('priority'));
+  const resolved = resolveLists(outline, context);
+  const subjects = [...resolved.values()].flatMap((list) => list.subjects);
+  const anyPod: readonly Subject[] = [{ ...everyPodFor(object), path: 'spec.appliedTo', valid: true }];
+  if (tier.status === 'missing') {
+    const message = `names the Tier ${quote(String(spec.tier))}, which is not given; the policy is taken to be in application`;
+    unmodelled.add('unresolved-reference', at.in('tier'), message, {
+      value: spec,
+      sides: { ends: subjects, directions: directionsOf(outline) },
+    });
+  }
+
+  const isValid = outline.isValid && tier.status !== 'invalid' && priority !== undefined;
+  const common = { namespace: namespaceOf(object), membersOfGroup, unmodelled, names: new Set<string>() };
+  const rules: Record<Direction, Rule[]> = { ingress: [], egress: [] };
+  for (const rule of outline.rules) {
+    const { direction, index, appliedTo } = rule;
+    const { subjects, gaps } = unite(appliedTo.map((list) => resolved.get(list) as ResolvedAppliedTo));
+    const scope = {
+      policy: key,
+      direction,
+      subjects,
+      tier: tier.id,
+      tierName: tier.name,
+      priority: [tier.priority, priority ?? INVALID_PRIORITY, index],
+      tieBreak: key,
+    };
+    const isScopeValid = isValid && subjects.every(({ valid }) => valid);
+    const possibleSubjects = gaps.some(({ code }) => code === 'unresolved-reference') ? anyPod : undefined;
+    for (const read of readRule(rule, { ...common, scope, isScopeValid, possibleSubjects }))
+      rules[direction].push(read);
+  }
+  const tieGroup = isValid ? { tier: `${tier.name}`, priority } : undefined;
+  return { key, name, subjects, ...rules, isolators: [], tieGroup };
+}
+
+function readPriority(value: unknown, at: FieldPath): number | undefined {
+  if (at.required(value) === undefined) return undefined;
+  if (typeof value !== 'number') return at.wrongType('a number', value);
+  return value >= 1 && value <= 10_000 ? value : at.invalid('a number from 1 to 10000', value);
+}
+
+/** Looks up the groups of each `appliedTo`, and lists what is not modelled in them. */
+function resolveLists(
+  outline: Outline,
+  { lookUp, unmodelled }: PolicyContext,
+): Map<AppliedTo, ResolvedAppliedTo> {
+  const resolved = new Map<AppliedTo, ResolvedAppliedTo>();
+  const directions = directionsOf(outline);
+  // One entry holds the rules, so that two models can tell whether they differ.
+  let value: unknown = outline.spec;
+  for (const [list, at] of outline.lists) {
+    const result = resolveAppliedTo(list, lookUp);
+    resolved.set(list, result);
+    for (const { code, index, field, message, ends } of result.gaps) {
+      unmodelled.add(
+        code,
+        at.in(index).in(field),
+        message,
+        ends ? { value, sides: { ends, directions } } : { value: message },
+      );
+      if (ends) value = undefined;
+    }
+  }
+  return resolved;
+}
+
+function directionsOf({ rules }: Outline): Direction[] {
+  return DIRECTIONS.filter((direction) => rules.some((rule) => rule.direction === direction));
+}
+
+/** Keeps the array of subjects of a single list, so that rules share it. */
+function unite(lists: readonly ResolvedAppliedTo[]): ResolvedAppliedTo {
+  if (lists.length === 1 && lists[0]) return lists[0];
+  return { subjects: lists.flatMap(({ subjects }) => subjects), gaps: lists.flatMap(({ gaps }) => gaps) };
+}

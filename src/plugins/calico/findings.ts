@@ -1,0 +1,67 @@
+import { quote } from '../../internal/data/describe.js';
+import type { FieldPath } from '../../internal/read/field-path.js';
+import type { InputObject } from '../../internal/read/input-object.js';
+import {
+  DIRECTIONS,
+  hasUnrenderedVariable,
+  type UnknownSides,
+  type UnmodelledList,
+} from '../../policy/internal.js';
+import { everyPodFor } from '../shared/every-pod.js';
+
+/** A field that the API server accepts, and that needs an entry in `unmodelled()`. */
+export interface Finding {
+  readonly at: FieldPath;
+  readonly message: string;
+  readonly value: unknown;
+}
+
+/** Gathers findings. They are listed later, once it is known whether Calico drops the policy. */
+export class Findings {
+  /** Fields for which Calico drops the whole policy. */
+  readonly fatal: Finding[] = [];
+  /** Fields whose effect is not known. */
+  readonly unread: Finding[] = [];
+
+  addFatal(at: FieldPath, cause: string, value: unknown): undefined {
+    const message = `${cause}; Calico ignores the whole policy, so it neither allows nor denies`;
+    this.fatal.push({ at, message, value });
+    return undefined;
+  }
+
+  addUnread(at: FieldPath, message: string, value: unknown): undefined {
+    this.unread.push({ at, message, value });
+    return undefined;
+  }
+
+  /** `text` has a `${VARIABLE}`. */
+  addVariable(at: FieldPath, text: string): undefined {
+    return this.addUnread(at, `is not read, since it has ${quote(text.slice(text.indexOf('${')))}`, text);
+  }
+}
+
+/** Lists the fields for which Calico drops a policy. */
+export function listFatal(object: InputObject, fatal: readonly Finding[], unmodelled: UnmodelledList): void {
+  // Once its variables are rendered, the policy may well be in force.
+  const unrendered = fatal.find(({ value }) => typeof value === 'string' && hasUnrenderedVariable(value));
+  for (const finding of fatal) {
+    const { at, message, value } = finding;
+    unmodelled.add('ignored-by-plugin', at, message, finding === unrendered ? anyEffect(object) : { value });
+  }
+}
+
+/** Lists unread fields on which the whole policy depends. */
+export function listUnread(
+  object: InputObject,
+  unread: readonly Finding[],
+  unmodelled: UnmodelledList,
+): void {
+  unread.forEach(({ at, message, value }, index) => {
+    unmodelled.add('unmodelled-field', at, message, index === 0 ? anyEffect(object) : { value });
+  });
+}
+
+/** Says that a policy could change any side of any pod that it could select. */
+function anyEffect(object: InputObject): { value: unknown; sides: UnknownSides } {
+  return { value: object.fields.spec, sides: { ends: [everyPodFor(object)], directions: DIRECTIONS } };
+}
