@@ -1,6 +1,6 @@
 import type { OwnFields } from '../internal/data/values.js';
 import { readBlockScalar } from './block-scalar.js';
-import { Char, isBlank, isQuote, isSpaceOrTab, startsProperty } from './characters.js';
+import { Char, isBlank, isOpening, isQuote, isSpaceOrTab, startsProperty } from './characters.js';
 import type { Cursor } from './cursor.js';
 import { FlowReader } from './flow-reader.js';
 import {
@@ -19,6 +19,12 @@ import { BAD_KEY, type Node, type ValueBuilder } from './value-builder.js';
 type Position = 'item' | 'field' | 'explicit';
 
 const NO_COLON = 'expected "key: value"; this line has no colon with a space after it';
+const SECOND_COLON = 'has a second ": "; quote the value, or start a new line for the key';
+const KEY_UNDER_VALUE = 'this key is indented under a line that already has a value';
+const ITEM_AMONG_KEYS = 'a list item cannot stand among keys; check its indentation';
+const NOT_LINED_UP = 'is not lined up with the keys or items above it';
+const TEXT_AFTER_HEADER = 'text after "|" or ">" belongs on the next line; or quote the value';
+const TEXT_AFTER_VALUE = 'has text after the end of a value; quote the whole value';
 
 /**
  * Reads maps and lists whose structure is their indentation.
@@ -87,29 +93,24 @@ export class BlockReader {
   private readEntry(fields: OwnFields, indent: number, depth: number): void {
     const { cursor, values } = this;
     const { offset } = cursor;
-    const colon = this.findKeyColon();
-    if (colon < 0 || (indent === 0 && cursor.text.startsWith('---', offset))) {
-      this.skipEntry(offset, this.explainBadEntry(), indent);
-      // The items of a list that the bad line interrupts are no errors of their own.
-      while (cursor.column > indent || (cursor.column === indent && cursor.isAtIndicator(Char.Dash)))
-        cursor.nextLine();
+    const colon = this.isAtGluedSeparator() ? -1 : this.findKeyColon();
+    if (colon < 0) {
+      this.skipBadEntry(indent);
       return;
     }
+    const key = this.readKey(colon, indent, depth + 1);
+    cursor.offset = colon + 1;
+    const value = values.toJson(this.readNode('field', indent, depth + 1), offset);
+    values.setField(fields, key, offset, value, depth);
+  }
+
+  private readKey(colon: number, indent: number, depth: number): Node {
+    const { cursor } = this;
     let properties: Properties | undefined;
     while (startsProperty(cursor.skipSpaces())) properties = readProperty(cursor, properties);
-    const delimited = this.flow.readDelimited(properties, indent, depth + 1);
-    const key =
-      delimited === undefined
-        ? values.scalar(trimmedSlice(cursor.text, cursor.offset, colon), 'plain', properties)
-        : delimited;
-    cursor.offset = colon + 1;
-    values.setField(
-      fields,
-      key,
-      offset,
-      values.toJson(this.readNode('field', indent, depth + 1), offset),
-      depth,
-    );
+    const delimited = this.flow.readDelimited(properties, indent, depth);
+    if (delimited !== undefined) return delimited;
+    return this.values.scalar(trimmedSlice(cursor.text, cursor.offset, colon), 'plain', properties);
   }
 
   /** Reads `? key`, and the `: value` that may follow on a line of its own. */
@@ -132,12 +133,7 @@ export class BlockReader {
     if (startsPlain(text, offset)) return this.readPlain(properties, indent);
     if (code === Char.Pipe || code === Char.Greater) {
       const block = readBlockScalar(cursor, indent);
-      if (block === undefined)
-        return this.skipEntry(
-          offset,
-          `the text after "${text[offset]}" belongs on the next line; or quote the value`,
-          indent,
-        );
+      if (block === undefined) return this.skipEntry(offset, TEXT_AFTER_HEADER, indent);
       cursor.nextLine();
       return this.values.scalar(block, 'quoted', properties);
     }
@@ -148,11 +144,7 @@ export class BlockReader {
       return node;
     }
     const isKey = typeof node === 'object' && cursor.isAtIndicator(Char.Colon);
-    return this.skipEntry(
-      cursor.offset,
-      isKey ? BAD_KEY : 'has text after the end of a value; quote the whole value',
-      indent,
-    );
+    return this.skipEntry(cursor.offset, isKey ? BAD_KEY : TEXT_AFTER_VALUE, indent);
   }
 
   private readPlain(properties: Properties | undefined, indent: number): Node {
@@ -161,35 +153,22 @@ export class BlockReader {
     const firstStop = endOfPlainLine(text, offset);
     cursor.offset = firstStop;
     cursor.nextLine();
-    if (cursor.column <= indent && text.charCodeAt(firstStop) !== Char.Colon) {
-      return this.values.scalar(trimmedSlice(text, offset, firstStop), 'plain', properties);
-    }
-    // In a document of text alone, such a line is JSON or another document that would be lost.
-    if (
-      cursor.column === 0 &&
-      indent < 0 &&
-      /^(?:[{[]|---)/.test(text.slice(cursor.offset, cursor.offset + 3))
-    ) {
-      cursor.stop(offset, NO_COLON);
-    }
+    const isOneLine = cursor.column <= indent && text.charCodeAt(firstStop) !== Char.Colon;
+    if (isOneLine) return this.values.scalar(trimmedSlice(text, offset, firstStop), 'plain', properties);
+    // A document that is only text would swallow JSON, or another document, on its next line.
+    const swallowsDocument = cursor.column === 0 && (isOpening(cursor.code) || this.isAtGluedSeparator());
+    if (indent < 0 && swallowsDocument) cursor.stop(offset, NO_COLON);
+
     cursor.offset = offset;
     const scalar = readPlainLines(cursor, indent);
     if (cursor.reachesLineEnd()) {
       cursor.nextLine();
       return this.values.scalar(scalar, 'plain', properties);
     }
-    if (cursor.offset === firstStop)
-      return this.skipEntry(
-        offset,
-        'has a second ": "; quote the value, or start a new line for the key',
-        indent,
-      );
+    // The text stopped at a colon. If it began a line, that line was meant to be a key too.
+    if (cursor.offset === firstStop) return this.skipEntry(offset, SECOND_COLON, indent);
     if (text.slice(lineStart, offset).trim() === '') return this.skipEntry(offset, NO_COLON, indent);
-    return this.skipEntry(
-      cursor.offset,
-      'this key is indented under a line that already has a value',
-      indent,
-    );
+    return this.skipEntry(cursor.offset, KEY_UNDER_VALUE, indent);
   }
 
   /** The offset of the colon after the key at the cursor, or -1 if no key stands there. */
@@ -214,21 +193,24 @@ export class BlockReader {
     while (cursor.column >= indent) {
       const hasTab = cursor.offset - cursor.lineStart > cursor.column;
       if (cursor.column === indent && !hasTab) return true;
-      this.skipEntry(
-        cursor.offset,
-        hasTab ? TAB_INDENTATION : 'is not lined up with the keys or items above it',
-        indent,
-      );
+      this.skipEntry(cursor.offset, hasTab ? TAB_INDENTATION : NOT_LINED_UP, indent);
     }
     return false;
   }
 
-  private explainBadEntry(): string {
+  /** Real separators have been cut out, so these dashes have text right after them. */
+  private isAtGluedSeparator(): boolean {
     const { cursor } = this;
-    if (cursor.text.startsWith('---', cursor.offset) && cursor.column === 0) return GLUED_SEPARATOR;
-    return cursor.isAtIndicator(Char.Dash)
-      ? 'a list item cannot stand among keys; check its indentation'
-      : NO_COLON;
+    return cursor.column === 0 && cursor.text.startsWith('---', cursor.offset);
+  }
+
+  /** Skips a line of a map that has no key, and the items of a list that it may have interrupted. */
+  private skipBadEntry(indent: number): void {
+    const { cursor } = this;
+    const isAtItem = (): boolean => cursor.column === indent && cursor.isAtIndicator(Char.Dash);
+    const message = this.isAtGluedSeparator() ? GLUED_SEPARATOR : isAtItem() ? ITEM_AMONG_KEYS : NO_COLON;
+    this.skipEntry(cursor.offset, message, indent);
+    while (cursor.column > indent || isAtItem()) cursor.nextLine();
   }
 
   /** Reports an error, and moves to the next line that is not indented past `indent`. */

@@ -12,11 +12,13 @@ export const GLUED_SEPARATOR =
 export const TRAILING_SEPARATOR =
   'this line ends with "---", as when files are joined and one lacks its last line break; put "---" on a line of its own';
 
+const CODE_FENCE = 'this is a Markdown code fence; remove it';
+
 type Cause = readonly [pattern: RegExp, message: string];
 
 /** What pasting from a page, a chat or an editor leaves behind. It may stand anywhere above the error. */
 const PASTED: readonly Cause[] = [
-  [/^```/m, 'this is a Markdown code fence; remove it'],
+  [/^```/m, CODE_FENCE],
   [/^ *\/\//m, 'a comment starts with "#", not with "//"'],
   [/^ *(?:-|[\w./-]+:)?\u00A0/m, 'has a no-break space (U+00A0); use an ordinary space'],
   [/^ *\t[ \t]*[-\w]/m, TAB_INDENTATION],
@@ -25,6 +27,13 @@ const PASTED: readonly Cause[] = [
 /** A warning, an error or a log line of kubectl. */
 const STANDARD_ERROR =
   /^(?:Warning: |error: |Error from server|Unable to connect|The connection to the server|No resources found|[EWI]\d{4} \d\d:)/;
+
+/** Lines that are no part of a document. One may read as a key, so that the error shows only on the next line. */
+const STRAY_LINES: readonly Cause[] = [
+  [STANDARD_ERROR, "this line is from kubectl's standard error; save the output without 2>&1"],
+  [/^---[^-]/, GLUED_SEPARATOR],
+  [/^```/, CODE_FENCE],
+];
 
 /** The one problem that explains a document's errors, if there is one. `first` is the earliest of them. */
 export function findUsualCause(text: string, first: TextProblem): TextProblem | undefined {
@@ -47,13 +56,10 @@ export function endsWithSeparator(line: string): boolean {
   return /(?:[^-]|-{5})---$/.test(line.trim().slice(-8));
 }
 
-/** Such a line may read as a key, so that the error shows only on the next. */
 function findStrayLine(text: string, offset: number): Omit<TextProblem, 'code'> | undefined {
   const line = lineAt(text, offset);
-  if (STANDARD_ERROR.test(line)) {
-    return { offset, message: "this line is from kubectl's standard error; save the output without 2>&1" };
-  }
-  return /^---[^-]/.test(line) ? { offset, message: GLUED_SEPARATOR } : undefined;
+  const message = STRAY_LINES.find(([pattern]) => pattern.test(line))?.[1];
+  return message === undefined ? undefined : { offset, message };
 }
 
 /** Searches up to the line after the one that ends at `lineEnd`. */

@@ -32,6 +32,13 @@ describe('a misspelt type', () => {
     ]);
   });
 
+  test.each(['netpol', 'Policy', 'NetwrkPolcy'])(
+    '%s with the spec of a NetworkPolicy is a problem',
+    (kind) => {
+      expect(problems([{ ...policy, kind }])).toMatchObject([{ code: 'invalid-value', path: 'kind' }]);
+    },
+  );
+
   test('in both fields is two problems, and under onInvalid the policy stays', () => {
     const found: string[] = [];
     const document = { ...policy, apiVersion: 'networking.k8.io/v1', kind: 'NetworkPolcy' };

@@ -16,6 +16,7 @@ test.each([
     text: 'kind:\u00A0Pod\nmetadata:\n  name: a\n',
     message: 'line 1: has a no-break space (U+00A0); use an ordinary space',
   },
+  { text: 'script: |\n  ls\n```\n', message: 'line 3: this is a Markdown code fence; remove it' },
   { text: 'items:\n\t- a: 1\n\t  b: 2\n', message: 'line 2: is indented with a tab; use spaces' },
 ])('$message', ({ text, message }) => {
   expect(problemsOf(() => parseManifests(text)).map((problem) => problem.message)).toEqual([message]);

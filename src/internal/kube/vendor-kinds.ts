@@ -63,16 +63,22 @@ export function findVendorKind({ apiVersion: given, kind }: Fields): VendorKind 
   const row = known ?? guessRow(kind, group, plugin);
   if (row === undefined) return undefined;
   const [, role, scope] = row;
+  const info = foreignKindInfo(apiVersion, kind);
+  return { ...info, namespaced: scope === undefined, role, plugin: known ? plugin : undefined };
+}
+
+/** Describes any kind of another project, taken to be namespaced. */
+export function foreignKindInfo(apiVersion: string, kind: string): KindInfo {
+  const group = groupOf(apiVersion);
+  const keyKind = foreignKeyKind(group, kind);
   return {
     kind,
     groupKind: groupKind(group, kind),
-    keyKind: foreignKeyKind(group, kind),
+    keyKind,
     apiVersion,
     group,
     field: 'vendorObjects',
-    namespaced: scope === undefined,
-    role,
-    plugin: known ? plugin : undefined,
+    namespaced: true,
   };
 }
 

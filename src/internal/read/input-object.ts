@@ -1,7 +1,14 @@
 import { quote, shorten } from '../data/describe.js';
 import { type Fields, isAbsent, isFields, NO_FIELDS } from '../data/values.js';
 import { DNS_LABEL, DNS_SUBDOMAIN, type Format } from '../kube/formats.js';
-import { AUXILIARY_KINDS, groupOf, joinKey, type KindInfo, type ResourceField } from '../kube/kinds.js';
+import {
+  AUXILIARY_KINDS,
+  groupOf,
+  joinKey,
+  KINDS_BY_NAME,
+  type KindInfo,
+  type ResourceField,
+} from '../kube/kinds.js';
 import { findIntendedKind } from '../kube/typos.js';
 import { type FieldPath, Input } from './field-path.js';
 import type { Problems } from './problems.js';
@@ -66,14 +73,24 @@ export function readKind(
   if (type === undefined) return undefined;
   const { name, apiVersion } = type;
   if (!name)
-    return at.in('kind').report('missing-kind', 'is required: items of a list reply have none, so add it');
-  const info = findIntendedKind(apiVersion, name);
+    return at
+      .in('kind')
+      .report('missing-kind', 'is required; add it, also to an item taken from a list reply');
+  const info = findIntendedKind(apiVersion, name) ?? findKindBySpec(fields);
   if (info === undefined || (info.field !== field && AUXILIARY_KINDS.includes(info))) return undefined;
   if (apiVersion && apiVersion !== info.apiVersion && groupOf(apiVersion) !== info.group) {
     atNamedObject(fields, info, at).in('apiVersion').invalid(quote(info.apiVersion), apiVersion);
   }
   if (name !== info.kind) atNamedObject(fields, info, at).in('kind').invalid(quote(info.kind), name);
   return info;
+}
+
+/** No other kind of NetworkPolicy's API has a `podSelector`, so this finds `netpol` and worse typos. */
+function findKindBySpec({ apiVersion, spec }: Fields): KindInfo | undefined {
+  const info = KINDS_BY_NAME.get('NetworkPolicy');
+  return apiVersion === info?.apiVersion && isFields(spec) && spec.podSelector !== undefined
+    ? info
+    : undefined;
 }
 
 /** A path whose problems name the object by its key. Returns `at` for an object with no name. */

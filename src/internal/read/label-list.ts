@@ -27,7 +27,7 @@ export function isSameLabelList(a: Labels, b: Labels): boolean {
 }
 
 /** The labels with one of them added or replaced. */
-function withLabel(labels: Labels, key: string, value: string): Labels {
+export function withLabel(labels: Labels, key: string, value: string): Labels {
   const others = labels.filter((_, index) => labels[index - (index % 2)] !== key);
   return others.concat(key, value);
 }

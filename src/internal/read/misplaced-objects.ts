@@ -1,5 +1,6 @@
 // Finds objects in fields where nothing looks for them. Left alone, they would be skipped in silence.
 
+import { MAX_VALUES } from '../data/limits.js';
 import { type Fields, isAbsent, isFields } from '../data/values.js';
 import type { FieldPath } from './field-path.js';
 import { findCollectedKind, isList } from './lists.js';
@@ -57,7 +58,7 @@ class ObjectSearch {
 
   private visit(value: unknown, depth: number): boolean {
     if (isAbsent(value)) return true;
-    if (typeof value !== 'object' || depth > SEARCH_DEPTH) return false;
+    if (!(isFields(value) || Array.isArray(value)) || depth > SEARCH_DEPTH) return false;
     if (this.visited.has(value)) return true;
     this.visited.add(value);
     if (isFields(value) && typeof value.kind === 'string' && isFields(value.metadata)) {
@@ -65,7 +66,6 @@ class ObjectSearch {
       return true;
     }
     const children: readonly unknown[] = Array.isArray(value) ? value : Object.values(value);
-    for (const child of children) if (!this.visit(child, depth + 1)) return false;
-    return true;
+    return children.length <= MAX_VALUES && children.every((child) => this.visit(child, depth + 1));
   }
 }
