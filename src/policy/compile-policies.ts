@@ -9,14 +9,14 @@ import type { ClusterSettings } from './cluster/content.js';
 import { readCluster } from './cluster/read-cluster.js';
 import { COMPILED, Compiled } from './connections/compiled.js';
 import { listConnections } from './connections/connections.js';
-import { chooseSides, decide } from './evaluate/check.js';
-import { openPorts } from './evaluate/evaluate.js';
 import { readPluginOption } from './kinds/plugin.js';
 import { behaviourOf, type PluginBehaviour } from './model/behaviour.js';
-import { ALL_PORTS, toPortRanges } from './model/port-set.js';
+import { toPortRanges } from './model/port-set.js';
 import type { PolicyModel, PolicyOptions } from './model/types.js';
+import { answerQuery, portsOfQuery } from './query/answer-query.js';
 import { explainQuery } from './query/explain.js';
-import { readEndpoints, readFilter, readQuery } from './query/read-query.js';
+import { readFilter } from './query/read-filter.js';
+import { readEndpoints, readQuery } from './query/read-query.js';
 
 /**
  * Compiles NetworkPolicies and the three admin kinds, with the namespaces, nodes, pods and workloads that
@@ -59,24 +59,15 @@ function readPodCidrs(value: unknown, at: FieldPath): AddressSet {
 
 function modelOf(compiled: Compiled): PolicyModel {
   return {
-    check(query) {
-      const { from, to, port } = readQuery(compiled, query);
-      const sides = chooseSides(compiled, from, to, port);
-      const egress = decide(sides.egress, port);
-      const ingress = decide(sides.ingress, port);
-      return { allowed: egress.allowed && ingress.allowed, egress, ingress };
-    },
+    check: (query) => answerQuery(compiled, readQuery(compiled, query)).verdict,
     explain: (query) => explainQuery(compiled, readQuery(compiled, query)),
-    allowedPorts(source, destination) {
-      const { from, to } = readEndpoints(compiled, source, destination);
-      return toPortRanges(openPorts(compiled, from, to, ALL_PORTS));
-    },
+    allowedPorts: (from, to) => toPortRanges(portsOfQuery(compiled, readEndpoints(compiled, from, to))),
     connections(given) {
       // Read now, so that a typo throws here and not at the first step of some later loop.
       const filter = readFilter(compiled, given);
       return { [Symbol.iterator]: () => listConnections(compiled, filter) };
     },
-    endpoints: () => [...compiled.endpoints.listed.keys()],
+    endpoints: () => [...compiled.endpoints.keys()],
     unmodelled: () => compiled.cluster.content.unmodelled.all.map(({ problem }) => ({ ...problem })),
   };
 }

@@ -185,8 +185,11 @@ test('a filter keeps just the connections that pass it', () => {
 });
 
 test('a diff is the difference of allowedPorts, and that of equal models is empty', () => {
-  const openIn = (model: PolicyModel, pair: [string, string]) =>
-    pair.every((end) => OUTSIDE.includes(end) || model.endpoints().includes(end))
+  // A replica that stands as its workload is not listed, but it has not gone.
+  const isLivePod = (objects: any[], key: string) =>
+    objects.some((one) => one.kind === 'Pod' && objectKey(one) === key && one.status.phase === 'Running');
+  const openIn = (model: PolicyModel, objects: any[], pair: [string, string]) =>
+    pair.every((end) => OUTSIDE.includes(end) || model.endpoints().includes(end) || isLivePod(objects, end))
       ? probesIn(model.allowedPorts(...pair))
       : [];
   const edit = fc.record({
@@ -216,7 +219,7 @@ test('a diff is the difference of allowedPorts, and that of equal models is empt
         return JSON.stringify([pair, probesIn(opened), probesIn(closed)]);
       });
       const expected = pairs.map((pair) => {
-        const [was, is] = [openIn(before, pair), openIn(after, pair)];
+        const [was, is] = [openIn(before, objects, pair), openIn(after, [...kept, other], pair)];
         return JSON.stringify([
           pair,
           is.filter((probe) => !was.includes(probe)),

@@ -4,6 +4,7 @@ import { AddressSet, FAMILIES, type IpFamily, uniteSets } from '../../ip/interna
 import { selects } from '../../labels/internal.js';
 import type { Pod, PodOrWorkload, PodTemplate, ResolvedEndpoint } from '../model/endpoints.js';
 import type { AddressPeer, NodesPeer, Peer } from '../model/peers.js';
+import { makeServiceAccount, type ServiceAccount } from '../model/pod-condition.js';
 import type { PodPort } from '../model/pod-ports.js';
 import type { Direction, Rule } from '../model/policy.js';
 import type { Service } from '../model/services.js';
@@ -19,7 +20,8 @@ export class Cluster {
   private readonly stackIndexes = new Map<Direction, StackIndex>();
   private readonly nodeAddressesBySelector = new Map<string, AddressSet>();
   private readonly unitedPeersByRule = new Map<Rule, readonly Peer[]>();
-  private readonly portsByName = new Map<PodTemplate, Map<string, PodPort[]>>();
+  private readonly portsByName = new WeakMap<PodTemplate, Map<string, PodPort[]>>();
+  private readonly indexes = new Map<unknown, unknown>();
   private readonly byName: Directory<PodOrWorkload>;
   private readonly podsByAddress: Directory<Pod>;
   private readonly servicesByName: ReadonlyMap<string, Service>;
@@ -43,6 +45,11 @@ export class Cluster {
     for (const service of content.services) {
       for (const { text } of service.clusterIps) append(this.servicesByAddress, text, service);
     }
+  }
+
+  /** The cluster's one instance of an index, built on first use: `cluster.index(Replicas)`. */
+  index<T>(Index: new (cluster: Cluster) => T): T {
+    return getOrCreate(this.indexes, Index, () => new Index(this)) as T;
   }
 
   /** The tiers of an endpoint: the rules and isolators that select it. */
@@ -98,17 +105,22 @@ export class Cluster {
   /** Ports of a pod that include all with this name, in order. A long list is indexed by name. */
   portsToSearch(template: PodTemplate, name: string): readonly PodPort[] {
     if (template.ports.length <= FEW_PORTS) return template.ports;
-    const index = getOrCreate(this.portsByName, template, ({ ports }) => {
-      const byName = new Map<string, PodPort[]>();
-      for (const port of ports) append(byName, port.name, port);
-      return byName;
-    });
+    let index = this.portsByName.get(template);
+    if (index === undefined) {
+      index = new Map();
+      for (const port of template.ports) append(index, port.name, port);
+      this.portsByName.set(template, index);
+    }
     return index.get(name) ?? NO_ITEMS;
   }
 
   /** The pods and workloads called `namespace/name`. Objects of several kinds may share a name. */
   named(name: string): readonly PodOrWorkload[] {
     return this.byName.get(name);
+  }
+
+  podNamed(name: string): Pod | undefined {
+    return this.byName.get(name).find((one) => one.type === 'pod');
   }
 
   /** The pods that own an address, given in canonical form. A finished or host-network pod owns none. */
@@ -124,6 +136,11 @@ export class Cluster {
   /** The Services that have a cluster IP, given in canonical form. Only manifests can have several. */
   servicesAt(address: string): readonly Service[] {
     return this.servicesByAddress.get(address) ?? NO_ITEMS;
+  }
+
+  /** A service account, with the labels of its object if that is given. */
+  serviceAccountOf(namespace: string, name: string): ServiceAccount {
+    return this.content.serviceAccounts.get(`${namespace}/${name}`) ?? makeServiceAccount(name);
   }
 
   /** Whether a workload controls any pod. */

@@ -71,6 +71,7 @@ function readExternalName({ externalName }: Fields, at: FieldPath): string | und
 function readServicePort(value: unknown, at: FieldPath): ServicePort | undefined {
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;
+  const name = at.string(fields.name, 'name') ?? '';
   const protocol = at.oneOf(fields.protocol || 'TCP', 'protocol', PROTOCOLS);
   const port = readPortNumber(fields, 'port', at);
   // The server replaces a missing, `0` or `""` target by the port.
@@ -79,5 +80,5 @@ function readServicePort(value: unknown, at: FieldPath): ServicePort | undefined
     typeof given === 'string'
       ? at.string(given, 'targetPort', PORT_NAME)
       : at.integer(given, 'targetPort', 1, LAST_PORT);
-  return protocol && port && target ? { protocol, port, target } : undefined;
+  return protocol && port && target ? { name, protocol, port, target } : undefined;
 }

@@ -4,13 +4,10 @@ import type { EvaluationContext } from '../evaluate/side.js';
 import type { PluginBehaviour } from '../model/behaviour.js';
 import { Graph } from './graph.js';
 import { type ListedEndpoints, listEndpoints } from './listed-endpoints.js';
-import { PodClasses } from './pod-classes.js';
+import { withIndexedTiers } from './tier-index.js';
 
-/**
- * The data behind a `PolicyModel`. The parts that only `connections` and diffs need are built on first use.
- */
+/** The data behind a `PolicyModel`. The parts that only `connections` and diffs need are built on first use. */
 export class Compiled implements EvaluationContext {
-  private knownClasses: PodClasses | undefined = undefined;
   private knownEndpoints: ListedEndpoints | undefined = undefined;
   private knownGraph: Graph | undefined = undefined;
 
@@ -20,18 +17,13 @@ export class Compiled implements EvaluationContext {
   ) {}
 
   get endpoints(): ListedEndpoints {
-    this.knownEndpoints ??= listEndpoints(this.cluster, this.podClasses);
+    this.knownEndpoints ??= listEndpoints(this.cluster);
     return this.knownEndpoints;
   }
 
   get graph(): Graph {
-    this.knownGraph ??= new Graph(this, this.podClasses, this.endpoints);
+    this.knownGraph ??= new Graph(withIndexedTiers(this), this.endpoints);
     return this.knownGraph;
-  }
-
-  private get podClasses(): PodClasses {
-    this.knownClasses ??= new PodClasses(this.cluster);
-    return this.knownClasses;
   }
 }
 

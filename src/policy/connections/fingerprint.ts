@@ -1,67 +1,106 @@
-import { getOrCreate } from '../../internal/data/collections.js';
+import { lazy } from '../../internal/data/lazy.js';
 import type { Address } from '../../ip/internal.js';
+import { AddressClasses } from '../cluster/address-classes.js';
+import type { Cluster } from '../cluster/cluster.js';
 import type { PodOrWorkload, PodTemplate } from '../model/endpoints.js';
+import { type AddressPeer, hasPart, type NodesPeer, type Peer } from '../model/peers.js';
 import { portsText } from '../model/pod-ports.js';
-import { DIRECTIONS, type Rule, ruleKey } from '../model/policy.js';
-import type { Tier } from '../model/stack.js';
-import type { Compiled } from './compiled.js';
+import { DIRECTIONS, type Direction, type Rule, ruleKey } from '../model/policy.js';
+import type { Stack, Tier } from '../model/stack.js';
+import { memoize } from '../print/memoize.js';
+import type { Graph } from './graph.js';
+import { addressesText } from './groups.js';
+import type { Numbering } from './numbering.js';
 
 /**
- * The keys of the listed endpoints that were added, removed, or may be evaluated differently in the later
- * model. Any pair of other endpoints has the same ports in both.
+ * Writes what the evaluator reads of an endpoint as a short text. Equal texts mean equal answers, also across
+ * two models that share a `Numbering`.
  */
-export function changedKeys(earlier: Compiled, later: Compiled): Set<string> {
-  const numbersByText = new Map<string, number>();
-  const numberOf = (text: string): number => getOrCreate(numbersByText, text, () => numbersByText.size);
-  const printEarlier = fingerprinter(earlier, numberOf);
-  const printLater = fingerprinter(later, numberOf);
-  const changed = new Set<string>();
-  for (const [key, was] of earlier.endpoints.listed) {
-    const is = later.endpoints.listed.get(key);
-    if (is === undefined || printEarlier(was) !== printLater(is)) changed.add(key);
+export class Fingerprints {
+  private readonly cluster: Cluster;
+  private readonly settings: number;
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly numberOf: Numbering,
+  ) {
+    const { cluster, behaviour } = graph.context;
+    this.cluster = cluster;
+    this.settings = numberOf(JSON.stringify([behaviour, cluster.podFamilies()]));
   }
-  for (const key of later.endpoints.listed.keys()) if (!earlier.endpoints.listed.has(key)) changed.add(key);
-  return changed;
+
+  /** Two endpoints whose texts are both unchanged have the same ports between them. */
+  forPods(endpoint: PodOrWorkload): string {
+    const stacks = DIRECTIONS.map((direction) => this.podRules(this.cluster.stackOf(endpoint, direction)));
+    return `${this.settings} ${stacks} ${this.identityOf(endpoint)} ${endpoint.node?.name} ${nodeText(endpoint)}`;
+  }
+
+  /** Endpoints with the same text have the same ports with everything that is not a pod. */
+  forOutside(endpoint: PodOrWorkload, direction: Direction): string {
+    const { template } = endpoint;
+    const stack = this.cluster.stackOf(endpoint, direction);
+    const ports = stack.usesPortNames && direction === 'ingress' ? portsText(template.ports) : '';
+    const text = `${this.settings} ${direction} ${this.outsideRules(stack)} ${template.hostNetwork} ${ports} ${nodeText(endpoint)}`;
+    const own = this.readsOwnPod(stack) ? this.identityOf(endpoint) : '';
+    if (!stack.usesAddresses) return `${text} ${own}`;
+    const families = this.addressListsOf(endpoint).map((list) => list.map(({ family }) => family).join('+'));
+    return `${text} ${own} ${this.nodeAddresses().number} ${[...new Set(families)].sort()}`;
+  }
+
+  private identityOf(endpoint: PodOrWorkload): string {
+    return `${this.templateNumber(endpoint.template)} ${this.addressListsOf(endpoint).map(addressesText).join(';')}`;
+  }
+
+  /** A pod's addresses, or those of one pod of each class in a workload. */
+  private addressListsOf(endpoint: PodOrWorkload): (readonly Address[])[] {
+    if (endpoint.type === 'pod') return [endpoint.addresses];
+    const classes = this.cluster.index(AddressClasses);
+    return classes.hasBlocks ? [...classes.samplesOf(endpoint).keys()].map(({ addresses }) => addresses) : [];
+  }
+
+  private readonly nodeAddresses = lazy(() => ({
+    number: this.numberOf([...this.cluster.nodeAddresses()].sort().join()),
+  }));
+
+  private readonly templateNumber = memoize(
+    ({ namespace, labels, ports, hostNetwork, serviceAccount }: PodTemplate) =>
+      this.numberOf(
+        JSON.stringify([namespace.labels, labels, portsText(ports), hostNetwork, serviceAccount.labels]),
+      ),
+  );
+
+  private readonly podRules = this.stackNumbers(
+    (peer) =>
+      (peer.type !== 'ipBlock' && peer.type !== 'networks' && peer.type !== 'domainNames') ||
+      this.graph.groups.matching(peer, undefined).length > 0,
+  );
+
+  private readonly outsideRules = this.stackNumbers(({ type }) => type !== 'pods');
+
+  private readonly tierReadsOwnPod = memoize(({ rules }: Tier) =>
+    rules.some(({ peers }) => peers.some((peer) => hasPart(peer, ({ type }) => type === 'ownPod'))),
+  );
+
+  private readsOwnPod({ tiers }: Stack): boolean {
+    return tiers.some(this.tierReadsOwnPod);
+  }
+
+  /** Returns a function that numbers stacks by what they do to some peers. The other peers are left out. */
+  private stackNumbers(isRelevant: (peer: Peer) => boolean): (stack: Stack) => number {
+    const ruleNumbers = memoize((rule: Rule): number[] => {
+      const peers = rule.peers.filter(isRelevant);
+      const addressesOf = (peer: AddressPeer | NodesPeer) => this.cluster.addressesOf(peer);
+      return peers.length === 0 ? [] : [this.numberOf(ruleKey({ ...rule, peers }, addressesOf))];
+    });
+    const tierNumbers = memoize(({ stage, isolators, rules }: Tier): number[] => {
+      const numbers = rules.flatMap(ruleNumbers);
+      const isolates = isolators.length > 0;
+      return isolates || numbers.length > 0 ? [this.numberOf(`${stage} ${isolates} ${numbers}`)] : [];
+    });
+    return memoize(({ tiers }) => this.numberOf(tiers.flatMap(tierNumbers).join()));
+  }
 }
 
-/**
- * Returns a function that writes all that the evaluator reads of an endpoint as one text. `numberOf` replaces
- * long parts, which many endpoints share, by a number.
- */
-function fingerprinter({ cluster, behaviour }: Compiled, numberOf: (text: string) => number) {
-  const ruleTexts = new Map<Rule, number>();
-  const ruleText = (rule: Rule): number => numberOf(ruleKey(rule, (peer) => cluster.addressesOf(peer)));
-  const tierTexts = new Map<Tier, number>();
-  const tierText = ({ stage, isolators, rules }: Tier): number =>
-    numberOf(
-      `${stage} ${isolators.length > 0} ${rules.map((rule) => getOrCreate(ruleTexts, rule, ruleText))}`,
-    );
-
-  const templateText = (template: PodTemplate): number => {
-    const stacks = DIRECTIONS.map((direction) =>
-      cluster.stackOf({ template }, direction).tiers.map((tier) => getOrCreate(tierTexts, tier, tierText)),
-    );
-    const { namespace, labels, ports, hostNetwork, serviceAccount } = template;
-    return numberOf(
-      JSON.stringify([
-        stacks,
-        namespace.labels,
-        labels,
-        portsText(ports),
-        hostNetwork,
-        serviceAccount.labels,
-      ]),
-    );
-  };
-
-  const templateTexts = new Map<PodTemplate, number>();
-  const settings = numberOf(`${behaviour.hostNetwork} ${behaviour.ipBlocks} ${cluster.podFamilies()}`);
-  return ({ template, addresses, node }: PodOrWorkload): string => {
-    const where = `${addressesText(addresses)} ${node?.name} ${node && addressesText(node.addresses)}`;
-    return `${settings} ${getOrCreate(templateTexts, template, templateText)} ${where}`;
-  };
-}
-
-function addressesText(addresses: readonly Address[]): string {
-  return addresses.map(({ text }) => text).join();
+function nodeText({ node }: PodOrWorkload): string {
+  return node ? addressesText(node.addresses) : '';
 }

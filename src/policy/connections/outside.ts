@@ -1,7 +1,7 @@
 import { NO_ITEMS } from '../../internal/data/values.js';
 import {
   type Address,
-  type AddressSet,
+  AddressSet,
   FAMILIES,
   findAddress,
   type NumericRange,
@@ -9,49 +9,84 @@ import {
   splitAddressSpace,
 } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { outsideEndpoint, type ResolvedEndpoint } from '../model/endpoints.js';
-import { isAddressPeer, type Peer, simplePeersOf } from '../model/peers.js';
+import type { EvaluationContext } from '../evaluate/side.js';
+import {
+  ENTITIES,
+  entityEndpoint,
+  type OutsideEndpoint,
+  outsideEndpoint,
+  type ResolvedEndpoint,
+} from '../model/endpoints.js';
+import { isAddressPeer, type SimplePeer, simplePeersOf } from '../model/peers.js';
 import type { Direction } from '../model/policy.js';
-import { rulesOf } from '../model/stack.js';
+import type { PortSet } from '../model/port-set.js';
+import type { Stack } from '../model/stack.js';
+import { portsBetween } from './pair-ports.js';
+import { distinctRulesOf } from './tier-index.js';
 
-/** An endpoint, and the cluster whose policies govern it. */
-export interface EndpointInCluster {
-  readonly cluster: Cluster;
+/** An endpoint, and the model whose policies govern it. */
+export interface EndpointInModel {
+  readonly context: EvaluationContext;
   readonly endpoint: ResolvedEndpoint;
 }
 
-/** The result for a range of outside addresses, or for a domain name. */
-export interface OutsideRange<T> {
+/** A result, and the name of the other end: a range of addresses, a domain name, an entity or a key. */
+export interface NamedResult<T> {
   readonly name: string;
   readonly value: T;
 }
 
 /**
- * Evaluates everything outside the cluster against one endpoint, in one model or two. The address space is
- * cut wherever a rule's block starts or ends, and one address of each piece is evaluated. Adjacent pieces
- * with the same result are joined. The names of `domainNames` peers come last.
+ * Evaluates everything that is not a pod against one endpoint, in one model or two: the addresses, then the
+ * domain names and the entities that the endpoint's rules name.
  */
 export function evaluateOutside<T>(
-  subjects: readonly EndpointInCluster[],
+  subjects: readonly EndpointInModel[],
   direction: Direction,
-  evaluate: (outside: ResolvedEndpoint) => T,
+  evaluate: (outside: OutsideEndpoint) => T,
   areSame: (a: T, b: T) => boolean,
-): OutsideRange<T>[] {
-  if (subjects.every((subject) => ignoresAddresses(subject, direction))) {
+): NamedResult<T>[] {
+  if (
+    subjects.every(
+      (subject) => !stackOf(subject, direction).usesAddresses && !subject.endpoint.node?.addresses.length,
+    )
+  ) {
     const value = evaluate(outsideEndpoint(''));
-    return [
-      { name: '0.0.0.0/0', value },
-      { name: '::/0', value },
-    ];
+    return ['0.0.0.0/0', '::/0'].map((name) => ({ name, value }));
   }
-  const ranges: OutsideRange<T>[] = [];
+  const peers = subjects.flatMap((subject) => peersOf(subject, direction));
+  const hosts = new Set(peers.flatMap((peer) => (peer.type === 'domainNames' ? peer.names : NO_ITEMS)));
+  const entities = ENTITIES.filter((entity) =>
+    peers.some((peer) => peer.type === 'entity' && peer.entity === entity),
+  );
+  const named = [
+    ...[...hosts].sort().map((host) => outsideEndpoint(host, undefined, host)),
+    ...entities.map(entityEndpoint),
+  ];
+  return [
+    ...evaluateAddresses(subjects, direction, evaluate, areSame),
+    ...named.map((outside) => ({ name: outside.name, value: evaluate(outside) })),
+  ];
+}
+
+/**
+ * The address space is cut wherever a rule's block starts or ends, and one address of each piece is evaluated.
+ * Adjacent pieces with the same result are joined.
+ */
+function evaluateAddresses<T>(
+  subjects: readonly EndpointInModel[],
+  direction: Direction,
+  evaluate: (outside: OutsideEndpoint) => T,
+  areSame: (a: T, b: T) => boolean,
+): NamedResult<T>[] {
   const sets = subjects.flatMap((subject) => addressSetsOf(subject, direction));
-  const nodeAddresses = subjects.flatMap(({ endpoint }) => endpoint.node?.addresses ?? NO_ITEMS);
-  const isOutside = ({ text }: Address) => subjects.some(({ cluster }) => cluster.podsAt(text).length === 0);
-  for (const family of FAMILIES) {
+  const ownNodes = subjects.flatMap(({ endpoint }) => endpoint.node?.addresses ?? NO_ITEMS);
+  const isOutside = (address: Address) =>
+    subjects.some(({ context }) => !leadsToPods(context.cluster, address));
+  return FAMILIES.flatMap((family) => {
     const runs: { range: NumericRange; value: T }[] = [];
-    for (const range of splitAddressSpace(family, sets, nodeAddresses)) {
-      // A range whose addresses all belong to pods, such as a pod's /32, is not outside.
+    for (const range of splitAddressSpace(family, sets, ownNodes)) {
+      // A range whose addresses all lead to pods, such as a pod's /32, is not outside.
       const address = findAddress(range, isOutside);
       if (address === undefined) continue;
       const value = evaluate(outsideEndpoint(address.text, address));
@@ -60,26 +95,50 @@ export function evaluateOutside<T>(
         previous.range = { ...previous.range, last: range.last };
       else runs.push({ range, value });
     }
-    for (const { range, value } of runs) ranges.push({ name: printRange(range), value });
+    return runs.map(({ range, value }) => ({ name: printRange(range), value }));
+  });
+}
+
+function leadsToPods(cluster: Cluster, { text }: Address): boolean {
+  return cluster.podsAt(text).length > 0 || cluster.servicesAt(text).some(({ selector }) => selector);
+}
+
+function stackOf({ context, endpoint }: EndpointInModel, direction: Direction): Stack {
+  return context.cluster.stackOf(endpoint, direction);
+}
+
+function peersOf(subject: EndpointInModel, direction: Direction): readonly SimplePeer[] {
+  const tiers = stackOf(subject, direction).tiers.filter(({ usesAddresses }) => usesAddresses);
+  const rules = tiers.flatMap((tier) => distinctRulesOf(subject.context.cluster, tier));
+  return rules.flatMap(({ peers }) => peers.flatMap(simplePeersOf));
+}
+
+function addressSetsOf(subject: EndpointInModel, direction: Direction): AddressSet[] {
+  const { cluster, behaviour } = subject.context;
+  const sets = peersOf(subject, direction)
+    .filter(isAddressPeer)
+    .map((peer) => cluster.addressesOf(peer));
+  const tellsNodesApart =
+    stackOf(subject, direction).usesEntities || (sets.length > 0 && behaviour.ipBlocks === 'world-only');
+  return tellsNodesApart ? sets.concat(cluster.index(NodeAddresses).set) : sets;
+}
+
+class NodeAddresses {
+  readonly set: AddressSet;
+
+  constructor(cluster: Cluster) {
+    this.set = AddressSet.from(cluster.nodeAddresses());
   }
-  const peers = subjects.flatMap((subject) => addressPeersOf(subject, direction));
-  const hosts = new Set(peers.flatMap((peer) => (peer.type === 'domainNames' ? peer.names : NO_ITEMS)));
-  for (const name of [...hosts].sort())
-    ranges.push({ name, value: evaluate(outsideEndpoint(name, undefined, name)) });
-  return ranges;
 }
 
-function ignoresAddresses({ cluster, endpoint }: EndpointInCluster, direction: Direction): boolean {
-  return !cluster.stackOf(endpoint, direction).usesAddresses && !endpoint.node?.addresses.length;
-}
-
-function addressPeersOf({ cluster, endpoint }: EndpointInCluster, direction: Direction): readonly Peer[] {
-  const stack = cluster.stackOf(endpoint, direction);
-  return stack.usesAddresses ? rulesOf(stack).flatMap(({ peers }) => peers.flatMap(simplePeersOf)) : NO_ITEMS;
-}
-
-function addressSetsOf(subject: EndpointInCluster, direction: Direction): AddressSet[] {
-  return addressPeersOf(subject, direction).flatMap((peer) =>
-    !isAddressPeer(peer) ? [] : [subject.cluster.addressesOf(peer)],
-  );
+/** The open ports between an endpoint and an outside one. `direction` is the first one's. */
+export function portsWithOutside(
+  { context, endpoint }: EndpointInModel,
+  direction: Direction,
+  outside: OutsideEndpoint,
+  asked: PortSet,
+): PortSet {
+  return direction === 'egress'
+    ? portsBetween(context, endpoint, outside, asked)
+    : portsBetween(context, outside, endpoint, asked);
 }

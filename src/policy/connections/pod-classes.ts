@@ -1,92 +1,83 @@
 import { getOrCreate } from '../../internal/data/collections.js';
-import { type AddressSet, FAMILIES, holdsAddress, holdsFamily } from '../../ip/internal.js';
+import { labelValue } from '../../internal/read/label-list.js';
+import {
+  EVERYTHING,
+  isPositive,
+  makeSelector,
+  type Requirement,
+  type Selector,
+} from '../../labels/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
-import type { PodTemplate, ResolvedEndpoint } from '../model/endpoints.js';
-import { isAddressPeer, type Peer, simplePeersOf } from '../model/peers.js';
+import { allPeers, allRules, allSelections } from '../cluster/policy-parts.js';
+import type { Namespace, PodTemplate } from '../model/endpoints.js';
 import { portsText } from '../model/pod-ports.js';
-import type { PodSelection } from '../model/pod-selection.js';
-import { selectionKey } from '../model/pod-selection.js';
+import { type PodSelection, selectionKey } from '../model/pod-selection.js';
 import { SelectionIndex } from '../model/selection-index.js';
 
+export interface PodClass {
+  /** Equal just for templates that no policy can tell apart. */
+  readonly text: string;
+  /** The numbers of the selections that select it. */
+  readonly selections: readonly number[];
+}
+
 /**
- * Tells which pods no policy can tell apart. Pods are alike if the same selectors select them, the port
- * names that rules use resolve alike on them, and the same blocks hold their addresses.
+ * Tells which pod templates no policy can tell apart. They are alike if the same selections select them, the
+ * port names that rules use resolve alike, and their namespaces agree on the keys of `sameLabels` peers.
  */
 export class PodClasses {
-  /** Whether any rule has an `ipBlock`, `networks` or `nodes` peer. */
-  readonly addressesMatter: boolean;
+  /** The distinct lists of keys in `sameLabels` peers. */
+  readonly sameLabelKeys: readonly (readonly string[])[];
   private readonly numbersByKey = new Map<string, number>();
-  private readonly numbersBySelection = new Map<PodSelection, number>();
   private readonly selections = new SelectionIndex<number>();
   private readonly portNames = new Set<string>();
-  private readonly blocks: readonly AddressSet[];
-  private readonly seen = new Map<PodTemplate, { selections: readonly number[]; text: string }>();
+  private readonly classesByTemplate = new Map<PodTemplate, PodClass>();
 
-  constructor(private readonly cluster: Cluster) {
-    const blocksByText = new Map<string, AddressSet>();
-    const addPeer = (peer: Peer): void => {
-      if (peer.type === 'pods') this.numberOf(peer);
-      else if (isAddressPeer(peer)) {
-        const addresses = cluster.addressesOf(peer);
-        blocksByText.set(addresses.toString(), addresses);
-      }
-    };
-    for (const { subjects, ingress, egress } of cluster.content.policies) {
-      for (const subject of subjects) this.numberOf(subject);
-      for (const { peers, portNames, exceptPorts } of ingress.concat(egress)) {
-        peers.flatMap(simplePeersOf).forEach(addPeer);
-        for (const { name } of portNames.concat(exceptPorts?.portNames ?? [])) this.portNames.add(name);
-      }
-    }
-    this.blocks = [...blocksByText.values()];
-    this.addressesMatter = this.blocks.length > 0;
-  }
-
-  /** One number for all subjects and peers that select in the same way. */
-  numberOf(selection: PodSelection): number {
-    let number = this.numbersBySelection.get(selection);
-    if (number === undefined) {
-      const next = this.numbersByKey.size;
-      number = getOrCreate(this.numbersByKey, selectionKey(selection), () => next);
-      this.numbersBySelection.set(selection, number);
-      if (number === next) this.selections.add(selection, number);
-    }
-    return number;
-  }
-
-  /** The numbers of the subjects and peers that select a template. */
-  selectionsOf(template: PodTemplate): readonly number[] {
-    return this.classify(template).selections;
-  }
-
-  /** Equal for templates that are alike. */
-  templateText(template: PodTemplate): string {
-    return this.classify(template).text;
-  }
-
-  /** Equal for endpoints that have the same families, and are in the same blocks. */
-  addressText({ addresses }: ResolvedEndpoint): string {
-    if (!this.addressesMatter) return '';
-    const assumed = this.cluster.podFamilies();
-    const texts = FAMILIES.map((family) => {
-      const address = addresses.find((one) => one.family === family);
-      const isAssumed =
-        addresses.length === 0 && (assumed.length > 0 ? assumed.includes(family) : family === 'ipv4');
-      if (address === undefined && !isAssumed) return '-';
-      let text = '';
-      this.blocks.forEach((block, index) => {
-        if (address ? holdsAddress(block, address) : holdsFamily(block, family)) text += `${index},`;
+  constructor({ content }: Cluster) {
+    // Nearly every pod is in a selection such as `tenant notin (a)`, so its complement is indexed instead.
+    for (const selection of allSelections(content).flatMap((one) => complementOf(one) ?? one)) {
+      getOrCreate(this.numbersByKey, selectionKey(selection), () => {
+        this.selections.add(selection, this.numbersByKey.size);
+        return this.numbersByKey.size;
       });
-      return text;
-    });
-    return texts.join(' ');
+    }
+    for (const { portNames, exceptPorts } of allRules(content)) {
+      for (const { name } of portNames.concat(exceptPorts?.portNames ?? [])) this.portNames.add(name);
+    }
+    const lists = allPeers(content).flatMap((peer) => (peer.type === 'sameLabels' ? [peer.keys] : []));
+    this.sameLabelKeys = [...new Map(lists.map((keys) => [JSON.stringify(keys), keys])).values()];
   }
 
-  private classify(template: PodTemplate): { selections: readonly number[]; text: string } {
-    return getOrCreate(this.seen, template, ({ hostNetwork, ports }) => {
+  /** One number for all equal subjects and peers. A selection that has a `complementOf` has none. */
+  numberOf(selection: PodSelection): number | undefined {
+    return this.numbersByKey.get(selectionKey(selection));
+  }
+
+  classOf(template: PodTemplate): PodClass {
+    return getOrCreate(this.classesByTemplate, template, ({ hostNetwork, namespace, ports }) => {
       const selections = this.selections.matching(template).sort((a, b) => a - b);
       const named = portsText(ports.filter(({ name }) => this.portNames.has(name)));
-      return { selections, text: `${selections} ${hostNetwork} ${named}` };
+      const sameLabels = this.sameLabelKeys.map((keys) => sameLabelsText(keys, namespace));
+      return { selections, text: `${selections} ${hostNetwork} ${named} ${sameLabels}` };
     });
   }
+}
+
+/** Equal for namespaces that have the same values for these keys. */
+export function sameLabelsText(keys: readonly string[], { labels }: Namespace): string {
+  return JSON.stringify(keys.map((key) => [key, labelValue(labels, key)]));
+}
+
+/** For a selection with only NotIn and DoesNotExist requirements: selections that together have all other pods. */
+export function complementOf({ namespaces, pods, where }: PodSelection): PodSelection[] | undefined {
+  if (typeof namespaces === 'string' || where !== undefined) return undefined;
+  const requirements = namespaces.requirements.concat(pods.requirements);
+  if (requirements.length === 0 || requirements.some(({ operator }) => isPositive(operator)))
+    return undefined;
+  const opposite = (requirement: Requirement): Selector =>
+    makeSelector([{ ...requirement, operator: requirement.operator === 'NotIn' ? 'In' : 'Exists' }]);
+  return [
+    ...namespaces.requirements.map((one) => ({ namespaces: opposite(one), pods: EVERYTHING })),
+    ...pods.requirements.map((one) => ({ namespaces: EVERYTHING, pods: opposite(one) })),
+  ];
 }

@@ -129,6 +129,12 @@ export function describedPod(name: string, template: PodTemplate, address?: Addr
   return { type: 'described', name, template, addresses: address ? [address] : NO_ITEMS, node: undefined };
 }
 
+/** What messages call a pod that has no name, such as `shop/{app=web}`. */
+export function describeTemplate({ namespace, labels }: PodTemplate): string {
+  const pairs = labels.flatMap((key, index) => (index % 2 === 0 ? [`${key}=${labels[index + 1]}`] : []));
+  return `${namespace.name}/{${pairs.sort()}}`;
+}
+
 export function outsideEndpoint(name: string, address?: Address, host?: string): OutsideEndpoint {
   const addresses = address ? [address] : NO_ITEMS;
   return { type: 'outside', name, template: undefined, addresses, node: undefined, host, entity: undefined };

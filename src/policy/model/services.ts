@@ -26,6 +26,8 @@ export interface Service {
 }
 
 export interface ServicePort {
+  /** `""` if it has none. */
+  readonly name: string;
   readonly protocol: Protocol;
   readonly port: number;
   /** The port on the pods: a number, or the name of a container port. */

@@ -1,9 +1,10 @@
-import { shorten } from '../../internal/data/describe.js';
+import { quote, shorten } from '../../internal/data/describe.js';
+import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
 import { type AddressSet, coveringBlock, FAMILIES, onlyFamily } from '../../ip/internal.js';
-import type { Selector } from '../../labels/internal.js';
-import type { Peer } from '../model/peers.js';
-import type { PodSelection } from '../model/pod-selection.js';
-import { soleNamespaceOf } from '../model/pod-selection.js';
+import { isPositive, type Selector } from '../../labels/internal.js';
+import type { EntityPeer, Peer } from '../model/peers.js';
+import { type PodCondition, SERVICE_ACCOUNT_NAME } from '../model/pod-condition.js';
+import { type PodSelection, soleNamespaceOf } from '../model/pod-selection.js';
 
 const MOST_ITEMS = 3;
 const MOST_CIDRS = 6;
@@ -24,26 +25,74 @@ export function printPeer(peer: Peer): string {
     case 'networks':
       return printAddresses(peer.addresses);
     case 'entity':
-      return `the entity ${peer.entity}`;
+      return ENTITY_TEXTS[peer.entity] ?? `the entity ${peer.entity}`;
     case 'sameLabels':
-      return `pods whose namespace has the same ${printSome(peer.keys)}`;
+      return isSameNamespace(peer.keys)
+        ? 'pods in the same namespace'
+        : `pods in namespaces with the same ${printSome(peer.keys)}`;
     case 'allOf':
-      return peer.peers.map(printPeer).join(' that are also ');
+      return printAllOf(peer.peers);
     case 'anyOf':
-      return `(${printSome(peer.peers.map(printPeer))})`;
+      return `(${printAlternatives(peer.peers)})`;
     case 'not':
-      return `not ${printPeer(peer.peer)}`;
+      return `anyone but ${printPeer(peer.peer)}`;
     case 'ownPod':
-      return `peers of ${printPeer(peer.peer)}`;
+      return `anyone, if the selected pod is among ${printPeer(peer.peer)}`;
   }
 }
 
+const ENTITY_TEXTS: Readonly<Partial<Record<EntityPeer['entity'], string>>> = {
+  host: "the pod's own node",
+  'remote-node': 'other nodes',
+  world: 'everything outside the cluster',
+  cluster: 'everything in the cluster',
+};
+
+function isSameNamespace(keys: readonly string[]): boolean {
+  return keys.includes(NAMESPACE_NAME_LABEL);
+}
+
+/** The first few of some peers, any of which may match. */
+export function printAlternatives(peers: readonly Peer[]): string {
+  const shown = peers.slice(0, MOST_ITEMS).map(printPeer).join(', or ');
+  return peers.length > MOST_ITEMS ? `${shown}, or ${peers.length - MOST_ITEMS} more` : shown;
+}
+
+/** What the other end must be, then what it must not be, then what the selected pod must be. */
+function printAllOf(parts: readonly Peer[]): string {
+  const required = parts.filter(({ type }) => type !== 'not' && type !== 'ownPod').map(printPeer);
+  return [
+    required.join(' that are also ') || 'anyone',
+    ...parts.flatMap((part) => (part.type === 'not' ? `except ${printPeer(part.peer)}` : [])),
+    ...parts.flatMap((part) =>
+      part.type === 'ownPod' ? `if the selected pod is among ${printPeer(part.peer)}` : [],
+    ),
+  ].join(', ');
+}
+
 export function printSelection(selection: PodSelection): string {
-  const { namespaces, pods } = selection;
+  const { namespaces, pods, where } = selection;
   const name = soleNamespaceOf(selection);
   const isByName =
     typeof namespaces === 'string' || (name !== undefined && namespaces.requirements.length === 1);
-  return `${printSelected('pods', pods)} in ${isByName ? `namespace ${name}` : printSelected('namespaces', namespaces)}`;
+  const text = `${printSelected('pods', pods)} in ${isByName ? `namespace ${name}` : printSelected('namespaces', namespaces)}`;
+  return where ? `${text} where ${shorten(printCondition(where), LONGEST_SELECTOR)}` : text;
+}
+
+const TEXT_TESTS = { contains: 'contains', startsWith: 'starts with', endsWith: 'ends with' };
+const LABEL_OWNERS = { pod: 'label', namespace: 'namespace label', serviceAccount: 'service account label' };
+
+function printCondition(condition: PodCondition): string {
+  const inBrackets = (part: PodCondition) =>
+    'conditions' in part ? `(${printCondition(part)})` : printCondition(part);
+  if (condition.type === 'not') return `not (${printCondition(condition.condition)})`;
+  if ('conditions' in condition)
+    return condition.conditions.map(inBrackets).join(condition.type === 'allOf' ? ' and ' : ' or ');
+  const { of, key } = condition;
+  const subject = key === SERVICE_ACCOUNT_NAME ? 'the service account' : `${LABEL_OWNERS[of]} ${key}`;
+  if (condition.type !== 'label') return `${subject} ${TEXT_TESTS[condition.type]} ${quote(condition.text)}`;
+  const verb = isPositive(condition.operator) ? 'is' : 'is not';
+  return `${subject} ${verb} ${condition.values.map(quote).join(' or ') || 'set'}`;
 }
 
 function printSelected(things: string, { text }: Selector): string {

@@ -3,21 +3,23 @@ import { selects } from '../../labels/internal.js';
 import { allowedBySide } from '../evaluate/evaluate.js';
 import { matchesAnyPeer, portsOf } from '../evaluate/match.js';
 import type { Side } from '../evaluate/side.js';
-import type { Peer } from '../model/peers.js';
+import { type Peer, upperBoundOf } from '../model/peers.js';
 import { selectsNamespace } from '../model/pod-selection.js';
 import { peersField, type Rule } from '../model/policy.js';
 import { ALL_PORTS, intersectPorts, type PortSet, samePorts } from '../model/port-set.js';
 import { rulesOf } from '../model/stack.js';
 import type { PolicyDecision } from '../model/types.js';
 import { printPorts } from '../print/format-ports.js';
-import { printPeer, printSome } from '../print/print-peer.js';
+import { printAlternatives, printSome } from '../print/print-peer.js';
 
 /** For a side that denies a port: the rule that comes nearest to allowing it, and why it does not. */
-export function nearestMiss(side: Side, port: PortSet, tier: PolicyDecision['tier']): string | undefined {
+export function nearestMiss(side: Side, port: PortSet, decision: PolicyDecision): string | undefined {
   const { cluster, subject, direction } = side;
   const allowing = rulesOf(cluster.stackOf(subject, direction))
     // An isolated pod never reaches the baseline.
-    .filter((rule) => rule.action === 'allow' && (tier !== 'namespace' || rule.tier.stage !== 'baseline'));
+    .filter(
+      (rule) => rule.action === 'allow' && (decision.tier !== 'namespace' || rule.tier.stage !== 'baseline'),
+    );
   const byPeer = allowing.filter((rule) => matchesAnyPeer(rule, side));
   const within = (ports: PortSet) => (rule: Rule) => intersectPorts(ports, portsOf(rule, side)).length > 0;
 
@@ -26,7 +28,7 @@ export function nearestMiss(side: Side, port: PortSet, tier: PolicyDecision['tie
 
   const otherPorts = allowedBySide(side, ALL_PORTS);
   const onOtherPorts = byPeer.find(within(otherPorts));
-  const unresolved = byPeer.find((rule) => portsOf(rule, side).length === 0);
+  const unresolved = byPeer.find((rule) => rule.portNames.length > 0 && portsOf(rule, side).length === 0);
   if (onOtherPorts) {
     const ports = intersectPorts(otherPorts, portsOf(onOtherPorts, side));
     const more = samePorts(ports, otherPorts) ? '' : ` (with other rules, on ${printPorts(otherPorts)})`;
@@ -36,16 +38,20 @@ export function nearestMiss(side: Side, port: PortSet, tier: PolicyDecision['tie
     return `in ${printRule(unresolved)} the peer matches, but the destination has no ${printPortNames(unresolved)}`;
   }
   // If a Deny rule decided, a rule for another peer is no near miss.
-  if (tier !== 'namespace') return undefined;
+  if (decision.rule !== undefined) return undefined;
 
   const byPort = nearestByPeer(allowing.filter(within(port)), side);
   const field = peersField(direction);
-  if (byPort) return `in ${printRule(byPort)} the port matches, but only ${field} ${printPeers(byPort)}`;
-  const other = nearestByPeer(allowing, side);
+  if (byPort)
+    return `in ${printRule(byPort)} the port matches, but only ${field} ${printAlternatives(byPort.peers)}`;
+  const other = nearestByPeer(
+    allowing.filter((rule) => rule.portNames.length + portsOf(rule, side).length > 0),
+    side,
+  );
   if (other === undefined) return undefined;
   const ports = portsOf(other, side);
   const where = ports.length > 0 ? printPorts(ports) : `the ${printPortNames(other)}`;
-  return `${printRule(other)} allows only ${where}, and only ${field} ${printPeers(other)}`;
+  return `${printRule(other)} allows only ${where}, and only ${field} ${printAlternatives(other.peers)}`;
 }
 
 /** The first rule with a peer that partly matches, such as the right labels in the wrong namespace. */
@@ -57,7 +63,9 @@ function nearestByPeer(rules: readonly Rule[], { peer: { template } }: Side): Ru
     return selectsNamespace(peer.namespaces, template.namespace) ? 2 : 1;
   };
   for (const least of [3, 2, 1]) {
-    const found = rules.find((rule) => rule.peers.some((peer) => closeness(peer) >= least));
+    const found = rules.find((rule) =>
+      rule.peers.flatMap(upperBoundOf).some((peer) => closeness(peer) >= least),
+    );
     if (found) return found;
   }
   return rules[0];
@@ -65,11 +73,6 @@ function nearestByPeer(rules: readonly Rule[], { peer: { template } }: Side): Ru
 
 function printRule({ policy, path }: Rule): string {
   return `${policy} ${path}`;
-}
-
-function printPeers({ peers }: Rule): string {
-  const shown = peers.slice(0, 3).map(printPeer).join(', or ');
-  return peers.length > 3 ? `${shown}, or ${peers.length - 3} more` : shown;
 }
 
 function printPortNames({ portNames }: Rule): string {

@@ -1,27 +1,29 @@
-import { quote } from '../../internal/data/describe.js';
-import { type Fields, isAbsent, isFields, NO_FIELDS } from '../../internal/data/values.js';
-import { LAST_PORT } from '../../internal/kube/network.js';
-import { badArgument, readArgument, refuseUnknownFields } from '../../internal/read/arguments.js';
+import { isAbsent, isFields } from '../../internal/data/values.js';
+import { badArgument } from '../../internal/read/arguments.js';
 import { InvalidInputError } from '../../internal/read/errors.js';
 import { type FieldPath, Input } from '../../internal/read/field-path.js';
 import { Problems } from '../../internal/read/problems.js';
-import type { Compiled } from '../connections/compiled.js';
-import type { Filter } from '../connections/connections.js';
-import type { ResolvedEndpoint } from '../model/endpoints.js';
+import { selectorOfLabels } from '../cluster/read-controller.js';
+import type { EvaluationContext } from '../evaluate/side.js';
+import { inNamespace, type Namespace, type ResolvedEndpoint } from '../model/endpoints.js';
 import { readPortNumber } from '../model/pod-ports.js';
-import { ALL_PORTS, type PortSet, PROTOCOLS, portRange, uniteAllPorts } from '../model/port-set.js';
-import { editDistance, nearMatches, suggest } from '../print/near-matches.js';
-import { resolveEndpoint } from './resolve.js';
+import { type PortSet, PROTOCOLS, portRange } from '../model/port-set.js';
+import { printPorts } from '../print/format-ports.js';
+import { editDistance } from '../print/near-matches.js';
+import { ownPortsOf, servicePortOf } from './answer-service.js';
+import { resolveDestination, resolveEndpoint } from './resolve.js';
+import type { Destination, ServiceDestination } from './resolve-service.js';
 
 /** A `PolicyQuery` that has been checked and resolved. */
 export interface Query {
   readonly from: ResolvedEndpoint;
-  readonly to: ResolvedEndpoint;
+  readonly to: Destination;
+  /** For a Service, its own port. */
   readonly port: PortSet;
 }
 
 /** Throws for a bad query. It may have other fields, such as the expected answer in a table of tests. */
-export function readQuery(compiled: Compiled, query: unknown): Query {
+export function readQuery(context: EvaluationContext, query: unknown): Query {
   if (!isFields(query)) throw badArgument('query', '{ from, to, port }', query);
   const at = new Input(new Problems(), query).at;
   const port = readPortNumber(query, 'port', at) ?? 1;
@@ -33,50 +35,48 @@ export function readQuery(compiled: Compiled, query: unknown): Query {
       at.in(name).report('unknown-field', 'is not a field; did you mean protocol?');
     }
   }
-  const { from, to } = resolveEndpoints(compiled, query.from, query.to, at);
-  return { from, to, port: portRange(protocol, port, port) };
+  const { from, to } = resolveEndpoints(context, query.from, query.to, at);
+  const asked = portRange(protocol, port, port);
+  if (to.type === 'service') requireServicePort(to, asked, at);
+  return { from, to, port: asked };
 }
 
-/** Throws unless both endpoints are known. */
-export function readEndpoints(
-  compiled: Compiled,
-  from: unknown,
-  to: unknown,
-): { from: ResolvedEndpoint; to: ResolvedEndpoint } {
-  return resolveEndpoints(compiled, from, to, new Input(new Problems(), [from, to]).at);
-}
-
-function resolveEndpoints(compiled: Compiled, source: unknown, destination: unknown, at: FieldPath) {
-  const from = resolveEndpoint(compiled, source, 'from', at);
-  const to = resolveEndpoint(compiled, destination, 'to', at);
-  if (from && to && at.input.isValid) return { from, to };
+/** A Service that is named by its key must have the port. */
+function requireServicePort({ service, outside }: ServiceDestination, asked: PortSet, at: FieldPath): void {
+  if (outside || service === undefined || service.headless || servicePortOf(service, asked)) return;
+  const own = ownPortsOf(service);
+  const message = `${service.key} has no port ${printPorts(asked)}; it has ${printPorts(own)}`;
+  at.in('port').report('unknown-port', `${message}. Give the Service's port, not its targetPort`);
   throw new InvalidInputError(at.input.problems.found);
 }
 
-/** Throws for a bad filter. */
-export function readFilter(compiled: Compiled, filter: unknown): Filter {
-  const fields = filter ?? NO_FIELDS;
-  if (!isFields(fields)) throw badArgument('filter', 'an object', filter);
-  return readArgument(fields, undefined, (at) => readFilterFields(compiled, fields, at));
+/** Throws unless both endpoints are known. */
+export function readEndpoints(context: EvaluationContext, from: unknown, to: unknown): Omit<Query, 'port'> {
+  return resolveEndpoints(context, from, to, new Input(new Problems(), [from, to]).at);
 }
 
-function readFilterFields(compiled: Compiled, fields: Fields, at: FieldPath): Filter {
-  refuseUnknownFields(fields, ['namespace', 'endpoint', 'port', 'protocol'], at);
-  const port = at.integer(fields.port, 'port', 1, LAST_PORT);
-  const protocol = at.oneOf(fields.protocol, 'protocol', PROTOCOLS);
-  const ranges = (protocol ? [protocol] : PROTOCOLS).map((one) =>
-    portRange(one, port ?? 1, port ?? LAST_PORT),
-  );
-
-  const { namespaces } = compiled.cluster.content;
-  const name = at.string(fields.namespace, 'namespace');
-  const namespace = name === undefined ? undefined : namespaces.get(name);
-  if (name !== undefined && namespace === undefined) {
-    const advice = suggest(nearMatches(name, namespaces.keys(), String), 'no object is in it');
-    at.in('namespace').report('unknown-namespace', `${quote(name)} is no known namespace; ${advice}`);
+function resolveEndpoints(context: EvaluationContext, source: unknown, destination: unknown, at: FieldPath) {
+  const from = resolveEndpoint(context, source, 'from', at);
+  const to = resolveDestination(context, destination, 'to', at);
+  const ofSource = from && relabelledNamespace(source, from);
+  const ofDestination = to && relabelledNamespace(destination, to);
+  if (ofSource && ofSource.name === ofDestination?.name && !haveSameLabels(ofSource, ofDestination)) {
+    const message = `differs from from.namespaceLabels, though both ends are in namespace ${ofSource.name}`;
+    at.in('to').in('namespaceLabels').report('invalid-value', message);
   }
-  const endpoint = isAbsent(fields.endpoint)
-    ? undefined
-    : resolveEndpoint(compiled, fields.endpoint, 'endpoint', at);
-  return { namespace, endpoint, ports: port || protocol ? uniteAllPorts(ranges) : ALL_PORTS };
+  if (!from || !to || !at.input.isValid) throw new InvalidInputError(at.input.problems.found);
+  return {
+    from: inNamespace(from, ofDestination),
+    to: to.type === 'service' ? { ...to, namespace: ofSource } : inNamespace(to, ofSource),
+  };
+}
+
+/** The namespace of a described pod, if the description gives its labels. They hold at both ends. */
+export function relabelledNamespace(given: unknown, resolved: Destination): Namespace | undefined {
+  const isRelabelled = resolved.type === 'described' && isFields(given) && !isAbsent(given.namespaceLabels);
+  return isRelabelled ? resolved.template.namespace : undefined;
+}
+
+function haveSameLabels({ labels: a }: Namespace, { labels: b }: Namespace): boolean {
+  return selectorOfLabels(a).text === selectorOfLabels(b).text;
 }
