@@ -22,9 +22,12 @@ function reshape(value, change, field = '') {
 const eachObject = (change) => (args) =>
   reshape(args, (value, field) => (isKubeObject(value) ? change(value, field) : value));
 
+/** Such objects come as wire JSON from every client, always with their type. */
+const isOfAnotherProject = (apiVersion) => /\..*(?<!k8s\.io)\//.test(apiVersion);
+
 /** client-node's own model. Its reader would drop a key called `__proto__`, so those maps are put back. */
 function toModel(object) {
-  if (object.apiVersion.includes('example.com')) return object;
+  if (isOfAnotherProject(object.apiVersion)) return object;
   const restore = (model, wire) => {
     if (typeof wire !== 'object' || wire === null || model instanceof Date) return model;
     if (Object.hasOwn(wire, '__proto__')) return wire;
@@ -36,27 +39,22 @@ function toModel(object) {
 }
 
 const SINGLE_KIND_FIELD =
-  /^(namespaces|nodes|pods|services|secrets|configMaps|\w+Policies|gateway\w+|listenerSets|referenceGrants|object)$/;
+  /^(namespaces|nodes|pods|services|serviceAccounts|endpoints|secrets|configMaps|\w+Policies|gateway\w+|listenerSets|referenceGrants|object)$/;
 
 const FORMS = {
   frozen: deepFreeze,
   'client-node models': eachObject(toModel),
   'kindless list items': eachObject(({ apiVersion, kind, ...rest }, field) =>
-    SINGLE_KIND_FIELD.test(field) ? rest : { apiVersion, kind, ...rest },
+    SINGLE_KIND_FIELD.test(field) && !isOfAnotherProject(apiVersion) ? rest : { apiVersion, kind, ...rest },
   ),
   'both spellings mixed': eachObject((object) => {
-    if (object.kind !== 'NetworkPolicy') return object;
-    const [{ from, ...first }, second] = object.spec.ingress;
-    return {
-      ...object,
-      spec: {
-        ...object.spec,
-        ingress: [
-          { ...first, from: undefined, _from: from },
-          { ...second, _from: second.from },
-        ],
-      },
-    };
+    if (object.kind !== 'NetworkPolicy' || !object.spec?.ingress) return object;
+    const ingress = object.spec.ingress.map((rule, index) => ({
+      ...rule,
+      from: index === 0 ? undefined : rule.from,
+      _from: rule.from,
+    }));
+    return { ...object, spec: { ...object.spec, ingress } };
   }),
   'no prototypes': (args) => reshape(args, (value) => Object.setPrototypeOf(value, null)),
   'another realm': (args) => runInNewContext('JSON.parse')(JSON.stringify(args)),
