@@ -1,8 +1,8 @@
-export type { WatchEvent } from './events/read-batch.js';
+export type { WatchEvent } from './events/read-events.js';
 export { createNodeFeed, type NodeFeed } from './feed/feed.js';
 export type { FeedMessage, FeedPolicy, FeedRule, GroupMember, NodeUpdate } from './feed/feed-messages.js';
 export type { SpanChange } from './tracker/span-state.js';
-export { computeSpans, createSpanTracker, type SpanTracker } from './tracker/tracker.js';
+export { computeSpans, createSpanTracker, type SpanOptions, type SpanTracker } from './tracker/tracker.js';
 export {
   appliedToGroupSpan,
   computeGroupSpans,

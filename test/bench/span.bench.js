@@ -8,6 +8,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { execPath, memoryUsage } from 'node:process';
 import { fileURLToPath } from 'node:url';
+import { antrea } from 'kube-primitives/plugins';
 import { computeSpans, createNodeFeed, createSpanTracker } from 'kube-primitives/span';
 import { clusterPolicy, clusterText, namespace, networkPolicy, pod } from './clusters.js';
 import { bestTimes, cpuTime, report } from './measure.js';
@@ -125,6 +126,17 @@ function usedTracker(shape) {
   return { tracker, pods: resources.pods.length };
 }
 
+/** A policy whose subjects are a service account, and a group that refers to a Service. */
+function antreaObjects(namespace, name, selector) {
+  const object = (kind, spec) => ({ apiVersion: 'crd.antrea.io/v1beta1', kind, metadata: { name }, spec });
+  const appliedTo = [{ group: name }, { serviceAccount: { namespace, name } }];
+  return [
+    object('ClusterNetworkPolicy', { priority: 1, appliedTo }),
+    object('ClusterGroup', { serviceReference: { namespace, name } }),
+    { kind: 'Service', metadata: { namespace, name }, spec: { selector } },
+  ];
+}
+
 function churn(target, first, cycles) {
   for (let cycle = first; cycle < first + cycles; cycle++) {
     const ns = cycle % 2 ? 'ns-0' : `churn-${cycle}`;
@@ -135,6 +147,7 @@ function churn(target, first, cycles) {
     ];
     if (cycle % 2 === 0)
       objects.push(namespace(ns, labels), clusterPolicy(ns, { namespaces: { matchLabels: labels } }, 'Deny'));
+    objects.push(...antreaObjects(ns, `churn-${cycle}`, labels));
     for (const type of ['ADDED', 'DELETED']) for (const object of objects) target.apply([{ type, object }]);
   }
 }
@@ -150,7 +163,8 @@ function bytesPerPod(shape) {
 function heap() {
   report('heap kubernetes-max, for each pod', bytesPerPod('kubernetes-max'), { unit: 'B', atMost: 750 });
   report('heap huge-namespace, for each pod', bytesPerPod('huge-namespace'), { unit: 'B', atMost: 900 });
-  for (const create of [createSpanTracker, createNodeFeed]) {
+  const trackerUnderAntrea = (resources) => createSpanTracker(resources, { plugin: antrea() });
+  for (const create of [createSpanTracker, trackerUnderAntrea, createNodeFeed]) {
     const { networkPolicies, pods } = JSON.parse(clusterText('kubernetes-max', { scale: 0.01 }));
     const target = create({ networkPolicies, pods });
     churn(target, 0, 10_000);

@@ -41,6 +41,7 @@ async function main(): Promise<void> {
   // One tenant's invalid policy fails closed, and must not stop the agent.
   const options = { onInvalid: (problem: InputProblem) => console.error(formatProblem(problem)) };
   const feed = createNodeFeed(collectResources(new Manifests(paths).documents, options), options);
+  feed.unmodelled().forEach(options.onInvalid);
   const ruleset = createNftRuleset(feed.snapshot(node));
   const replaceTable = (): void => {
     if (!run(ruleset.script())) throw new Error('nft did not load the table');

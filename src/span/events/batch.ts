@@ -1,17 +1,32 @@
+import type { ResourceField } from '../../internal/kube/kinds.js';
+import type { InputProblem } from '../../internal/read/errors.js';
 import type { Labels } from '../../internal/read/label-list.js';
 import { mayBeSame } from '../../internal/read/uid.js';
+import type { SpanInput } from '../../policy/internal.js';
 
 /** Identifies a stored object. For a policy, `name` is its whole key. */
 export interface Identity {
-  /** `""` for a namespace, a node or a policy. */
+  /** `""` for a namespace, a node or a policy. For a `PluginObject`, its API group. */
   readonly namespace: string;
   readonly name: string;
   readonly uid: string | undefined;
 }
 
-/** A stored object that selectors can match: a pod, a Namespace or a Node. */
+/** A stored object that selectors can match: a pod, a Namespace, a Node or a ServiceAccount. */
 export interface Labelled extends Identity {
   readonly labels: Labels;
+}
+
+/**
+ * Another project's object, or one that the plugin reads: a Service, or a policy of Kubernetes. Its `name` is
+ * its key. One key can be in two API groups, as two views of one object.
+ */
+export interface PluginObject extends Identity {
+  /** A relist of this field removes the object unless it is listed. */
+  readonly field: ResourceField;
+  /** `undefined` if it is not read, or if no span depends on it. */
+  readonly input: SpanInput | undefined;
+  readonly unmodelled: readonly InputProblem[];
 }
 
 /** An object that was deleted or no longer counts, such as a finished pod. */
@@ -40,6 +55,8 @@ export class Batch<Pod, Policy> {
   readonly pods: Edit<Pod>[] = [];
   readonly nodes: Edit<Pod>[] = [];
   readonly policies: Edit<Policy>[] = [];
+  readonly serviceAccounts: Edit<Labelled>[] = [];
+  readonly pluginObjects: Edit<PluginObject>[] = [];
 }
 
 /** One policy before and after a whole batch. */

@@ -1,7 +1,9 @@
 import equal from 'fast-deep-equal';
 import { getOrCreate } from '../../internal/data/collections.js';
-import { type Batch, type Identity, netPolicyEdits } from '../events/batch.js';
-import type { StoredObjects } from '../events/read-batch.js';
+import type { InputProblem } from '../../internal/read/errors.js';
+import { type Batch, type Identity, netPolicyEdits, type PluginObject } from '../events/batch.js';
+import type { StoredObjects } from '../events/read-relist.js';
+import { PluginObjects } from '../groups/plugin-objects.js';
 import { type AppliedToGroup, FeedGroups, type Touched } from './feed-groups.js';
 import type { FeedMessage } from './feed-messages.js';
 import type { MemberTable } from './member-table.js';
@@ -24,12 +26,14 @@ interface PolicyChange {
  */
 export class FeedState implements StoredObjects {
   private readonly groups = new FeedGroups();
+  private readonly unread = new PluginObjects();
   private readonly policiesByKey = new Map<string, GroupedPolicy>();
   /** For each node, the applied-to groups that it holds, with how many of its policies use each. */
   private readonly heldByNode = new Map<string, Map<AppliedToGroup, number>>();
 
   /** With no outbox, as for the first load, no message is made. */
   apply(batch: Batch<PodOrNode, GroupedPolicy>, outbox: Outbox | undefined): void {
+    if (batch.pluginObjects.length > 0) this.unread.apply(batch.pluginObjects);
     const changes = this.detachChanged(batch);
     const touched = this.groups.edit(batch);
     const patches = this.takePatches(touched);
@@ -71,6 +75,16 @@ export class FeedState implements StoredObjects {
       }
     }
     return sortMessages([...messages]);
+  }
+
+  /** The usual message advises the option `plugin`, which a feed does not have. */
+  unmodelled(): InputProblem[] {
+    const message = "is not sent to any node, since the feed carries only Kubernetes' own kinds of policy";
+    return this.unread.unmodelled().map((problem) => ({ ...problem, message }));
+  }
+
+  pluginObjects(): Iterable<PluginObject> {
+    return this.unread.all();
   }
 
   namespaces(): Iterable<Identity> {

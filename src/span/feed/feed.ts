@@ -1,8 +1,9 @@
 import type { Resources } from '../../internal/kube/resources.js';
 import { requireOptions, requireString } from '../../internal/read/arguments.js';
-import type { ReadOptions } from '../../internal/read/errors.js';
+import type { InputProblem, ReadOptions } from '../../internal/read/errors.js';
 import type { Batch } from '../events/batch.js';
-import { readEvents, readRelist, type WatchEvent } from '../events/read-batch.js';
+import { readEvents, type WatchEvent } from '../events/read-events.js';
+import { readRelist } from '../events/read-relist.js';
 import type { FeedMessage, NodeUpdate } from './feed-messages.js';
 import { FeedState } from './feed-state.js';
 import { Outbox } from './outbox.js';
@@ -16,6 +17,8 @@ export interface NodeFeed {
   replace(resources: Resources): NodeUpdate[];
   /** Everything that a node needs now. An agent that connects or missed an update clears its state and applies these. */
   snapshot(node: string): FeedMessage[];
+  /** Other projects' policies in the cluster now, sorted by key. The feed sends only Kubernetes' own kinds. */
+  unmodelled(): InputProblem[];
 }
 
 /**
@@ -45,5 +48,6 @@ function feedOf(state: FeedState, options: ReadOptions): NodeFeed {
     apply: (events) => send(readEvents(events, FEED_READERS, options)),
     replace: (resources) => send(readRelist(resources, FEED_READERS, state, options)),
     snapshot: (node) => state.snapshot(requireString(node, 'node')),
+    unmodelled: () => state.unmodelled(),
   };
 }

@@ -15,7 +15,8 @@ import {
   toPortRanges,
 } from '../../policy/internal.js';
 import type { Identity, Labelled } from '../events/batch.js';
-import type { Readers } from '../events/read-batch.js';
+import { pluginReaderOf } from '../events/plugin-reader.js';
+import type { Readers } from '../events/readers.js';
 import {
   addressGroupsOf,
   appliedToGroupOf,
@@ -47,6 +48,7 @@ export const FEED_READERS: Readers<PodOrNode, GroupedPolicy> = {
   pod: readPod,
   node: readNode,
   policy: readGroupedPolicy,
+  plugin: /* @__PURE__ */ pluginReaderOf(undefined),
 };
 
 function readPod(object: InputObject, uid: string | undefined): PodOrNode | undefined {

@@ -1,9 +1,12 @@
 import { impliedNamespaceLabels, type Labels } from '../../internal/read/label-list.js';
 import { type Item, ItemIndex, type Selector, SelectorIndex } from '../../labels/internal.js';
-import type { PodSelection } from '../../policy/internal.js';
+import { type PodSelection, selectionKey } from '../../policy/internal.js';
 import { type Edit, type Identity, type Labelled, Removal } from '../events/batch.js';
 
-/** The pods of one selection. The index calls `join` and `leave` as pods start and stop matching. */
+/**
+ * The pods of one selection. The index calls `join` and `leave` as pods start and stop matching its two
+ * selectors. The group itself tests `where`.
+ */
 export interface Group<Pod> {
   readonly selection: PodSelection;
   /** `selection.pods`. */
@@ -135,24 +138,25 @@ export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
     }
   }
 
-  findGroup({ namespaces, pods }: PodSelection): G | undefined {
+  findGroup(selection: PodSelection): G | undefined {
+    const { namespaces } = selection;
     const scope =
       typeof namespaces === 'string'
         ? this.namespacesByName.get(namespaces)?.own
         : this.setsByText.get(namespaces.text);
-    return scope?.groupsByText.get(pods.text);
+    return scope?.groupsByText.get(textOf(selection));
   }
 
   /** Registers a group for later changes. The caller adds its present pods, from `selected` or `rejected`. */
   addGroup(group: G): void {
     const scope = this.scopeOf(group);
-    scope.groupsByText.set(group.selector.text, group);
+    scope.groupsByText.set(textOf(group.selection), group);
     scope.groups.add(group);
   }
 
   deleteGroup(group: G): void {
     const scope = this.scopeOf(group);
-    scope.groupsByText.delete(group.selector.text);
+    scope.groupsByText.delete(textOf(group.selection));
     scope.groups.delete(group);
     if (scope.groups.size > 0) return;
     const { namespaces } = group.selection;
@@ -193,6 +197,15 @@ export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
     const found: Pod[] = [];
     for (const namespace of this.setOf(namespaces).namespaces) namespace.pods.rejectedBy(selector, found);
     return found;
+  }
+
+  namespaceLabels(name: string): Labels {
+    return this.namespacesByName.get(name)?.item.labels ?? impliedNamespaceLabels(name);
+  }
+
+  /** The pods of one namespace that a selector selects. */
+  podsIn(namespace: string, selector: Selector): Pod[] {
+    return this.namespacesByName.get(namespace)?.pods.select(selector) ?? [];
   }
 
   *allPods(): Iterable<Pod> {
@@ -247,6 +260,11 @@ export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
     this.namespaces.delete(namespace.item);
     for (const set of namespace.sets) set.namespaces.delete(namespace);
   }
+}
+
+/** Identifies a selection among those of one scope. */
+function textOf(selection: PodSelection): string {
+  return selection.where ? selectionKey(selection) : selection.pods.text;
 }
 
 function groupsIn<Pod extends Labelled, G extends Group<Pod>>(

@@ -1,15 +1,19 @@
-import { NO_FIELDS } from '../../internal/data/values.js';
+import { isFields, NO_FIELDS } from '../../internal/data/values.js';
 import type { InputObject } from '../../internal/read/input-object.js';
-import { isSameLabelList, type Labels, readLabels } from '../../internal/read/label-list.js';
+import { isSameLabelList, type Labels, readLabels, withLabel } from '../../internal/read/label-list.js';
 import {
-  type PodSelection,
+  type PluginDefinition,
   readFinished,
   readHostNetwork,
   readNodeName,
+  readServiceAccountName,
   readSubject,
+  SERVICE_ACCOUNT_NAME,
 } from '../../policy/internal.js';
-import type { Identity, Labelled } from '../events/batch.js';
-import type { Readers } from '../events/read-batch.js';
+import type { Labelled } from '../events/batch.js';
+import { pluginReaderOf } from '../events/plugin-reader.js';
+import type { Readers } from '../events/readers.js';
+import type { PolicySubjects } from '../groups/plugin-objects.js';
 import type { BoundPod } from './node-table.js';
 
 /** A pod that counts towards spans: bound to a node, not finished, and not on the host's network. */
@@ -19,16 +23,13 @@ export interface CountedPod extends Labelled, BoundPod {
   uid: string | undefined;
 }
 
-/** The part of a policy that decides its span. */
-export interface PolicySubject extends Identity {
-  readonly subject: PodSelection;
-}
-
 /** Reads only what spans depend on. Rules are not read, so the tracker reports no problem in a rule. */
-export const SUBJECT_READERS: Readers<CountedPod, PolicySubject> = {
-  pod: readCountedPod,
-  policy: readPolicySubject,
-};
+export function subjectReaders(plugin: PluginDefinition | undefined): Readers<CountedPod, PolicySubjects> {
+  const reader = pluginReaderOf(plugin);
+  return plugin
+    ? { pod: readPodWithAccount, plugin: reader }
+    : { pod: readCountedPod, policy: readPolicySubjects, plugin: reader };
+}
 
 /**
  * Makes a pod reuse the label list, or the equal strings, of the pod before it. Replicas are adjacent in a
@@ -44,7 +45,7 @@ export function shareLabels(pod: CountedPod, previous: Labels): void {
   }
 }
 
-function readCountedPod(object: InputObject, uid: string | undefined): CountedPod | undefined {
+export function readCountedPod(object: InputObject, uid: string | undefined): CountedPod | undefined {
   const { at, fields, namespace, name } = object;
   const labels = readLabels(object.metadata.labels, at.in('metadata'));
   const spec = at.fields(fields.spec, 'spec') ?? NO_FIELDS;
@@ -56,8 +57,17 @@ function readCountedPod(object: InputObject, uid: string | undefined): CountedPo
   return { namespace, name, uid, labels, nodeName, node: -1, slot: -1, deleted: false };
 }
 
-function readPolicySubject(object: InputObject, uid: string | undefined): PolicySubject {
+/** Plugins select pods by service account. Its name is kept as one more label, so that the indexes find it. */
+function readPodWithAccount(object: InputObject, uid: string | undefined): CountedPod | undefined {
+  const pod = readCountedPod(object, uid);
+  const { spec } = object.fields;
+  const account = readServiceAccountName(isFields(spec) ? spec : NO_FIELDS, object.at.in('spec'));
+  if (pod) pod.labels = withLabel(pod.labels, SERVICE_ACCOUNT_NAME, account);
+  return pod;
+}
+
+function readPolicySubjects(object: InputObject, uid: string | undefined): PolicySubjects {
   const { at } = object;
   const subject = readSubject(object, at.fields(object.fields.spec, 'spec'), at.in('spec'));
-  return { namespace: '', name: object.key, uid, subject };
+  return { namespace: '', name: object.key, uid, subjects: [subject] };
 }

@@ -13,45 +13,103 @@ export interface GroupChange {
 }
 
 /**
- * The span of one subject, shared by every policy that has it: a count of selected pods for each node.
- * The span changes only when a count moves between 0 and 1, so a pod event never walks the group.
+ * A span, shared by every policy with the same subjects, as a count for each node. The span changes only
+ * when a count moves between 0 and 1, so a pod event never walks the group.
  */
-export class SpanGroup implements Group<CountedPod> {
-  readonly selector: Selector;
-  /** The keys of the policies that have this subject. */
+export class SpanGroup {
+  /** The keys of the policies that have this span. */
   policies: Bucket<string> | undefined = undefined;
-  /** How many groups have this one as their base. */
-  dependants = 0;
+  /** The unions that have this group as a part. */
+  unions: Bucket<UnionGroup> | undefined = undefined;
   change: GroupChange | undefined = undefined;
   /** The last result of `spanOf`. Cleared when the span changes. */
   snapshot: ReadonlySet<string> | undefined = undefined;
 
   constructor(
-    readonly selection: PodSelection,
-    readonly podsByNode: NodeCounts,
-    /** For a selector of only NotIn and DoesNotExist: the group of all pods in the same namespaces. */
-    readonly base: SpanGroup | undefined,
+    readonly counts: NodeCounts,
     /** The batch's list of the groups that changed. */
     private readonly touched: GroupChange[],
-  ) {
-    this.selector = selection.pods;
-  }
+  ) {}
 
-  join({ node }: CountedPod): void {
-    if (!this.podsByNode.increment(node)) return;
+  increment(node: number): void {
+    if (!this.counts.increment(node)) return;
     if (this.change) this.change.entered.push(node);
     else this.startChange([node], []);
+    if (this.unions) for (const union of this.unions) union.increment(node);
   }
 
-  leave({ node }: CountedPod): void {
-    if (!this.podsByNode.decrement(node)) return;
+  decrement(node: number): void {
+    if (!this.counts.decrement(node)) return;
     if (this.change) this.change.left.push(node);
     else this.startChange([], [node]);
+    if (this.unions) for (const union of this.unions) union.decrement(node);
   }
 
   private startChange(entered: number[], left: number[]): void {
     this.change = { group: this, entered, left };
     this.touched.push(this.change);
+  }
+}
+
+/** The span of several selections, or of none. For each node it counts the parts whose span has it. */
+export class UnionGroup extends SpanGroup {
+  constructor(
+    readonly key: string,
+    readonly parts: readonly SelectionGroup[],
+    counts: NodeCounts,
+    touched: GroupChange[],
+  ) {
+    super(counts, touched);
+  }
+}
+
+/** The pods that meet a selection's `where`. They are stored, since the answer can change while a pod does not. */
+export interface Filter {
+  readonly test: (pod: CountedPod) => boolean;
+  readonly pods: Set<CountedPod>;
+}
+
+/** The span of one selection. For each node it counts the selected pods. */
+export class SelectionGroup extends SpanGroup implements Group<CountedPod> {
+  readonly selector: Selector;
+  /** For a selector of only NotIn and DoesNotExist: the group of all pods in the same namespaces. */
+  base: SelectionGroup | undefined = undefined;
+  /** How many groups have this one as their base. */
+  dependants = 0;
+  filter: Filter | undefined = undefined;
+
+  constructor(
+    readonly selection: PodSelection,
+    counts: NodeCounts,
+    touched: GroupChange[],
+  ) {
+    super(counts, touched);
+    this.selector = selection.pods;
+  }
+
+  join(pod: CountedPod): void {
+    if (this.filter) this.retest(pod);
+    else this.increment(pod.node);
+  }
+
+  leave(pod: CountedPod): void {
+    if (this.filter === undefined || this.filter.pods.delete(pod)) this.decrement(pod.node);
+  }
+
+  /** For a pod that the selectors match: whether it is in the group. */
+  has(pod: CountedPod): boolean {
+    return this.filter?.pods.has(pod) ?? true;
+  }
+
+  /** For a pod that the selectors match: tests `where` again. */
+  retest(pod: CountedPod): void {
+    const { filter } = this;
+    if (filter === undefined) return;
+    if (!filter.test(pod)) this.leave(pod);
+    else if (!filter.pods.has(pod)) {
+      filter.pods.add(pod);
+      this.increment(pod.node);
+    }
   }
 }
 

@@ -1,17 +1,23 @@
-import { addTo, removeFrom, sizeOf } from '../../internal/data/bucket.js';
+import { addTo, removeFrom } from '../../internal/data/bucket.js';
 import { getOrCreate, sortBy } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { joinKey } from '../../internal/kube/kinds.js';
+import type { InputProblem } from '../../internal/read/errors.js';
 import { isSameLabelList, type Labels } from '../../internal/read/label-list.js';
-import { EVERYTHING, isPositive } from '../../labels/internal.js';
-import type { PodSelection } from '../../policy/internal.js';
-import { type Batch, type Edit, type Identity, netPolicyEdits, Removal } from '../events/batch.js';
-import type { StoredObjects } from '../events/read-batch.js';
-import { GroupIndex } from '../groups/group-index.js';
-import { NodeCounts } from './node-counts.js';
+import {
+  type Batch,
+  type Edit,
+  type Identity,
+  netPolicyEdits,
+  type PluginObject,
+  Removal,
+} from '../events/batch.js';
+import type { StoredObjects } from '../events/read-relist.js';
+import { PluginObjects, type PolicySubjects } from '../groups/plugin-objects.js';
 import { NodeTable } from './node-table.js';
-import { type CountedPod, type PolicySubject, shareLabels } from './read-subjects.js';
-import { cancelOut, type GroupChange, SpanGroup } from './span-group.js';
+import { type CountedPod, shareLabels } from './read-subjects.js';
+import { cancelOut, type GroupChange, type SpanGroup } from './span-group.js';
+import { SubjectGroups } from './subject-groups.js';
 
 /** How one batch changed one policy's span. Policies may share these arrays. */
 export interface SpanChange {
@@ -34,42 +40,44 @@ interface StoredPolicy extends Identity {
 interface Move {
   readonly policy: string;
   readonly from: SpanGroup | undefined;
-  readonly to: PolicySubject | undefined;
+  readonly to: PolicySubjects | undefined;
 }
 
 /** The pods, namespaces and policies from which spans are computed. Its batches are already validated. */
 export class SpanState implements StoredObjects {
-  private readonly index = new GroupIndex<CountedPod, SpanGroup>();
   private readonly nodeTable = new NodeTable<CountedPod>();
   private readonly policiesByKey = new Map<string, StoredPolicy>();
-  private readonly touched: GroupChange[] = [];
+  private readonly groups = new SubjectGroups(this.nodeTable);
+  private readonly index = this.groups.index;
+  private readonly ofPlugin = new PluginObjects();
 
   /** Fills a new state. Pods are added before policies, so each group is counted once, with no changes. */
-  load({ namespaces, pods, policies }: Batch<CountedPod, PolicySubject>): void {
-    for (const namespace of namespaces) this.index.editNamespace(namespace);
+  load(batch: Batch<CountedPod, PolicySubjects>): void {
+    this.editLabels(batch);
     let previous: Labels = NO_ITEMS;
-    for (const pod of pods) {
+    for (const pod of batch.pods) {
       if (pod instanceof Removal) continue;
       shareLabels(pod, previous);
       previous = pod.labels;
       this.addPod(pod, undefined);
     }
-    for (const policy of policies) if (!(policy instanceof Removal)) this.attach(policy);
+    for (const policy of this.policyEdits(batch)) if (!(policy instanceof Removal)) this.attach(policy);
   }
 
   /**
    * If a policy's subject changes, its change is the difference between its old group's span before the
    * batch and its new group's span after it. So such policies are detached first and attached last.
    */
-  apply(batch: Batch<CountedPod, PolicySubject>): SpanChange[] {
+  apply(batch: Batch<CountedPod, PolicySubjects>): SpanChange[] {
     const changes: SpanChange[] = [];
-    const moves = batch.policies.length > 0 ? this.detachMoved(batch.policies) : undefined;
-    for (const edit of batch.namespaces) this.index.editNamespace(edit);
+    const policies = this.policyEdits(batch);
+    const moves = policies.length > 0 ? this.detachMoved(policies) : undefined;
+    const { touched } = this.groups;
+    this.editLabels(batch);
     for (const edit of batch.pods) this.editPod(edit);
-    for (const change of this.touched) this.reportChange(change, changes);
+    for (const change of touched) this.reportChange(change, changes);
     if (moves) this.finishMoves(moves, changes);
-    for (let change = this.touched.pop(); change; change = this.touched.pop())
-      change.group.change = undefined;
+    for (let change = touched.pop(); change; change = touched.pop()) change.group.change = undefined;
     this.nodeTable.freeEmptyNodes();
     return sortBy(changes, policyOf);
   }
@@ -87,7 +95,7 @@ export class SpanState implements StoredObjects {
   }
 
   policiesOn(node: string): string[] {
-    const groups = new Set(this.nodeTable.podsOn(node).flatMap((pod) => this.index.groupsOf(pod)));
+    const groups = new Set(this.nodeTable.podsOn(node).flatMap((pod) => this.groups.groupsOf(pod)));
     return [...groups].flatMap((group) => [...(group.policies ?? [])]).sort();
   }
 
@@ -95,8 +103,12 @@ export class SpanState implements StoredObjects {
     const group = this.policiesByKey.get(policy)?.group;
     const pods = this.nodeTable
       .podsOn(node)
-      .filter((pod) => group && this.index.groupsOf(pod).includes(group));
+      .filter((pod) => group && this.groups.groupsOf(pod).includes(group));
     return pods.map(({ namespace, name }) => joinKey('Pod', namespace, name)).sort();
+  }
+
+  unmodelled(): InputProblem[] {
+    return this.ofPlugin.unmodelled();
   }
 
   namespaces(): Iterable<Identity> {
@@ -107,12 +119,29 @@ export class SpanState implements StoredObjects {
     return this.index.allPods();
   }
 
-  nodes(): Iterable<Identity> {
-    return [];
+  serviceAccounts(): Iterable<Identity> {
+    return this.groups.accounts.all();
+  }
+
+  pluginObjects(): Iterable<PluginObject> {
+    return this.ofPlugin.all();
   }
 
   policies(): Iterable<Identity> {
     return this.policiesByKey.values();
+  }
+
+  /** The batch's own policies, and those that follow from its plugin objects, which this stores. */
+  private policyEdits({
+    policies,
+    pluginObjects,
+  }: Batch<CountedPod, PolicySubjects>): Edit<PolicySubjects>[] {
+    return pluginObjects.length > 0 ? policies.concat(this.ofPlugin.apply(pluginObjects)) : policies;
+  }
+
+  private editLabels({ namespaces, serviceAccounts }: Batch<CountedPod, PolicySubjects>): void {
+    for (const edit of namespaces) this.groups.editNamespace(edit);
+    for (const edit of serviceAccounts) this.groups.editAccount(edit);
   }
 
   private editPod(edit: Edit<CountedPod>): void {
@@ -142,13 +171,13 @@ export class SpanState implements StoredObjects {
     for (const policy of group.policies ?? []) changes.push({ policy, added, removed });
   }
 
-  private detachMoved(edits: readonly Edit<PolicySubject>[]): Move[] {
+  private detachMoved(edits: readonly Edit<PolicySubjects>[]): Move[] {
     const moves: Move[] = [];
-    for (const [policy, { before, after }] of netPolicyEdits<StoredPolicy, PolicySubject>(
+    for (const [policy, { before, after }] of netPolicyEdits<StoredPolicy, PolicySubjects>(
       edits,
       this.policiesByKey,
     )) {
-      if (before && after && before.group === this.index.findGroup(after.subject)) {
+      if (before && after && before.group === this.groups.find(after.subjects)) {
         before.uid = after.uid;
         continue;
       }
@@ -168,13 +197,13 @@ export class SpanState implements StoredObjects {
       const { added, removed } = getOrCreate(byTarget, group, () => this.difference(from, group));
       if (added.length + removed.length > 0) changes.push({ policy, added, removed });
     }
-    for (const group of known.keys()) if (group) this.dropIfUnused(group);
+    for (const group of known.keys()) if (group) this.groups.dropIfUnused(group);
   }
 
   /** The change from the span of `from` before the batch to the span of `to` now. */
   private difference(from: SpanGroup | undefined, to: SpanGroup | undefined): NodeChange {
-    const after = to?.podsByNode.nodes() ?? [];
-    const before = from?.podsByNode.nodes() ?? [];
+    const after = to?.counts.nodes() ?? [];
+    const before = from?.counts.nodes() ?? [];
     // Undo the old group's own change, then add the new group's nodes.
     const own = from?.change;
     const change = own
@@ -188,45 +217,15 @@ export class SpanState implements StoredObjects {
   }
 
   private snapshotOf(group: SpanGroup): ReadonlySet<string> {
-    group.snapshot ??= new Set(this.nodeTable.sortedNames(group.podsByNode.nodes()));
+    group.snapshot ??= new Set(this.nodeTable.sortedNames(group.counts.nodes()));
     return group.snapshot;
   }
 
-  private attach({ name, uid, subject }: PolicySubject): SpanGroup {
-    const group = this.groupOf(subject);
+  private attach({ name, uid, subjects }: PolicySubjects): SpanGroup {
+    const group = this.groups.findOrAdd(subjects);
     group.policies = addTo(group.policies, name);
     this.policiesByKey.set(name, { namespace: '', name, uid, group });
     return group;
-  }
-
-  private groupOf(selection: PodSelection): SpanGroup {
-    return this.index.findGroup(selection) ?? this.addGroup(selection);
-  }
-
-  private addGroup(selection: PodSelection): SpanGroup {
-    const { namespaces, pods: selector } = selection;
-    // A selector of only NotIn and DoesNotExist matches most pods: count them all, and subtract the rest.
-    const isNegative =
-      selector !== EVERYTHING && !selector.requirements.some(({ operator }) => isPositive(operator));
-    const base = isNegative ? this.groupOf({ namespaces, pods: EVERYTHING }) : undefined;
-    const pods = base ? this.index.rejected(selection) : this.index.selected(selection);
-    const counts = base?.podsByNode.copy() ?? new NodeCounts(Math.min(pods.length, this.nodeTable.size));
-    if (base) {
-      base.dependants++;
-      for (const { node } of pods) counts.decrement(node);
-    } else for (const { node } of pods) counts.increment(node);
-    const group = new SpanGroup(selection, counts, base, this.touched);
-    this.index.addGroup(group);
-    return group;
-  }
-
-  private dropIfUnused(group: SpanGroup): void {
-    if (sizeOf(group.policies) > 0 || group.dependants > 0 || this.index.findGroup(group.selection) !== group)
-      return;
-    this.index.deleteGroup(group);
-    if (group.base === undefined) return;
-    group.base.dependants--;
-    this.dropIfUnused(group.base);
   }
 }
 

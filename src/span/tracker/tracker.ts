@@ -1,9 +1,19 @@
 import type { Resources } from '../../internal/kube/resources.js';
-import { requireOptions, requireString } from '../../internal/read/arguments.js';
-import type { ReadOptions } from '../../internal/read/errors.js';
-import { readEvents, readRelist, type WatchEvent } from '../events/read-batch.js';
-import { SUBJECT_READERS } from './read-subjects.js';
+import { readOptions, requireString } from '../../internal/read/arguments.js';
+import type { InputProblem, ReadOptions } from '../../internal/read/errors.js';
+import { type NetworkPlugin, readPluginOption } from '../../policy/internal.js';
+import { readEvents, type WatchEvent } from '../events/read-events.js';
+import { readRelist } from '../events/read-relist.js';
+import { subjectReaders } from './read-subjects.js';
 import { type SpanChange, SpanState } from './span-state.js';
+
+/** How `computeSpans` and `createSpanTracker` read a cluster. */
+export interface SpanOptions extends ReadOptions {
+  /** The cluster's network plugin, from `kube-primitives/plugins`. Its policies then have spans too. */
+  readonly plugin?: NetworkPlugin | undefined;
+}
+
+type SubjectReaders = ReturnType<typeof subjectReaders>;
 
 /** Keeps every policy's span up to date as batches of events arrive. */
 export interface SpanTracker {
@@ -20,11 +30,17 @@ export interface SpanTracker {
   policiesOn(node: string): string[];
   /** Why a policy is on a node: the sorted keys of the pods there that it selects. Empty if it is not. */
   selectedPods(policy: string, node: string): string[];
+  /**
+   * What the spans do not take into account now, sorted by object and path: policies of kinds that are not
+   * read, and subjects that are not modelled or refer to a missing object.
+   */
+  unmodelled(): InputProblem[];
 }
 
 /**
  * Each policy's span: the nodes of the pods that it selects. A policy that selects nothing has an empty
- * set. Keys and nodes are sorted, and policies with one subject share one set.
+ * set. Keys and nodes are sorted, and policies with one subject share one set. Other projects' policies
+ * have no entry unless `plugin` reads them; a tracker's `unmodelled()` lists those.
  *
  * @example computeSpans({
  *   pods: [{ metadata: { name: 'web' }, spec: { nodeName: 'n1' } }],
@@ -33,9 +49,9 @@ export interface SpanTracker {
  */
 export function computeSpans(
   resources: Resources,
-  options?: ReadOptions,
+  options?: SpanOptions,
 ): ReadonlyMap<string, ReadonlySet<string>> {
-  return loadState(resources, options).allSpans();
+  return loadState(resources, subjectReaders(readOptions(options, readPluginOption)), options).allSpans();
 }
 
 /**
@@ -46,25 +62,30 @@ export function computeSpans(
  *   .apply([{ type: 'ADDED', kind: 'NetworkPolicy', object: { metadata: { name: 'deny-all' } } }])
  * // [{ policy: 'NetworkPolicy/default/deny-all', added: ['n1'], removed: [] }]
  */
-export function createSpanTracker(initial?: Resources, options?: ReadOptions): SpanTracker {
-  return trackerOf(loadState(initial ?? {}, options), { onInvalid: options?.onInvalid });
+export function createSpanTracker(initial?: Resources, options?: SpanOptions): SpanTracker {
+  const readers = subjectReaders(readOptions(options, readPluginOption));
+  return trackerOf(loadState(initial ?? {}, readers, options), readers, { onInvalid: options?.onInvalid });
 }
 
-function loadState(resources: Resources, options: ReadOptions | undefined): SpanState {
-  requireOptions(options);
+function loadState(
+  resources: Resources,
+  readers: SubjectReaders,
+  options: ReadOptions | undefined,
+): SpanState {
   const state = new SpanState();
-  state.load(readRelist(resources, SUBJECT_READERS, state, options));
+  state.load(readRelist(resources, readers, state, options));
   return state;
 }
 
 /** Separate from `createSpanTracker`, so that these closures do not keep its input in memory. */
-function trackerOf(state: SpanState, options: ReadOptions): SpanTracker {
+function trackerOf(state: SpanState, readers: SubjectReaders, options: ReadOptions): SpanTracker {
   return {
-    apply: (events) => state.apply(readEvents(events, SUBJECT_READERS, options)),
-    replace: (resources) => state.apply(readRelist(resources, SUBJECT_READERS, state, options)),
+    apply: (events) => state.apply(readEvents(events, readers, options)),
+    replace: (resources) => state.apply(readRelist(resources, readers, state, options)),
     spanOf: (policy) => state.spanOf(requireString(policy, 'policy')),
     policiesOn: (node) => state.policiesOn(requireString(node, 'node')),
     selectedPods: (policy, node) =>
       state.selectedPods(requireString(policy, 'policy'), requireString(node, 'node')),
+    unmodelled: () => state.unmodelled(),
   };
 }

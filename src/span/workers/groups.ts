@@ -11,10 +11,11 @@ import { Problems } from '../../internal/read/problems.js';
 import { type NormalSelector, readSelector, toNormalSelector } from '../../labels/internal.js';
 import { POLICY_FIELDS, type PodSelection, readPolicy } from '../../policy/internal.js';
 import { Removal } from '../events/batch.js';
-import { readRelist } from '../events/read-batch.js';
+import { readRelist } from '../events/read-relist.js';
 import type { FeedRule } from '../feed/feed-messages.js';
 import { addressGroupsOf, appliedToGroupOf, type NamedGroup } from '../groups/named-groups.js';
-import { type CountedPod, type PolicySubject, SUBJECT_READERS } from '../tracker/read-subjects.js';
+import type { PolicySubjects } from '../groups/plugin-objects.js';
+import { type CountedPod, readCountedPod } from '../tracker/read-subjects.js';
 import { SpanState } from '../tracker/span-state.js';
 
 /** Pods or Nodes that policies refer to. It has `nodeSelector`, or `podSelector` with either `namespace` or `namespaceSelector`. */
@@ -95,13 +96,8 @@ export function appliedToGroupSpan(
   requireOptions(options);
   const subject = requireSelection(group);
   const state = new SpanState();
-  const batch = readRelist<CountedPod, PolicySubject>(
-    resources,
-    { pod: SUBJECT_READERS.pod },
-    state,
-    options,
-  );
-  batch.policies.push({ namespace: '', name: 'group', uid: undefined, subject });
+  const batch = readRelist<CountedPod, PolicySubjects>(resources, { pod: readCountedPod }, state, options);
+  batch.policies.push({ namespace: '', name: 'group', uid: undefined, subjects: [subject] });
   state.load(batch);
   return state.spanOf('group') as ReadonlySet<string>;
 }
@@ -124,6 +120,7 @@ export function uniteSpans(spans: Iterable<Iterable<string>>): ReadonlySet<strin
 
 /**
  * The span of every policy, applied-to group and address group, under its key or name and sorted by it.
+ * It reads only Kubernetes' own kinds of policy.
  *
  * @example computeGroupSpans({ networkPolicies: [{ metadata: { name: 'deny-all' } }] }).size // 2
  */
@@ -133,19 +130,14 @@ export function computeGroupSpans(
 ): ReadonlyMap<string, ReadonlySet<string>> {
   requireOptions(options);
   const state = new SpanState();
-  const batch = readRelist(
-    resources,
-    { pod: SUBJECT_READERS.pod, policy: readPolicyWithGroups },
-    state,
-    options,
-  );
+  const batch = readRelist(resources, { pod: readCountedPod, policy: readPolicyWithGroups }, state, options);
   state.load(batch);
   const spans = state.allSpans();
   const spansByAddressGroup = new Map<string, Set<ReadonlySet<string>>>();
   for (const policy of batch.policies) {
     if (policy instanceof Removal) continue;
     const span = spans.get(policy.name) as ReadonlySet<string>;
-    spans.set(policy.subject.name, span);
+    spans.set(policy.subjects[0].name, span);
     for (const { name } of policy.addressGroups)
       getOrCreate(spansByAddressGroup, name, () => new Set()).add(span);
   }
@@ -159,7 +151,7 @@ function readPolicyWithGroups(object: InputObject, uid: string | undefined) {
     namespace: '',
     name: policy.key,
     uid,
-    subject: appliedToGroupOf(policy),
+    subjects: [appliedToGroupOf(policy)] as const,
     addressGroups: addressGroupsOf(policy),
   };
 }

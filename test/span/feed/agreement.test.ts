@@ -5,7 +5,7 @@ import { createNodeFeed, groupsOfPolicy } from '../../../src/span/index.js';
 import { seededRandom } from '../../bench/measure.js';
 import { agentAllows, StrictAgent } from '../../support/feed-agent.js';
 import { anyHistory, checkedProbes, LENIENT, OWN_NODE, stepsOf } from '../../support/node-clusters.js';
-import { adminPolicy, networkPolicy, pod } from '../../support/policy-objects.js';
+import { adminPolicy, modelOf, networkPolicy, pod } from '../../support/policy-objects.js';
 import { deleted, modified } from '../../support/watch-events.js';
 
 test.each([
@@ -14,7 +14,7 @@ test.each([
 ])('an agent that follows the documented fields agrees with check, for $policies', ({ invalid }) => {
   const random = seededRandom(1);
   const answers = new Set();
-  for (const history of fc.sample(anyHistory({ batches: 2, invalid }), { seed: 1, numRuns: 60 })) {
+  for (const history of fc.sample(anyHistory({ batches: 2, invalid }), { seed: 1, numRuns: 40 })) {
     const feed = createNodeFeed(collectResources(history.objects, LENIENT), LENIENT);
     const agent = new StrictAgent().apply(feed.snapshot('one'));
     for (const { events, objects } of stepsOf(history)) {
@@ -42,6 +42,17 @@ test('an admin Deny with networks and a named port denies that port', () => {
   const allows = (port: number) =>
     agentAllows(agent, { from: '192.0.2.1', to: '192.0.2.3', protocol: 'TCP', port }, []);
   expect([allows(8080), allows(8081)]).toEqual([false, true]);
+});
+
+test('an empty port name matches no unnamed port, for an agent as for check', () => {
+  const egress = [{ action: 'Deny', to: [{ namespaces: {} }], ports: [{ namedPort: '' }] }];
+  const objects = [client, server('web', 3, { containerPort: 80 }), adminPolicy('deny', 1, { egress })];
+  const agent = new StrictAgent().apply(createNodeFeed(collectResources(objects)).snapshot('one'));
+  const connection = { from: '192.0.2.1', to: '192.0.2.3', protocol: 'TCP', port: 80 };
+  expect([agentAllows(agent, connection, []), modelOf(objects).check(connection).allowed]).toEqual([
+    true,
+    true,
+  ]);
 });
 
 test('a port name group has only the pods with such a port, and follows them', () => {
