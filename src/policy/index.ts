@@ -23,3 +23,18 @@ export type {
 export { formatPorts } from './print/format-ports.js';
 export { connectionsToMarkdown, diffToMarkdown, type MarkdownOptions } from './print/markdown.js';
 export { connectionsToMermaid, diffToMermaid } from './print/mermaid.js';
+export { ruleCoverage } from './prove/coverage.js';
+export { diffAccess } from './prove/diff-access.js';
+export { exposureOf } from './prove/exposure.js';
+export { findAllowed, findDenied } from './prove/find.js';
+export { accessToMarkdown } from './prove/markdown.js';
+export type {
+  Access,
+  AccessChange,
+  ConnectionSet,
+  EndpointFilter,
+  EndpointSet,
+  PortFilter,
+  RuleCoverage,
+  Selector,
+} from './prove/sets/types.js';

@@ -93,5 +93,16 @@ export {
 } from './model/port-set.js';
 export type { Service } from './model/services.js';
 export { targetPortOn } from './model/services.js';
-export type { NetworkPlugin, PolicyModel, PolicyQuery, PortRanges, Protocol } from './model/types.js';
+export type {
+  NetworkPlugin,
+  PolicyModel,
+  PolicyQuery,
+  PolicyVerdict,
+  PortRanges,
+  Protocol,
+} from './model/types.js';
 export type { UnknownSides } from './model/unmodelled.js';
+export { diffAccess } from './prove/diff-access.js';
+export { findAllowed, findDenied, findUndecided } from './prove/find.js';
+export { accessToMarkdown } from './prove/markdown.js';
+export type { AccessChange, ConnectionSet, EndpointSet } from './prove/sets/types.js';

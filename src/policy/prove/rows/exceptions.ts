@@ -1,0 +1,178 @@
+// A row starts as one term of one step. This file finds the exceptions that make it exact.
+//
+//   row      ── except ── steps that decide some of it the wrong way
+//                 └ except ── earlier steps that decide some of those the right way, or pass them on
+//                     └ except ── passes that skip those earlier steps
+import { getOrCreate } from '../../../internal/data/collections.js';
+import { NamespacedList } from '../rules/namespaced-list.js';
+import type { SideLogic } from '../rules/side-logic.js';
+import { type Step, withRuns } from '../rules/steps.js';
+import type { Formula } from '../search/formula.js';
+import { all, subjectEnd } from '../space/conditions.js';
+import type { Prover } from '../space/prover.js';
+import type { Space } from '../space/space.js';
+import { type Term, termsOf, topicOf } from './terms.js';
+
+/** The connections of some terms, without those of `except`. */
+export interface Region {
+  readonly terms: readonly Term[];
+  readonly except: readonly Region[];
+  /** The one namespace of the side's pods, if it has one. */
+  readonly namespace: string | undefined;
+  readonly formula: Formula;
+}
+
+/** The steps of one side that decide a connection otherwise than a row says. */
+export interface WrongSteps {
+  readonly side: SideLogic;
+  readonly isWrong: (step: Step) => boolean;
+  /** Holds for every connection that one of them takes. If the row has none, no step needs a look. */
+  readonly within: Formula;
+  /** Whether an isolator counts for all its pods, even those for which a rule matches first. */
+  readonly wholeIsolators?: boolean;
+}
+
+/** Terms of consecutive steps with one action, which differ only in their pods. */
+interface Group {
+  readonly first: Step;
+  readonly members: { readonly step: Step; readonly term: Term }[];
+}
+
+export class ExceptionFinder {
+  private readonly termsByStep = new Map<Step, readonly Term[]>();
+
+  constructor(
+    private readonly space: Space,
+    private readonly prover: Prover,
+  ) {}
+
+  termsOf(step: Step): readonly Term[] {
+    return getOrCreate(this.termsByStep, step, ({ condition }) => termsOf(condition));
+  }
+
+  formulaOf(term: Term): Formula {
+    return this.space.formulaOf(all(term));
+  }
+
+  /** Exceptions that take from a term all that the wrong steps decide, and nothing for which `keep` holds. */
+  find(
+    term: Term,
+    namespace: string | undefined,
+    keep: readonly Formula[],
+    wrong: readonly WrongSteps[],
+  ): Region[] {
+    const { logic } = this.space;
+    const row = this.formulaOf(term);
+    const found = new NamespacedList<Region>();
+    for (const { side, isWrong, within, wholeIsolators } of wrong) {
+      const steps = side.list.around(namespace);
+      if (!steps.some(isWrong) || !this.prover.isPossible([row, within])) continue;
+      for (const { first, members } of this.groupsOf(side, steps, isWrong)) {
+        const left = [row, ...found.around(first.namespace).map(({ formula }) => logic.not(formula))];
+        const needed = members.filter(({ step, term: member }) => {
+          const decides = wholeIsolators && step.type === 'isolator' ? logic.always : side.reaches(step);
+          return this.prover.isPossible([this.formulaOf(member), ...left, decides]);
+        });
+        if (needed.length === 0) continue;
+        const terms = this.prune(
+          [row],
+          needed.map((member) => this.region([member.term], [], undefined)),
+        ).flatMap((one) => one.terms);
+        const whole = this.region(terms, [], first.namespace).formula;
+        const nested = this.earlierSteps(side, first, first.namespace ?? namespace, [row, whole], keep);
+        found.add(this.region(terms, nested, first.namespace));
+      }
+    }
+    return this.prune([row], found.items);
+  }
+
+  /** The steps before a wrong one that take from it a connection to keep. */
+  private earlierSteps(
+    side: SideLogic,
+    wrong: Step,
+    namespace: string | undefined,
+    context: readonly Formula[],
+    keep: readonly Formula[],
+  ): Region[] {
+    const overrules = ({ index, action, tier }: Step): boolean =>
+      index < wrong.index && action !== wrong.action && (action !== 'pass' || tier === wrong.tier);
+    const steps = side.list.around(namespace);
+    if (!steps.some(overrules) || !this.prover.isPossible([...context, ...keep])) return [];
+    const regions = this.decidingTerms(side, steps.filter(overrules), [...context, ...keep]).map(
+      ({ step, term }) => {
+        const passes = side.list
+          .around(step.namespace ?? namespace)
+          .filter(
+            ({ index, action, tier }) =>
+              action === 'pass' && tier === step.tier && tier !== wrong.tier && index < step.index,
+          );
+        const skipping = this.decidingTerms(side, passes, [...context, this.formulaOf(term)]);
+        return this.region(
+          [term],
+          skipping.map((pass) => this.region([pass.term], [], pass.step.namespace)),
+          step.namespace,
+        );
+      },
+    );
+    return this.prune(context, regions);
+  }
+
+  /** The terms of the steps that are the first match of their tier for a connection of the context. */
+  private decidingTerms(
+    side: SideLogic,
+    steps: readonly Step[],
+    context: readonly Formula[],
+  ): Group['members'] {
+    return steps.flatMap((step) =>
+      this.termsOf(step)
+        .filter((term) => this.prover.isPossible([this.formulaOf(term), ...context, side.reaches(step)]))
+        .map((term) => ({ step, term })),
+    );
+  }
+
+  /** The default comes first, since it often covers the exceptions that would follow it. */
+  private groupsOf(side: SideLogic, steps: readonly Step[], isWrong: (step: Step) => boolean): Group[] {
+    const groups = new Map<string, Group>();
+    for (const [step, run] of withRuns(steps)) {
+      if (!isWrong(step)) continue;
+      for (const term of this.termsOf(step)) {
+        const rest = this.formulaOf(term.filter((part) => topicOf(part) !== subjectEnd(side.direction)));
+        const group = getOrCreate(groups, `${run} ${step.namespace} ${rest.id}`, () => ({
+          first: step,
+          members: [],
+        }));
+        group.members.push({ step, term });
+      }
+    }
+    return [...groups.values()].sort(
+      (a, b) => Number(b.first.type === 'default') - Number(a.first.type === 'default'),
+    );
+  }
+
+  /** Drops the regions that take nothing from the context that the others do not. */
+  private prune(context: readonly Formula[], regions: readonly Region[]): Region[] {
+    const list = new NamespacedList(regions);
+    const kept = new Set(regions);
+    for (const region of regions.length > 1 ? [...regions].reverse() : []) {
+      const others = list.around(region.namespace).filter((other) => other !== region && kept.has(other));
+      const unique = [
+        region.formula,
+        ...context,
+        ...others.map(({ formula }) => this.space.logic.not(formula)),
+      ];
+      if (others.length > 0 && !this.prover.isPossible(unique)) kept.delete(region);
+    }
+    return [...kept];
+  }
+
+  private region(terms: readonly Term[], except: readonly Region[], namespace: string | undefined): Region {
+    const { logic } = this.space;
+    const union = logic.any(terms.map((term) => this.formulaOf(term)));
+    return {
+      terms,
+      except,
+      namespace,
+      formula: logic.all([union, ...except.map(({ formula }) => logic.not(formula))]),
+    };
+  }
+}

@@ -1,0 +1,50 @@
+import { NAMESPACE_NAME_LABEL } from '../../../internal/read/label-list.js';
+import { Budget } from '../search/budget.js';
+import type { Condition, End } from '../space/conditions.js';
+
+/** Facts and negations that must all hold. It is what one `ConnectionSet` without lists can say. */
+export type Term = readonly Condition[];
+
+const MOST_TERMS = 200_000;
+
+/** A condition as a union. Negations stay whole, since a set can say them with `except`. */
+export function termsOf(condition: Condition): Term[] {
+  return expand(
+    condition,
+    new Budget(MOST_TERMS, 'a selector has too many alternatives to list them as rows'),
+  );
+}
+
+function expand(condition: Condition, budget: Budget): Term[] {
+  if (condition.type === 'any') return condition.parts.flatMap((part) => expand(part, budget));
+  if (condition.type === 'not' && condition.part.type === 'not') return expand(condition.part.part, budget);
+  if (condition.type !== 'all') return [[condition]];
+  return condition.parts.reduce<Term[]>(
+    (product, part) => {
+      const factors = expand(part, budget);
+      budget.spend(product.length * factors.length);
+      return product.flatMap((term) => factors.map((factor) => [...term, ...factor]));
+    },
+    [[]],
+  );
+}
+
+/** The one end that a condition is about, or `ports`. `both` is for anything else. */
+export function topicOf(condition: Condition): End | 'ports' | 'both' {
+  if (condition.type === 'not') return topicOf(condition.part);
+  if ('end' in condition) return condition.end;
+  if (!('parts' in condition)) return condition.type === 'ports' ? 'ports' : 'both';
+  const [first = 'both', ...others] = condition.parts.map(topicOf);
+  return others.every((topic) => topic === first) ? first : 'both';
+}
+
+/** The one namespace to which a term about one end confines it, if there is one. */
+export function soleNamespaceIn(term: Term): string | undefined {
+  for (const part of term) {
+    if (part.type === 'given') return part.object.template.namespace.name;
+    const isName =
+      part.type === 'text' && part.field === 'namespaceLabel' && part.key === NAMESPACE_NAME_LABEL;
+    if (isName && part.values.length === 1 && part.patterns.length === 0) return part.values[0];
+  }
+  return undefined;
+}

@@ -1,0 +1,175 @@
+// What a set means in a model.
+import { quote } from '../../../internal/data/describe.js';
+import type { FieldPath } from '../../../internal/read/field-path.js';
+import { AddressSet } from '../../../ip/internal.js';
+import type { Selector } from '../../../labels/internal.js';
+import { selectorOfLabels } from '../../cluster/read-controller.js';
+import type { Compiled } from '../../connections/compiled.js';
+import { podOf } from '../../evaluate/side.js';
+import type { PodOrWorkload, ResolvedEndpoint } from '../../model/endpoints.js';
+import type { Entity } from '../../model/peers.js';
+import { EVERY_PORT } from '../../model/policy.js';
+import { type Service, serviceNameOfHost } from '../../model/services.js';
+import { resolveDestination, resolveEndpoint } from '../../query/resolve.js';
+import {
+  ANYTHING,
+  all,
+  any,
+  type Condition,
+  ENDS,
+  type End,
+  hasAddress,
+  hasHost,
+  hasName,
+  hasText,
+  inNamespaces,
+  isKind,
+  meetsSelector,
+  NOTHING,
+  not,
+  OUTSIDE_KINDS,
+  onPorts,
+  POD_KINDS,
+} from '../space/conditions.js';
+import type { EndInput, SetInput } from './read-set.js';
+import { refuseUnknownPorts, targetPortsOf } from './service-ports.js';
+
+/** Where an end stands in a set. */
+interface EndContext {
+  readonly model: Compiled;
+  readonly end: End;
+  readonly isException: boolean;
+}
+
+interface ResolvedEnd {
+  readonly condition: Condition;
+  /** Set for a Service that maps its ports. */
+  readonly service?: Service | undefined;
+}
+
+/** The condition for a set. Unknown names are reported where they stand. */
+export function resolveSet(model: Compiled, set: SetInput, isException = false): Condition {
+  const { sameNamespaceLabels: keys, ports } = set;
+  const [sources, destinations] = ENDS.map((end) =>
+    (set[end] ?? [{ at: set.at }]).map((input) => resolveEnd({ model, end, isException }, input)),
+  ) as [ResolvedEnd[], ResolvedEnd[]];
+  const services = destinations.flatMap(({ service }) => service ?? []);
+  const direct = destinations.flatMap(({ condition, service }) => (service ? [] : [condition]));
+  if (ports) refuseUnknownPorts(services, ports, direct.length === 0, set.at.in('ports'));
+  const throughServices = destinations.flatMap(({ condition, service }) =>
+    service ? [all([condition, targetPortsOf(service, ports ?? EVERY_PORT)])] : [],
+  );
+  return all([
+    any(sources.map(({ condition }) => condition)),
+    any([all([any(direct), onPorts(ports ?? EVERY_PORT)]), ...throughServices]),
+    ...(keys ? ENDS.map((end) => isKind(end, POD_KINDS)) : []),
+    ...(keys ?? []).map((key): Condition => ({ type: 'sameLabel', key })),
+    ...set.except.map((exception) => not(resolveSet(model, exception, true))),
+  ]);
+}
+
+/** The condition that an end is one of the pods that a user names. A Service is the pods that it selects. */
+export function resolvePods(model: Compiled, inputs: readonly EndInput[], end: End): Condition {
+  const named = inputs.map((input) =>
+    resolveEnd({ model, end, isException: false }, input, resolveDestination),
+  );
+  return all([isKind(end, POD_KINDS), any(named.map(({ condition }) => condition))]);
+}
+
+function resolveEnd(
+  context: EndContext,
+  input: EndInput,
+  resolve = context.end === 'to' ? resolveDestination : resolveEndpoint,
+): ResolvedEnd {
+  const { name, at } = input;
+  if (name === undefined) return { condition: filterCondition(context, input) };
+  const found = resolve(context.model, name, undefined, at);
+  if (found?.type !== 'service') return { condition: found ? namedCondition(context, found, name) : NOTHING };
+  const { service } = found;
+  if (service?.selector === undefined) {
+    at.report(
+      'unknown-endpoint',
+      `${quote(name)} is a Service whose pods are not known; ask about their addresses`,
+    );
+    return { condition: NOTHING };
+  }
+  const condition = selected(context.end, service.namespace, service.selector);
+  return { condition, service: service.headless ? undefined : service };
+}
+
+function namedCondition(context: EndContext, endpoint: ResolvedEndpoint, name: string): Condition {
+  const { model, end, isException } = context;
+  if (endpoint.type === 'outside' && endpoint.entity) return isEntity(end, [endpoint.entity]);
+  if (endpoint.type === 'outside' && endpoint.host) return hasHost(end, [endpoint.host]);
+  if (endpoint.type === 'outside' || !podOf(endpoint, model.behaviour))
+    return outsideCondition(context, endpoint);
+  const object = endpoint as PodOrWorkload;
+  if (!isException) return { type: 'given', end, object, name };
+  const { namespace, labels } = object.template;
+  const selector = object.type === 'workload' ? object.selector : undefined;
+  return selected(end, namespace.name, selector ?? selectorOfLabels(labels));
+}
+
+/** An address, or a host-network pod, which is its node. */
+function outsideCondition({ model, end }: EndContext, { type, addresses }: ResolvedEndpoint): Condition {
+  if (type !== 'workload' && addresses.length > 0) {
+    return all([
+      isKind(end, OUTSIDE_KINDS),
+      hasAddress(end, AddressSet.from(addresses.map(({ text }) => text))),
+    ]);
+  }
+  // Where policies tell nodes from the world, a node whose address is not known is no outside address.
+  return isKind(end, model.behaviour.ipBlocks === 'world-only' ? ['remote-node'] : OUTSIDE_KINDS);
+}
+
+function selected(end: End, namespace: string, selector: Selector): Condition {
+  return all([
+    isKind(end, POD_KINDS),
+    inNamespaces(end, [namespace]),
+    meetsSelector(end, 'podLabel', selector),
+  ]);
+}
+
+function isEntity(end: End, entities: readonly Entity[]): Condition {
+  return isKind(end, entities.includes('host') ? [...entities, 'own-node'] : entities);
+}
+
+function filterCondition({ model, end }: EndContext, input: EndInput): Condition {
+  const { namespace, namespaces, pods, cidrs, outside, hosts, hostPatterns, serviceAccounts, entities, at } =
+    input;
+  // `check` reports a namespace that looks like a typo.
+  if (namespace !== undefined && !model.cluster.content.namespaces.has(namespace)) {
+    resolveEndpoint(model, { namespace }, undefined, at);
+  }
+  for (const [index, host] of (hosts ?? []).entries()) refuseServiceName(host, at.in('hosts').in(index));
+  const anyText = (pattern: string): string => pattern.replace(/\*+/g, '**');
+  const ofPods = [
+    namespace !== undefined && inNamespaces(end, [namespace]),
+    namespaces && meetsSelector(end, 'namespaceLabel', namespaces),
+    pods && meetsSelector(end, 'podLabel', pods),
+    serviceAccounts && hasName(end, 'serviceAccount', serviceAccounts.map(anyText)),
+    ...(['podLabel', 'namespaceLabel'] as const).map((field) => {
+      const patterns = input[`${field}Patterns`];
+      return (
+        patterns && all(patterns.map(([key, pattern]) => hasText(end, field, key, [], [anyText(pattern)])))
+      );
+    }),
+  ].filter((part) => part !== undefined && part !== false);
+  return all([
+    ...(ofPods.length > 0 || outside === false ? [isKind(end, POD_KINDS), ...ofPods] : []),
+    outside ? isKind(end, OUTSIDE_KINDS) : ANYTHING,
+    cidrs ? hasAddress(end, cidrs) : ANYTHING,
+    hosts ? hasHost(end, hosts.map(anyText)) : ANYTHING,
+    hostPatterns ? hasHost(end, hostPatterns) : ANYTHING,
+    entities ? isEntity(end, entities) : ANYTHING,
+  ]);
+}
+
+function refuseServiceName(host: string, at: FieldPath): void {
+  const service = host.startsWith('*') ? undefined : serviceNameOfHost(host);
+  if (service)
+    at.report(
+      'invalid-value',
+      `${quote(host)} is the name of a Service, and so of pods; write ${quote(`Service/${service}`)} in place of the object`,
+    );
+}

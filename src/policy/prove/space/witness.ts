@@ -1,0 +1,98 @@
+import { setOwn } from '../../../internal/data/values.js';
+import { nameOf, type PodOrWorkload } from '../../model/endpoints.js';
+import type { Entity } from '../../model/peers.js';
+import { DIRECTIONS } from '../../model/policy.js';
+import { PROTOCOLS, toPortRanges } from '../../model/port-set.js';
+import type { Endpoint, PodDescription, PolicyQuery, Protocol } from '../../model/types.js';
+import type { Solution } from '../search/search.js';
+import { ABSENT } from '../search/vocabulary.js';
+import { type End, type EndKind, otherEnd } from './conditions.js';
+import type { Space } from './space.js';
+import { END_KINDS, NOT_GIVEN, PORT_NAMING, type TextVariables } from './variables.js';
+
+interface WitnessContext {
+  readonly space: Space;
+  readonly solution: Solution;
+  readonly port: number;
+  readonly protocol: Protocol;
+}
+
+/** A solution as a query for `check`. */
+export function witnessOf(space: Space, solution: Solution): PolicyQuery {
+  const value = solution(space.variables.port);
+  const ranges = toPortRanges([value, value]);
+  const protocol = PROTOCOLS.find((one) => ranges[one].length > 0) as Protocol;
+  const port = ranges[protocol][0]?.[0] as number;
+  const context = { space, solution, port, protocol };
+  return { from: endpointOf(context, 'from'), to: endpointOf(context, 'to'), port, protocol };
+}
+
+function endpointOf(context: WitnessContext, end: End): Endpoint {
+  const { space, solution } = context;
+  const { variables, addresses, givenPods } = space;
+  const kindOf = (one: End): EndKind => END_KINDS[solution(variables.kind[one]) - 1] as EndKind;
+  const kind = kindOf(end);
+  const ip = (): string => addresses.addressOf(solution(variables.address[end]));
+  if (kind === 'outside' || kind === 'own-node') {
+    const host = textOf(context, variables.host, end);
+    return host === undefined ? ip() : { host, ip: ip() };
+  }
+  if (kind !== 'pod' && kind !== 'host-network-pod') return { entity: kind satisfies Entity };
+  const given = givenPods.objects[solution(variables.given[end]) - NOT_GIVEN - 1];
+  // A description has no node, and is not on the host network.
+  if (given && (kindOf(otherEnd(end)) === 'own-node' || needsKey(space, given))) return nameOf(given);
+  return { ...describePod(context, end, given), ip: ip() };
+}
+
+/** Only the namespace tier sees a host-network pod, so a description would meet the other tiers' rules. */
+function needsKey({ last: { cluster } }: Space, { template }: PodOrWorkload): boolean {
+  return (
+    template.hostNetwork &&
+    DIRECTIONS.some((side) => cluster.wholeStack(side).tiers.some(({ stage }) => stage !== 'namespace'))
+  );
+}
+
+function describePod(context: WitnessContext, end: End, given: PodOrWorkload | undefined): PodDescription {
+  const { variables, models } = context.space;
+  const namespace = textOf(context, variables.namespace, end) as string;
+  const known = models.map(({ cluster }) => cluster.content.namespaces.get(namespace));
+  const namespaceLabels = known.some((one) => one?.declared)
+    ? undefined
+    : labelsOf(context, variables.namespaceLabels, end);
+  // Even when empty, `namespaceLabels` tells `check` that an unknown name is no typo.
+  const needsLabels =
+    namespaceLabels && (known.includes(undefined) || Object.keys(namespaceLabels).length > 0);
+  const serviceAccount = textOf(context, variables.serviceAccount, end) as string;
+  const ports = end === 'to' ? portsOf(context, given) : [];
+  return {
+    namespace,
+    ...(needsLabels && { namespaceLabels }),
+    labels: labelsOf(context, variables.podLabels, end),
+    ...(serviceAccount !== 'default' && { serviceAccount }),
+    ...(ports.length > 0 && { ports }),
+  };
+}
+
+function portsOf({ space, solution, port, protocol }: WitnessContext, given: PodOrWorkload | undefined) {
+  const named = [...space.variables.portNames].filter(([, naming]) => solution(naming) !== PORT_NAMING.other);
+  const ports =
+    given?.template.ports.filter(({ name }) => name !== '') ??
+    named.map(([name]) => ({ name, port, protocol }));
+  return ports.map((one) => ({ name: one.name, containerPort: one.port, protocol: one.protocol }));
+}
+
+function labelsOf(
+  context: WitnessContext,
+  byKey: ReadonlyMap<string, TextVariables>,
+  end: End,
+): Record<string, string> {
+  const labels: Record<string, string> = {};
+  for (const [key, text] of byKey) {
+    if (context.solution(text[end]) !== ABSENT) setOwn(labels, key, textOf(context, text, end));
+  }
+  return labels;
+}
+
+function textOf({ solution }: WitnessContext, text: TextVariables, end: End): string | undefined {
+  return text.vocabulary.textOf(solution(text[end]));
+}
