@@ -18,7 +18,7 @@ const STAGES = {
   ip: 'ranges print read',
   policy: 'model kinds print cluster evaluate connections query lint prove',
   span: 'events groups tracker feed workers',
-  update: 'fields rules read diff patch apply plan bundle',
+  update: 'fields rules read diff patch apply plan readiness bundle',
   gateway: 'model read options references listeners routes policies requests status edits',
 };
 
@@ -35,7 +35,8 @@ module.exports = {
     allow('^src/index', '^src/(?!yaml|ip-num|testing|internal)[^/]+/index'),
     allow('^src/([^/]+)/[^/]+$', '^src/$1/'),
     allow('^src/(?!internal/)([^/]+)/', '^src/internal/'),
-    allow('^src/([^/]+)/', '^node_modules/($1|fast-deep-equal)/'),
+    allow('^src/[^/]+/', '^node_modules/fast-deep-equal/'),
+    allow('^src/ip-num/', '^node_modules/ip-num/'),
     allow('^src/plugins/([^/]+)/', '^src/plugins/($1|shared)/'),
     ...Object.entries(STAGES).flatMap(allowEarlierStages),
     ...Object.entries(USES).map(([module, uses]) => allow(`^src/${module}/`, `^src/(${uses})/internal.ts`)),

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parseManifests } from '../../src/yaml/index.js';
 import { type ApiServer, startApiServer, until } from '../support/api-server.js';
+import { kubeconfigOf } from '../support/controller-manager.js';
 import { createPackedProject, type Project, userEnvironment } from '../support/packed.js';
 import { readCase } from '../support/shared-cases.js';
 
@@ -45,13 +46,7 @@ beforeAll(async () => {
   });
   await create(gateway('main', [web]));
   await create({ apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'default' } });
-  const kubeconfig = {
-    clusters: [{ name: 'test', cluster: { server: server.url, 'certificate-authority': server.caFile } }],
-    users: [{ name: 'test', user: { token: server.token } }],
-    contexts: [{ name: 'test', context: { cluster: 'test', user: 'test' } }],
-    'current-context': 'test',
-  };
-  project.write('kubeconfig', JSON.stringify(kubeconfig));
+  project.write('kubeconfig', kubeconfigOf(server));
 });
 
 afterAll(async () => {
@@ -134,6 +129,7 @@ async function acceptance(name: string) {
 test('the first start writes each object once', async () => {
   await start();
   expect(await newWrites()).toEqual([
+    'create configmaps/agent-inventory 201',
     'create customresourcedefinitions/probes.example.com 201',
     'create daemonsets/agent 201',
     'create networkpolicies/agent 201',
@@ -228,4 +224,19 @@ test.each([
   await edit(desired[kind], change);
   expect(await newWrites()).toEqual([`update ${resource} 200`]);
   expect(await content()).toEqual(before);
+});
+
+test('it names its field manager', async () => {
+  const { managedFields } = (await read(desired.Service)).metadata;
+  expect(managedFields.map(({ manager }) => manager)).toContain('example-controller');
+});
+
+test('it prunes what is dropped from its file, and logs a step that it will not carry out', async () => {
+  controller.kill('SIGKILL');
+  await once(controller, 'exit');
+  const { Service, CustomResourceDefinition, ...kept } = desired;
+  project.write('docs/examples/controller/desired.yaml', JSON.stringify(Object.values(kept)));
+  await start();
+  await logged('CustomResourceDefinition/probes.example.com: blocked, loses-data');
+  expect(await newWrites()).toEqual(['delete services/agent 200', 'update configmaps/agent-inventory 200']);
 });

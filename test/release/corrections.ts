@@ -10,4 +10,19 @@ export interface Correction {
   readonly reason: string;
 }
 
-export const CORRECTIONS: readonly Correction[] = [];
+export const CORRECTIONS: readonly Correction[] = [
+  {
+    file: 'test/core/collect.test.ts',
+    test: 'sorts by group and kind, and skips empty documents and other kinds',
+    failsWith: 'to strictly equal',
+    reason:
+      "ServiceAccounts and plugins' policies have fields of Resources. To skip such a policy read as all allowed.",
+  },
+  {
+    file: 'test/yaml/values.test.ts',
+    test: "'a block scalar of spaces'",
+    failsWith: 'to strictly equal',
+    reason:
+      'A last line of only spaces, in a block with a stated indentation, lost its spaces. kubectl keeps them.',
+  },
+];

@@ -16,7 +16,6 @@ const MAY_IMPORT: Record<string, string[]> = {
   nftables: ['ip', 'span'],
   update: ['defaults'],
   gateway: ['labels'],
-  yaml: ['"yaml"'],
   'ip-num': ['ip', '"ip-num"'],
   testing: ['policy', 'gateway'],
 };

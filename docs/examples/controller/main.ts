@@ -1,136 +1,119 @@
-// A controller on client-node's informers: KUBECONFIG=… npx tsx main.ts
-// It keeps the objects of desired.yaml in place, follows spans, and writes Gateway status.
+// A controller on client-node: KUBECONFIG=… npx tsx main.ts
+// It keeps the objects of desired.yaml as one bundle, follows spans, and writes Gateway status.
 import { readFileSync } from 'node:fs';
-import {
-  CustomObjectsApi,
-  KubeConfig,
-  type KubernetesObject,
-  KubernetesObjectApi,
-  ListWatch,
-  Watch,
-} from '@kubernetes/client-node';
-import {
-  computeGatewayStatus,
-  createSpanTracker,
-  formatPlan,
-  formatProblem,
-  type InputProblem,
-  type ListenerResolution,
-  objectKey,
-  planUpdate,
-  recoverListeners,
-  resolveListeners,
-} from 'kube-primitives';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as k8s from '@kubernetes/client-node';
+import * as kp from 'kube-primitives';
 import { parseManifests } from 'kube-primitives/yaml';
 
-const config = new KubeConfig();
+const config = new k8s.KubeConfig();
 config.loadFromDefault();
-const api = KubernetesObjectApi.makeApiClient(config);
-const customApi = config.makeApiClient(CustomObjectsApi);
-const desired = parseManifests(
-  readFileSync(new URL('desired.yaml', import.meta.url), 'utf8'),
-) as KubernetesObject[];
+const api = k8s.KubernetesObjectApi.makeApiClient(config);
+const customApi = config.makeApiClient(k8s.CustomObjectsApi);
+const desired = parseManifests(readFileSync(new URL('desired.yaml', import.meta.url), 'utf8'));
 
-const onInvalid = (problem: InputProblem) => console.log(`invalid: ${formatProblem(problem)}`);
-const tracker = createSpanTracker({}, { onInvalid });
-/** Objects whose last write has not come back through the watch. A plan made from the cache would repeat it. */
-const inFlight = new Set<string>();
-let previous: ListenerResolution[] | undefined;
-
-const informers = {
-  CustomResourceDefinition: watch(
-    'apiextensions.k8s.io/v1',
-    'CustomResourceDefinition',
-    'customresourcedefinitions',
-  ),
-  DaemonSet: watch('apps/v1', 'DaemonSet', 'daemonsets'),
-  Gateway: watch('gateway.networking.k8s.io/v1', 'Gateway', 'gateways'),
-  GatewayClass: watch('gateway.networking.k8s.io/v1', 'GatewayClass', 'gatewayclasses'),
-  Namespace: watch('v1', 'Namespace', 'namespaces'),
-  NetworkPolicy: watch('networking.k8s.io/v1', 'NetworkPolicy', 'networkpolicies'),
-  Pod: watch('v1', 'Pod', 'pods'),
-  Service: watch('v1', 'Service', 'services'),
-  ServiceAccount: watch('v1', 'ServiceAccount', 'serviceaccounts'),
+const fieldManager = 'example-controller';
+const inventoryRef = {
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name: 'agent-inventory', namespace: 'default' },
 };
-await Promise.all(Object.values(informers).map((informer) => informer.start()));
-reconcile();
+const onInvalid = (problem: kp.InputProblem) => console.log(`invalid: ${kp.formatProblem(problem)}`);
+const tracker = kp.createSpanTracker({}, { onInvalid });
+let previous: kp.ListenerResolution[] | undefined;
+let needsPass = true;
+
+await Promise.all([
+  watch('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'customresourcedefinitions'),
+  watch('apps/v1', 'DaemonSet', 'daemonsets'),
+  watch('gateway.networking.k8s.io/v1', 'Gateway', 'gateways'),
+  watch('gateway.networking.k8s.io/v1', 'GatewayClass', 'gatewayclasses'),
+  watch('networking.k8s.io/v1', 'NetworkPolicy', 'networkpolicies'),
+  ...['Namespace', 'Pod', 'Service', 'ServiceAccount'].map((kind) =>
+    watch('v1', kind, `${kind.toLowerCase()}s`),
+  ),
+]);
 console.log('started');
 
-function watch(apiVersion: string, kind: string, plural: string) {
-  const path = `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}/${plural}`;
-  // This is what makeInformer returns, with a type that also says whether it has listed.
-  const informer = new ListWatch<KubernetesObject>(
-    path,
-    new Watch(config),
-    () => api.list(apiVersion, kind),
-    false,
+// One pass at a time, on fresh reads: a plan made from a cache could repeat a write that the cache has not seen.
+for (; ; await sleep(200)) {
+  if (!needsPass) continue;
+  needsPass = false;
+  for (const reconcile of [keepBundle, writeGatewayStatus]) await reconcile().catch(retryLater);
+}
+
+async function keepBundle(): Promise<void> {
+  const stored = await read<k8s.V1ConfigMap>(inventoryRef);
+  const last: kp.ObjectRef[] = JSON.parse(stored?.data?.inventory ?? '[]');
+  const options = { name: 'agent', fieldManager, inventory: last };
+  // A plan against nothing gives the address of each desired object.
+  const refs = [...kp.planBundle(desired, [], options).inventory, ...last];
+  const { steps, inventory } = kp.planBundle(desired, await Promise.all(refs.map(read)), options);
+
+  const store = kp.planUpdate(
+    { ...inventoryRef, data: { inventory: JSON.stringify(inventory) } },
+    stored,
+    options,
   );
-  const handle = (type: string) => (object: KubernetesObject) => {
+  if (store.action === 'create' || store.action === 'update') await send(store.action, store.object);
+  for (const step of steps) {
+    // A step that waits or is blocked sends nothing, so this line is the only sign of it.
+    console.log(
+      `${kp.objectKey(step.ref)}: ${'reason' in step ? `${step.action}, ${step.reason}` : kp.formatPlan(step)}`,
+    );
+    if ('object' in step) await send(step.action, step.object as k8s.KubernetesObject);
+    if (step.action !== 'delete') continue;
+    const body = { preconditions: { uid: step.uid }, propagationPolicy: 'Background' };
+    await api.delete(step.ref, undefined, undefined, undefined, undefined, undefined, body);
+  }
+}
+
+async function writeGatewayStatus(): Promise<void> {
+  const lists = ['GatewayClass', 'Gateway'].map((kind) => api.list('gateway.networking.k8s.io/v1', kind));
+  const resources = kp.collectResources(await Promise.all(lists), { onInvalid });
+  previous ??= kp.recoverListeners(resources, { onInvalid });
+  const options = {
+    strategy: 'keep-serving',
+    previous,
+    onInvalid,
+    controllerName: 'example.com/gateway',
+    now: new Date(),
+  } as const;
+  previous = kp.resolveListeners(resources, options);
+  for (const { changed, object: body } of kp.computeGatewayStatus(resources, options)) {
+    const { name, namespace = 'default' } = body.metadata;
+    const target = { group: 'gateway.networking.k8s.io', version: 'v1', plural: 'gateways', namespace, name };
+    if (changed) await customApi.replaceNamespacedCustomObjectStatus({ ...target, body, fieldManager });
+  }
+}
+
+function watch(apiVersion: string, kind: string, plural: string): Promise<void> {
+  const path = `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}/${plural}`;
+  const informer = k8s.makeInformer(config, path, () => api.list(apiVersion, kind));
+  const handle = (type: string) => (object: k8s.KubernetesObject) => {
     // Listed objects have no kind, so the event names it.
     for (const { policy, added, removed } of tracker.apply([{ type, kind, object }])) {
       console.log(`span of ${policy}: +[${added}] -[${removed}]`);
     }
-    inFlight.delete(objectKey(object, { kind }));
-    if (kind !== 'Pod') setImmediate(reconcile);
+    if (kind !== 'Pod') needsPass = true;
   };
   informer.on('add', handle('ADDED'));
   informer.on('update', handle('MODIFIED'));
   informer.on('delete', handle('DELETED'));
-  informer.on('error', (error) => {
-    console.error(`watching ${plural}: ${error}`);
-    setTimeout(() => informer.start(), 1000);
-  });
-  return informer;
+  informer.on('error', (error) => retryLater(error).then(() => informer.start()));
+  return informer.start();
 }
 
-function reconcile(): void {
-  // Until its first list is in, a cache makes every object look missing.
-  if (Object.values(informers).some((informer) => !informer.latestResourceVersion())) return;
-
-  for (const object of desired) {
-    const live = informers[object.kind as keyof typeof informers].get(
-      object.metadata?.name ?? '',
-      object.metadata?.namespace,
-    );
-    const plan = planUpdate(object, live);
-    if (plan.action === 'none' || (plan.action === 'recreate' && plan.losesData)) continue;
-    write(objectKey(object), formatPlan(plan), () => {
-      // After a delete, the next pass plans a create.
-      if (plan.action === 'recreate') return api.delete(plan.object);
-      return plan.action === 'create' ? api.create(plan.object) : api.replace(plan.object);
-    });
-  }
-
-  const resources = { gatewayClasses: informers.GatewayClass.list(), gateways: informers.Gateway.list() };
-  previous ??= recoverListeners(resources, { onInvalid });
-  const options = { strategy: 'keep-serving', previous, onInvalid } as const;
-  const results = computeGatewayStatus(resources, {
-    ...options,
-    controllerName: 'example.com/gateway',
-    now: new Date(),
-  });
-  for (const { key, changed, object: body } of results) {
-    const { name, namespace = 'default' } = body.metadata;
-    const target = { group: 'gateway.networking.k8s.io', version: 'v1', plural: 'gateways', namespace, name };
-    if (changed)
-      write(key, 'status', () => customApi.replaceNamespacedCustomObjectStatus({ ...target, body }));
-  }
-  previous = resolveListeners(resources, options);
+function read<T extends k8s.KubernetesObject>(ref: kp.ObjectRef): Promise<T | undefined> {
+  return api.read<T>(ref).catch((error) => (error.code === 404 ? undefined : Promise.reject(error)));
 }
 
-function write(key: string, what: string, send: () => Promise<unknown>): void {
-  if (inFlight.has(key)) return;
-  inFlight.add(key);
-  console.log(`${key}: ${what}`);
-  send().catch((error) => {
-    console.error(`${key}: ${error}`);
-    setTimeout(() => retry(key), 1000);
-  });
+function send(action: 'create' | 'update', object: k8s.KubernetesObject): Promise<unknown> {
+  return api[action === 'create' ? 'create' : 'replace'](object, undefined, undefined, fieldManager);
 }
 
-/** Plans again after a failed write, unless an event for the object has already started a pass. */
-function retry(key: string): void {
-  if (!inFlight.has(key)) return;
-  inFlight.delete(key);
-  reconcile();
+async function retryLater(error: unknown): Promise<void> {
+  console.error(String(error));
+  await sleep(1000);
+  needsPass = true;
 }

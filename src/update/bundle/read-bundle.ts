@@ -1,0 +1,121 @@
+import { getOrCreate } from '../../internal/data/collections.js';
+import { valueAt } from '../../internal/data/reach.js';
+import { type Fields, isFields, NO_FIELDS } from '../../internal/data/values.js';
+import { requireIterable } from '../../internal/read/arguments.js';
+import { canonicalText, copyFields } from '../../internal/read/copy.js';
+import { visitDocuments } from '../../internal/read/documents.js';
+import { type FieldPath, Input } from '../../internal/read/field-path.js';
+import { ListPages } from '../../internal/read/list-pages.js';
+import type { Problems } from '../../internal/read/problems.js';
+import { useWireNames } from '../../internal/read/renamed-fields.js';
+import type { BundleSettings } from './bundle-settings.js';
+import { type Identity, IdentityReader } from './identity.js';
+import { compareWriteOrder } from './stages.js';
+
+/** All that the arguments say about one object. */
+export interface BundleEntry {
+  /** From the desired object if there is one, else from the live one, else from the inventory. */
+  readonly identity: Identity;
+  desired?: Fields;
+  live?: LiveEntry;
+  isInInventory?: true;
+}
+
+export interface LiveEntry {
+  readonly identity: Identity;
+  readonly fields: Fields;
+}
+
+export interface Bundle {
+  /** In the order of writes. */
+  readonly entries: readonly BundleEntry[];
+  readonly identities: IdentityReader;
+}
+
+interface GivenObject {
+  readonly fields: Fields;
+  readonly at: FieldPath;
+}
+
+/** Joins the desired objects, the live ones and the inventory by identity. */
+export function readBundle(
+  desiredDocuments: Iterable<unknown>,
+  liveDocuments: Iterable<unknown>,
+  settings: BundleSettings,
+  problems: Problems,
+): Bundle {
+  const desired = readObjects(desiredDocuments, 'desired', problems);
+  const live = readObjects(liveDocuments, 'live', problems);
+  const identities = new IdentityReader(
+    [definitionsAmong(desired), settings.definitions, definitionsAmong(live)],
+    live.map(({ fields }) => fields),
+  );
+  const entriesById = new Map<string, BundleEntry>();
+  const entryOf = (identity: Identity): BundleEntry =>
+    getOrCreate(entriesById, identity.id, () => ({ identity }));
+
+  for (const { fields, at } of desired) {
+    const identity = identities.read(fields, at);
+    if (identity) addDesired(entryOf(identity), fields, problems);
+  }
+  for (const { fields, at } of live) {
+    const identity = identities.read(fields, at);
+    if (identity) addLive(entryOf(identity), { identity, fields });
+  }
+  for (const [index, item] of settings.inventory.entries()) {
+    const at = new Input(problems, item).at.in('options').in('inventory').in(index);
+    const fields = at.fields(at.required(item));
+    const identity =
+      fields && at.required(fields.apiVersion, 'apiVersion') ? identities.read(fields, at) : undefined;
+    if (identity) entryOf(identity).isInInventory = true;
+  }
+  const entries = [...entriesById.values()].sort((a, b) => compareWriteOrder(a.identity, b.identity));
+  return { entries, identities };
+}
+
+/** A list that lacks a page is refused: its objects would be pruned, or would drop out of the inventory. */
+function readObjects(documents: Iterable<unknown>, name: string, problems: Problems): GivenObject[] {
+  requireIterable(documents, name, 'a list of objects, as parseManifests returns');
+  const objects: GivenObject[] = [];
+  const pages = new ListPages();
+  visitDocuments(documents, name, problems, {
+    object: (fields, at) => objects.push({ fields, at }),
+    list: (fields, at) => pages.add(fields, at),
+  });
+  pages.reportPartial();
+  return objects;
+}
+
+function definitionsAmong(objects: readonly GivenObject[]): Fields[] {
+  return objects.map(({ fields }) => fields).filter(({ kind }) => kind === 'CustomResourceDefinition');
+}
+
+function addDesired(entry: BundleEntry, fields: Fields, problems: Problems): void {
+  const { at } = new Input(problems, fields, entry.identity.key);
+  if (entry.desired && contentOf(entry.desired, at) !== contentOf(fields, at)) {
+    at.report('duplicate', 'is given more than once, with different content');
+  }
+  entry.desired ??= fields;
+}
+
+/** Equal for two spellings of one object. Their namespaces are known to mean the same. */
+function contentOf(fields: Fields, at: FieldPath): string {
+  const metadata = { ...(isFields(fields.metadata) ? fields.metadata : NO_FIELDS), namespace: undefined };
+  const copy = copyFields({ ...fields, metadata }, at) ?? {};
+  useWireNames(copy, at);
+  return canonicalText(copy);
+}
+
+/**
+ * An object may have been read twice: once as desired and once from the inventory. The copy in the desired
+ * version counts, and then the later one.
+ */
+function addLive(entry: BundleEntry, live: LiveEntry): void {
+  const rank = ({ identity, fields }: LiveEntry): string => {
+    const isDesiredVersion = entry.desired && identity.ref.apiVersion === entry.identity.ref.apiVersion;
+    const version = valueAt(fields, 'metadata', 'resourceVersion');
+    const sortable = typeof version === 'string' ? version.padStart(20, '0') : '';
+    return `${isDesiredVersion ? 1 : 0} ${sortable} ${identity.ref.apiVersion}`;
+  };
+  if (entry.live === undefined || rank(live) > rank(entry.live)) entry.live = live;
+}
