@@ -3,9 +3,9 @@ import { parse } from 'yaml';
 import { type ApiServer, until } from './api-server.js';
 import { casePath, readCase } from './shared-cases.js';
 
-/** Installs the Gateway API's standard CRDs, and waits until each is established. */
-export async function installGatewayCrds(server: ApiServer): Promise<void> {
-  const crds = readdirSync(casePath('gateway/crds')).map((file) => parse(readCase(`gateway/crds/${file}`)));
+/** Installs the Gateway API's CRDs from a folder of the shared cases, and waits until each is established. */
+export async function installGatewayCrds(server: ApiServer, folder = 'gateway/crds'): Promise<void> {
+  const crds = readdirSync(casePath(folder)).map((file) => parse(readCase(`${folder}/${file}`)));
   for (const crd of crds) {
     if (server.minor < 31 && crd.spec.names.kind === 'TLSRoute') dropIsIpRule(crd);
     const reply = await server.create(crd);

@@ -36,7 +36,7 @@ export interface ValidateListenersOptions extends ListenerOptions {
   readonly existing?: Resources | undefined;
   /**
    * Also refuses a listener that, by being more specific, would take a host from a route that another object's
-   * listener serves. `existing` must then have the routes, and the Secrets unless they are `unchecked`.
+   * listener serves. `existing` must then have the routes. If it has no `secrets`, every certificate counts as valid.
    */
   readonly protectHostnames?: boolean | undefined;
 }
@@ -65,8 +65,15 @@ export function validateListeners(
   const owner = readCandidate(candidate, findings);
 
   const problems = new Problems();
+  // A webhook seldom reads Secrets. Without them no HTTPS listener would serve, and so none would be protected.
+  const unchecked = existing.secrets?.length
+    ? settings.unchecked
+    : new Set([...settings.unchecked, 'secrets' as const]);
   // CA references are not checked: they belong to the Gateway, and the ConfigMap may be created next.
-  const cluster = { ...readCluster(existing, settings, problems), authoritiesOf: () => NO_AUTHORITIES };
+  const cluster = {
+    ...readCluster(existing, { ...settings, unchecked }, problems),
+    authoritiesOf: () => NO_AUTHORITIES,
+  };
   const current = withRecoveredHistory(cluster, settings);
   const before = protectHostnames
     ? readSide(decide(existing, cluster, forEveryGateway(current), problems))

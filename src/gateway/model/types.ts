@@ -60,7 +60,7 @@ export interface CustomProtocol {
 export interface ListenerOptions extends ReadOptions {
   /**
    * `reject-all`, the default, is the specification to the letter. `keep-serving` departs from it on
-   * purpose: no new or edited listener ever takes a serving one offline.
+   * purpose: no new or edited listener ever takes a serving one's port and hostname.
    */
   readonly strategy?: 'reject-all' | 'keep-serving' | undefined;
   /** Whether the Gateways of a class share one data plane, and so its ports. */

@@ -3,8 +3,9 @@ import { quote } from '../../internal/data/describe.js';
 import type { ConditionFailure } from '../model/condition-failure.js';
 import type { PolicyTarget } from '../read/read-attached-policy.js';
 import type { GatewaySpec } from '../read/read-owner.js';
-import { keyOfReference } from '../read/read-reference.js';
+import { keyOfReference, type ParentRef } from '../read/read-reference.js';
 import { printReference } from '../references/references.js';
+import { isKnown } from '../routes/decision.js';
 import { listReferences } from '../routes/rules.js';
 import { MALFORMED_POLICY } from './backend-tls.js';
 import type { AttachedPolicy } from './policy-index.js';
@@ -43,17 +44,33 @@ export function ancestorFinder(routing: Routing): (policy: AttachedPolicy) => Po
   };
 }
 
+/** Gives a test of whether malformed input may hide something that a Gateway reaches. */
+export function findUncertainGateways({ decision, routes }: Routing): (gateway: ParentRef) => boolean {
+  const members = decision.states.flat();
+  const gatewaysByOwner = new Map(members.map(({ owner, gateway }) => [owner.key, gateway.key]));
+  const uncertain = new Set<string | undefined>(
+    members.filter((member) => !isKnown(member)).map(({ gateway }) => gateway.key),
+  );
+  for (const { object, parents } of routes.filter(({ object }) => !object.isValid)) {
+    for (const { ref } of parents) uncertain.add(gatewaysByOwner.get(keyOfReference(ref, object.namespace)));
+  }
+  return (gateway) =>
+    uncertain.has(keyOfReference(gateway, '')) || decision.findParent(gateway, '')?.known === false;
+}
+
 function findReachedTargets({ decision, routes }: Routing): Map<string, ReachedTarget> {
   const reachedByKey = new Map<string, ReachedTarget>();
   for (const { owner, gateway, permission } of decision.states.flat()) {
-    if (permission === 'not-allowed') continue;
+    if (permission === 'not-allowed' || !gateway.isValid) continue;
     reachedByKey.set(owner.key, {
       gateways: new Set([gateway]),
       sections: owner.listeners.map(({ name }) => name),
     });
   }
   for (const { key, listeners, rules } of routes) {
-    const gateways = new Set(listeners.map(({ resolved }) => resolved.member.gateway));
+    const gateways = new Set(
+      listeners.map(({ resolved }) => resolved.member.gateway).filter(({ isValid }) => isValid),
+    );
     reachedByKey.set(key, { gateways, sections: rules.map(({ spec }) => spec.name) });
     for (const { backend, failure } of rules.flatMap(listReferences)) {
       // A backend that is only missing still counts, so that its policy can say `TargetNotFound`.

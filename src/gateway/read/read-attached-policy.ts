@@ -1,9 +1,9 @@
 import { append } from '../../internal/data/collections.js';
 import { type Fields, isAbsent } from '../../internal/data/values.js';
 import { DNS_SUBDOMAIN, type Format } from '../../internal/kube/formats.js';
-import { findKind, groupKind, groupOf, type KindInfo } from '../../internal/kube/kinds.js';
+import { findKind, groupOf } from '../../internal/kube/kinds.js';
 import type { Resources } from '../../internal/kube/resources.js';
-import { foreignKeyKind } from '../../internal/kube/vendor-kinds.js';
+import { foreignKindInfo } from '../../internal/kube/vendor-kinds.js';
 import { distinctObjects } from '../../internal/read/distinct.js';
 import { type FieldPath, Input } from '../../internal/read/field-path.js';
 import { type InputObject, readInputObject, readObject } from '../../internal/read/input-object.js';
@@ -64,16 +64,7 @@ function readOtherPolicy(item: unknown, at: FieldPath): InputObject | undefined 
   const apiVersion = at.string(at.required(fields.apiVersion, 'apiVersion'), 'apiVersion', OBJECT_NAME);
   const kind = at.string(at.required(fields.kind, 'kind'), 'kind', KIND);
   if (apiVersion === undefined || kind === undefined) return undefined;
-  const group = groupOf(apiVersion);
-  const info: KindInfo = findKind(group, kind) ?? {
-    kind,
-    groupKind: groupKind(group, kind),
-    keyKind: foreignKeyKind(group, kind),
-    apiVersion,
-    group,
-    field: 'vendorObjects',
-    namespaced: true,
-  };
+  const info = findKind(groupOf(apiVersion), kind) ?? foreignKindInfo(apiVersion, kind);
   return readInputObject(fields, info, at);
 }
 

@@ -79,7 +79,9 @@ function readRule(fields: Fields, index: number, shape: RouteShape, at: FieldPat
     return readAction(fields, shape, at);
   });
   if (action === undefined) return { index, name, matches, listsMatches, action };
-  const checked = at.attempt(() => checkCombinations(action, matches, at));
+  // The server fills in the default match only for an absent list, and checks an empty one as it is.
+  const stored = listsMatches || isAbsent(fields.matches) ? matches : NO_ITEMS;
+  const checked = at.attempt(() => checkCombinations(action, stored, at));
   return { index, name, matches, listsMatches, action: checked };
 }
 

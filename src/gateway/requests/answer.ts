@@ -78,9 +78,7 @@ function listOutcomes(context: AnswerContext): Outcome[] {
     context,
   );
   if (filtered.response) return [respondWith(filtered, filtered.response, 1)];
-  const outcomes = rule.backends
-    .filter(({ share }) => share > 0)
-    .map((backend) => outcomeOf(backend, filtered, context));
+  const outcomes = rule.weighted.map((backend) => outcomeOf(backend, filtered, context));
   return outcomes.length > 0 ? outcomes : [fail(1, NO_BACKENDS.reason, context)];
 }
 
@@ -172,10 +170,7 @@ export function listPolicies(
 
 function listCaveats({ conditions, rule }: CompiledMatch, caveats: string[]): string[] {
   if (conditions.some(({ test }) => test)) caveats.push('regex');
-  if (
-    rule.filters.some(isExternal) ||
-    rule.backends.some(({ share, filters }) => share > 0 && filters.some(isExternal))
-  ) {
+  if (rule.filters.some(isExternal) || rule.weighted.some(({ filters }) => filters.some(isExternal))) {
     caveats.push('external-filter');
   }
   return caveats;

@@ -9,8 +9,8 @@ import type { ResolvedRoute } from '../policies/routing.js';
 import { compareAge } from '../read/metadata.js';
 import type { MatchSpec } from '../read/read-rules.js';
 import type { ResolvedRule } from '../routes/rules.js';
-import { listConditions, type MatchCondition, rankOf } from './conditions.js';
-import { fits, MatchIndex } from './match-index.js';
+import { fits, listConditions, type MatchCondition, rankOf } from './conditions.js';
+import { MatchIndex } from './match-index.js';
 import type { IncomingRequest } from './read-request.js';
 
 /** One listener's matches, by hostname and in order of precedence. */
@@ -94,7 +94,9 @@ export class HostMatches {
   }
 
   find(request: IncomingRequest): CompiledMatch | undefined {
-    return this.index ? this.index.find(request) : this.matches.find((match) => fits(match, request));
+    return this.index
+      ? this.index.find(request)
+      : this.matches.find((match) => fits(match.conditions, request));
   }
 }
 

@@ -44,6 +44,15 @@ function fitsNothing(): boolean {
   return false;
 }
 
+/** The same text for equal conditions, and for no others. */
+export function textOf({ part, name, value, test }: MatchCondition): string {
+  return `${part} ${name} ${test ? '~' : '='}${value}`;
+}
+
+export function fits(conditions: readonly MatchCondition[], request: IncomingRequest): boolean {
+  return conditions.every((condition) => holds(condition, request));
+}
+
 export function holds(condition: MatchCondition, request: IncomingRequest): boolean {
   const actual = partOf(request, condition);
   if (actual === undefined) return false;

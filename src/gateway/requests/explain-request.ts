@@ -98,7 +98,7 @@ function printOutcome(outcome: Outcome, request: IncomingRequest): string {
 function listFailures(context: MatchContext, { outcomes: [first] }: RouteAnswer): ConditionFailure[] {
   const { rule } = context.match;
   if (first?.action !== 'forward' && first?.reason === NO_BACKENDS.reason) return [NO_BACKENDS];
-  const weighted = rule.backends.filter(({ share }) => share > 0);
+  const { weighted } = rule;
   const mirrors = [rule, ...weighted]
     .flatMap(({ filters }) => filters)
     .flatMap(({ spec, backend }) => {

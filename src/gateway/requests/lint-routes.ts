@@ -11,7 +11,7 @@ import type { RoutingOptions } from '../model/request-types.js';
 import type { ResolvedRoute } from '../policies/routing.js';
 import { type CompiledMatch, type HostMatches, pathOfMatch } from './compile-listener.js';
 import { readRouter } from './compile-routes.js';
-import { textOf } from './match-index.js';
+import { textOf } from './conditions.js';
 
 /**
  * Finds the parts of routes that the API server stores and that get no traffic: `shadowed-match`,

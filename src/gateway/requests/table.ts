@@ -37,9 +37,7 @@ function toEntry(hostname: string | undefined, context: MatchContext): object {
     match: spec.index,
     when: spec.when,
     filters: failure ? [] : toFilters(rule.filters, context),
-    backends: failure
-      ? []
-      : rule.backends.filter(({ share }) => share > 0).map((backend) => toBackend(backend, context)),
+    backends: failure ? [] : rule.weighted.map((backend) => toBackend(backend, context)),
     failure: failure?.reason,
     timeouts: rule.spec.action?.timeouts,
     retry: rule.spec.action?.retry,

@@ -21,6 +21,8 @@ export interface ResolvedRule {
   readonly invalid: string | undefined;
   readonly filters: readonly ResolvedFilter[];
   readonly backends: readonly WeightedBackend[];
+  /** Those of `backends` that have a weight above 0, and so get traffic. */
+  readonly weighted: readonly WeightedBackend[];
 }
 
 export interface ResolvedFilter {
@@ -43,15 +45,17 @@ export function resolveRules(route: InputObject, backends: Backends, settings: R
   return readRules(route).map((spec) => {
     const specs = spec.action?.backends ?? NO_ITEMS;
     const total = specs.reduce((sum, { weight }) => sum + weight, 0);
+    const all = specs.map(({ ref, weight, filters }) => ({
+      backend: backends.resolve(route, ref),
+      share: weight && weight / total,
+      filters: resolveFilters(filters, route, backends),
+    }));
     return {
       spec,
       invalid: explainInvalid(spec, settings),
       filters: resolveFilters(spec.action?.filters ?? NO_ITEMS, route, backends),
-      backends: specs.map(({ ref, weight, filters }) => ({
-        backend: backends.resolve(route, ref),
-        share: weight && weight / total,
-        filters: resolveFilters(filters, route, backends),
-      })),
+      backends: all,
+      weighted: all.filter(({ share }) => share > 0),
     };
   });
 }

@@ -8,11 +8,10 @@ import type { PolicyStatusOptions } from '../model/request-types.js';
 import type { PolicyAncestorStatus, PolicyStatusResult } from '../model/status-types.js';
 import { readRoutingSettings } from '../options/routing-settings.js';
 import { readNow } from '../options/status-settings.js';
-import { ancestorFinder, type PolicyAncestor } from '../policies/ancestors.js';
+import { ancestorFinder, findUncertainGateways, type PolicyAncestor } from '../policies/ancestors.js';
 import type { AttachedPolicy } from '../policies/policy-index.js';
 import { readRouting } from '../policies/routing.js';
 import { GATEWAY, type ParentRef } from '../read/read-reference.js';
-import type { GatewayDecision } from '../routes/decision.js';
 import { type EntryList, hasOurEntry, type WantedEntry, writeEntries } from './controller-entries.js';
 import { holdsUnless, startDraft } from './status-draft.js';
 
@@ -38,6 +37,7 @@ export function computePolicyStatus(
   const problems = new Problems();
   const routing = readRouting(resources, settings, problems);
   const ancestorsOf = ancestorFinder(routing);
+  const mayReachMore = findUncertainGateways(routing);
   const results: PolicyStatusResult[] = [];
   for (const policy of routing.policies.all) {
     const { object } = policy;
@@ -49,13 +49,11 @@ export function computePolicyStatus(
       controllerName: settings.name ?? '',
       owned,
     };
-    const wanted = ancestorsOf(policy)
-      .filter(({ gateway }) => gateway.isValid)
-      .map((ancestor) => toWantedEntry(policy, ancestor));
+    const wanted = ancestorsOf(policy).map((ancestor) => toWantedEntry(policy, ancestor));
     const draft = (wanted.length > 0 || hasOurEntry(object, list)) && startDraft(object, settings.now);
     if (!draft) continue;
     const mayBeWanted = (ref: Fields): boolean =>
-      !policy.hasAllTargets || isUnknownGateway(ref, object.namespace, routing.decision);
+      !policy.hasAllTargets || mayReachMore(toGatewayRef(ref, object.namespace));
     const ancestors = writeEntries<PolicyAncestorStatus>(list, wanted, draft, mayBeWanted);
     results.push(draft.finish<PolicyStatusResult>({ ancestors }));
   }
@@ -74,15 +72,12 @@ function toWantedEntry(
   return { ref: gatewayRef(object.namespace, object.name), updates };
 }
 
-/** Whether a stored `ancestorRef` names a Gateway that is too malformed for us to know what it reaches. */
-function isUnknownGateway(
-  { namespace, name }: Fields,
-  ownNamespace: string,
-  decision: GatewayDecision,
-): boolean {
-  if (typeof name !== 'string') return false;
-  const ref = gatewayRef(typeof namespace === 'string' ? namespace : ownNamespace, name);
-  return decision.findParent(ref, ownNamespace)?.known === false;
+/** The Gateway that a stored `ancestorRef` names. */
+function toGatewayRef({ namespace, name }: Fields, ownNamespace: string): ParentRef {
+  return gatewayRef(
+    typeof namespace === 'string' ? namespace : ownNamespace,
+    typeof name === 'string' ? name : '',
+  );
 }
 
 function gatewayRef(namespace: string, name: string): ParentRef {

@@ -102,3 +102,30 @@ test('a problem on both sides is told once', () => {
   previewGatewayEdit(broken, broken, { onInvalid: ({ path }) => paths.push(path) });
   expect(paths).toEqual(['spec.listeners']);
 });
+
+test.each([
+  { hostnames: ['a.example.com'], added: 'a.example.com', lost: ['a.example.com'], entirely: true },
+  { hostnames: [], added: 'a.example.com', lost: ['a.example.com'], entirely: false },
+  {
+    hostnames: ['a.eu.example.com', 'b.example.com'],
+    added: '*.eu.example.com',
+    lost: ['a.eu.example.com'],
+    entirely: false,
+  },
+])(
+  'a listener for $added takes $lost from a route for $hostnames',
+  ({ hostnames, added, lost, entirely }) => {
+    const onWeb = route('shop', { parentRefs: [{ name: 'main', sectionName: 'web' }], hostnames });
+    const [old, next] = [[web], [web, listener('new', 'HTTP', 80, added)]].map((all) =>
+      cluster(gateway('main', all), onWeb),
+    );
+    const routes = [
+      { route: 'HTTPRoute/infra/shop', entirely, listeners: [{ owner, name: 'web', hostnames: lost }] },
+    ];
+    expect(previewGatewayEdit(old, next, { strategy: 'keep-serving' }).offline).toEqual({
+      listeners: [],
+      routes,
+    });
+    expect(previewGatewayEdit(next, old).online).toEqual({ listeners: [], routes });
+  },
+);
