@@ -29,3 +29,4 @@ export {
   uniteSets,
 } from './read-ip.js';
 export { coveringBlock, onlyFamily, withoutMapped } from './set-parts.js';
+export { validateIpBlock } from './validate.js';

@@ -29,7 +29,13 @@ import { placePolicy, readTiers } from './tiers.js';
 export function antrea(): NetworkPlugin {
   return definePlugin({
     name: 'antrea',
-    behaviour: { hostNetwork: 'node', ipBlocks: 'any-address', ownNode: 'first', ownNodeEgress: false },
+    behaviour: {
+      hostNetwork: 'node',
+      ipBlocks: 'any-address',
+      ownNode: 'first',
+      ownNodeEgress: false,
+      domainNames: 'named-host',
+    },
     readPolicies,
     readForSpans,
     subjectsUse: { services: true, serviceAccountLabels: false },

@@ -1,4 +1,5 @@
 import { type Fields, isAbsent, isFields, NO_ITEMS } from '../../internal/data/values.js';
+import { LABEL_VALUE } from '../../internal/kube/formats.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { explainBadLabel } from '../../internal/read/label-list.js';
 import { readIpBlock } from '../../ip/internal.js';
@@ -94,13 +95,27 @@ export function readSelectors(entry: Fields, namespace: string | undefined, at: 
   };
 }
 
-/** Antrea's webhook refuses an invalid label in `matchLabels`. It does not check `matchExpressions`. */
 export function readLabelSelector(value: unknown, at: FieldPath): Selector | undefined {
-  const labels =
-    isFields(value) && isFields(value.matchLabels) ? Object.entries(value.matchLabels) : NO_ITEMS;
-  const isRefused = labels.some(([key, text]) => typeof text === 'string' && explainBadLabel(key, text));
-  return readSelector(value, at, isRefused ? 'built-in' : 'custom');
+  return readSelector(value, at, isFields(value) && isRefused(value) ? 'built-in' : 'custom');
 }
+
+/**
+ * Antrea refuses an invalid label in `matchLabels`, and an invalid operator or value in `matchExpressions`. It
+ * stores any other selector, even one with no meaning.
+ */
+function isRefused({ matchLabels, matchExpressions }: Fields): boolean {
+  const isBadLabel = ([key, text]: [string, unknown]) =>
+    typeof text === 'string' && explainBadLabel(key, text);
+  const isBadValue = (text: unknown) => typeof text === 'string' && !LABEL_VALUE.accepts(text);
+  const isBadExpression = ({ operator, values }: Fields) =>
+    !OPERATORS.includes(operator) || (Array.isArray(values) && values.some(isBadValue));
+  return (
+    (isFields(matchLabels) && Object.entries(matchLabels).some(isBadLabel)) ||
+    (Array.isArray(matchExpressions) && matchExpressions.filter(isFields).some(isBadExpression))
+  );
+}
+
+const OPERATORS: readonly unknown[] = ['In', 'NotIn', 'Exists', 'DoesNotExist'];
 
 export function readServiceAccount(value: unknown, at: FieldPath): Members {
   const account = readNamespacedName(value, undefined, at);

@@ -58,11 +58,8 @@ function readPolicies(input: PluginInput): PluginPolicies {
 function buildPolicy(written: WrittenPolicy, tiers: Tiers, context: RuleContext): Policy {
   const { object, subjects, order, directions } = written;
   const { key, name } = object;
-  const {
-    id: tier,
-    endsInDeny,
-    status,
-  } = written.tier === undefined ? INVALID_TIER : tiers.named(written.tier);
+  const found = written.tier === undefined ? INVALID_TIER : tiers.named(written.tier);
+  const { id: tier, endsInDeny, status } = found;
   if (status === 'missing') {
     const message = `names the Tier ${quote(tier.name ?? '')}, which is not given; it is taken to come last and to end in Deny`;
     const details = { value: object.fields.spec, sides: { ends: subjects, directions } };
@@ -77,9 +74,10 @@ function buildPolicy(written: WrittenPolicy, tiers: Tiers, context: RuleContext)
       buildRules(isValid ? rule : { ...rule, isValid }, scope, context),
     );
   };
-  const isolators = endsInDeny
-    ? directions.map((direction) => ({ policy: key, direction, subjects, tier }))
-    : [];
+  const isolators = (endsInDeny ? directions : []).map((direction) => {
+    const logRule = written.rules[direction].find(({ action }) => action === 'log')?.at.path;
+    return { policy: key, direction, subjects, tier, logRule };
+  });
   return { key, name, subjects, ingress: rulesOf('ingress'), egress: rulesOf('egress'), isolators };
 }
 

@@ -16,7 +16,10 @@ export interface Finding {
   readonly value: unknown;
 }
 
-/** Gathers findings. They are listed later, once it is known whether Calico drops the policy. */
+/** One is enough to decide how a rule is read, and a list may have a million bad entries. */
+const MOST_FINDINGS = 20;
+
+/** Gathers the findings of one rule or subject. They are listed later, once it is known whether Calico drops the policy. */
 export class Findings {
   /** Fields for which Calico drops the whole policy. */
   readonly fatal: Finding[] = [];
@@ -25,18 +28,20 @@ export class Findings {
 
   addFatal(at: FieldPath, cause: string, value: unknown): undefined {
     const message = `${cause}; Calico ignores the whole policy, so it neither allows nor denies`;
-    this.fatal.push({ at, message, value });
+    if (this.fatal.length < MOST_FINDINGS) this.fatal.push({ at, message, value });
     return undefined;
   }
 
   addUnread(at: FieldPath, message: string, value: unknown): undefined {
-    this.unread.push({ at, message, value });
+    if (this.unread.length < MOST_FINDINGS) this.unread.push({ at, message, value });
     return undefined;
   }
 
   /** `text` has a `${VARIABLE}`. */
   addVariable(at: FieldPath, text: string): undefined {
-    return this.addUnread(at, `is not read, since it has ${quote(text.slice(text.indexOf('${')))}`, text);
+    const start = text.indexOf('${');
+    const variable = text.slice(start, text.indexOf('}', start) + 1);
+    return this.addUnread(at, `is not read, since it has ${quote(variable)}`, text);
   }
 }
 

@@ -1,5 +1,6 @@
 import { quote } from '../../internal/data/describe.js';
-import { type Fields, isAbsent, NO_FIELDS } from '../../internal/data/values.js';
+import { MAX_VALUES } from '../../internal/data/limits.js';
+import { type Fields, isAbsent, isFields, NO_FIELDS } from '../../internal/data/values.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 import {
@@ -130,9 +131,25 @@ function impliedTypes({ ingress, egress }: Fields): readonly Direction[] {
   return isOmitted(ingress) ? ['egress'] : DIRECTIONS;
 }
 
-/** A value that is not a list is read as one invalid rule. */
+/** A value that is not a list, or is too large, is read as one invalid rule. */
 function readRules(value: unknown, namespace: string | undefined, at: FieldPath): readonly WrittenRule[] {
   const items = at.attempt(() => at.list(value));
-  if (items === undefined) return [unreadableRule(at)];
+  if (items === undefined || hasTooMuchText(items, at)) return [unreadableRule(at)];
   return Array.from(items, (item, index) => readRule(item, namespace, at.in(index)));
+}
+
+/** A long selector counts as one value towards an object's size, and YAML aliases can repeat it in every rule. */
+function hasTooMuchText(rules: readonly unknown[], at: FieldPath): boolean {
+  const lengthOf = (value: unknown): number => (typeof value === 'string' ? value.length : 0);
+  let length = 0;
+  for (const { source, destination } of rules.filter(isFields)) {
+    for (const { selector, notSelector, namespaceSelector, serviceAccounts } of [source, destination].filter(
+      isFields,
+    )) {
+      length += lengthOf(selector) + lengthOf(notSelector) + lengthOf(namespaceSelector);
+      if (isFields(serviceAccounts)) length += lengthOf(serviceAccounts.selector);
+    }
+  }
+  if (length > MAX_VALUES) at.report('too-large', 'has more than 4,000,000 characters of selectors');
+  return length > MAX_VALUES;
 }
