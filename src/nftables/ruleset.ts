@@ -41,7 +41,7 @@ export function createNftRuleset(snapshot: Iterable<FeedMessage>, options?: NftR
     refuseUnknownFields(fields, ['table', 'established'], at);
     return {
       name: readTableName(fields.table, at.in('table')) ?? 'kube_policy',
-      established: at.oneOf(fields.established, 'established', ['keep', 'recheck']) ?? 'keep',
+      established: at.oneOf(fields.established, 'established', ['keep', 'recheck'] as const) ?? 'keep',
     };
   });
   const table = new Table(name);
