@@ -16,7 +16,7 @@ export interface ProxyOptions {
 
 type Forward = Extract<Outcome, { action: 'forward' }>;
 
-/** These describe one connection, so a proxy does not pass them on. Node frames each body again. */
+/** These describe one connection, so a proxy does not pass them on. */
 const HOP_BY_HOP = ['connection', 'keep-alive', 'proxy-connection', 'te', 'upgrade'];
 
 export function createProxy(model: RouteModel, options: ProxyOptions): Server {
@@ -53,6 +53,7 @@ export function createProxy(model: RouteModel, options: ProxyOptions): Server {
     const headers = Object.fromEntries(
       Object.entries(sent.headers).filter(([name]) => !HOP_BY_HOP.includes(name)),
     );
+    if (sent.host !== undefined) headers.host = sent.host;
     return incoming.pipe(request({ ...address, method: incoming.method, path: sent.path, headers }));
   }
 

@@ -25,7 +25,7 @@ import { type ListenerSettings, readSettings } from '../options/settings.js';
 import { NO_GATEWAY_TLS } from '../read/read-gateway-tls.js';
 import type { ListenerSpec } from '../read/read-listener.js';
 import { asEditOf, type GatewaySpec, type ListenerOwner, readOwner } from '../read/read-owner.js';
-import { readBoundedList } from '../read/schema.js';
+import { checkLength } from '../read/schema.js';
 import { NO_AUTHORITIES } from '../references/client-validation.js';
 import { decide } from '../routes/decision.js';
 import { type EditSide, findLostHosts, readSide } from './served-hosts.js';
@@ -116,7 +116,7 @@ function readCandidate(candidate: unknown, problems: Problems): ListenerOwner | 
   const object = readInputObject(candidate, info, at);
   const owner = object && readOwner(object);
   if (owner && isFields(spec) && Array.isArray(spec.listeners)) {
-    readBoundedList(spec.listeners, 'listeners', 64, owner.object.at.in('spec'));
+    checkLength(spec.listeners, 'listeners', 64, owner.object.at.in('spec'));
   }
   return owner;
 }

@@ -7,14 +7,6 @@ export function intersectHostnames(a: string, b: string): string | undefined {
   return coversHost(b, a) ? a : undefined;
 }
 
-/** Whether a listener's hostname intersects one of a route's. No hostname, on either side, matches all. */
-export function sharesHost(listener: string | undefined, route: readonly string[]): boolean {
-  if (listener === undefined || route.length === 0) return true;
-  for (const hostname of route)
-    if (coversHost(listener, hostname) || coversHost(hostname, listener)) return true;
-  return false;
-}
-
 /** The hostnames that a route has on a listener that it is attached to, sorted. None means every host. */
 export function effectiveHostnames(listener: string | undefined, route: readonly string[]): string[] {
   if (route.length === 0) return listener === undefined ? [] : [listener];

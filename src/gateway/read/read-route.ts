@@ -47,8 +47,7 @@ function isFirstOfItsValue(ref: ParentRef, index: number, refs: readonly ParentR
 function readHostnames(spec: Fields, shape: RouteShape, at: FieldPath): readonly string[] {
   if (shape.hostnames === 0 || isAbsent(spec.hostnames)) return NO_ITEMS;
   const items = readBoundedList(spec.hostnames, 'hostnames', shape.hostnames, at);
-  const listAt = at.in('hostnames');
-  return Array.from(items, (item, index) => listAt.string(item ?? '', index, HOSTNAME) ?? '');
+  return at.items(items, 'hostnames', (item, itemAt) => itemAt.string(item ?? '', undefined, HOSTNAME));
 }
 
 /**

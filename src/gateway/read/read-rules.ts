@@ -7,7 +7,7 @@ import { pathModifierOf, readFilters } from './read-filters.js';
 import { type BackendRef, readBackendRef } from './read-reference.js';
 import { readRetry, readTimeouts } from './read-timing.js';
 import { type RouteShape, shapeOf } from './route-shapes.js';
-import { readBoundedList, readItems } from './schema.js';
+import { checkLength, readItems } from './schema.js';
 
 /** One item of a route's `spec.rules`. */
 export interface RuleSpec {
@@ -51,20 +51,22 @@ export function readRules(object: InputObject): RuleSpec[] {
   if (shape.isHttp && Array.isArray(spec.rules) && spec.rules.length === 0) {
     at.report('required', 'needs one item or more');
   }
-  const items =
-    shape.isHttp && isAbsent(spec.rules) ? [NO_FIELDS] : readBoundedList(spec.rules, undefined, 16, at);
+  const items = shape.isHttp && isAbsent(spec.rules) ? [NO_FIELDS] : at.list(spec.rules);
   const rules: RuleSpec[] = [];
-  let matchCount = 0;
   for (let index = 0; index < items.length; index++) {
     // An empty item must not pass for `{}`, which would take every request.
     const fields = at.fields(at.required(items[index], index), index);
-    if (fields === undefined) continue;
-    const rule = readRule(fields, index, shape, at.in(index));
-    if (rule.listsMatches) matchCount += rule.matches.length;
-    rules.push(rule);
+    if (fields) rules.push(readRule(fields, index, shape, at.in(index)));
   }
-  if (matchCount > MOST_MATCHES)
-    at.report('invalid-value', `expected at most ${MOST_MATCHES} matches in all; got ${matchCount}`);
+  // Rules beyond a limit are still read, so that their requests get 500 and do not go to another route.
+  return at.attempt(() => checkSizes(rules, at)) ?? rules.map((rule) => ({ ...rule, action: undefined }));
+}
+
+function checkSizes(rules: RuleSpec[], at: FieldPath): RuleSpec[] {
+  checkLength(rules, undefined, 16, at);
+  const count = rules.reduce((sum, { matches }) => sum + matches.length, 0);
+  if (count > MOST_MATCHES)
+    at.report('invalid-value', `expected at most ${MOST_MATCHES} matches in all; got ${count}`);
   return rules;
 }
 
@@ -87,7 +89,8 @@ function readRule(fields: Fields, index: number, shape: RouteShape, at: FieldPat
 
 function readMatches(list: unknown, { readMatch }: RouteShape, at: FieldPath): MatchSpec[] {
   if (readMatch === undefined) return [{ index: 0, when: {} }];
-  const items = readBoundedList(list, 'matches', 64, at);
+  const items = at.list(list, 'matches');
+  checkLength(items, 'matches', 64, at);
   const matches: MatchSpec[] = [];
   for (let index = 0; index < items.length; index++) {
     const matchAt = at.in('matches').in(index);

@@ -66,9 +66,19 @@ export function readBoundedList(
   at: FieldPath,
 ): readonly unknown[] {
   const list = at.list(value, step);
-  if (list.length <= most) return list;
+  return checkLength(list, step, most, at) ? list : NO_ITEMS;
+}
+
+/** Reports a list that has more items than its CRD allows, and returns false for it. */
+export function checkLength(
+  list: readonly unknown[],
+  step: string | undefined,
+  most: number,
+  at: FieldPath,
+): boolean {
+  if (list.length <= most) return true;
   at.in(step).report('invalid-value', `expected at most ${most} items; got ${list.length}`);
-  return NO_ITEMS;
+  return false;
 }
 
 /** As `readBoundedList`, for a list that needs one item or more. */

@@ -1,3 +1,4 @@
+import { joinKey } from '../../internal/kube/kinds.js';
 import type { Resources } from '../../internal/kube/resources.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 import type { Problems } from '../../internal/read/problems.js';
@@ -6,7 +7,7 @@ import { assessDataPlane, type HealthContext, type OwnerState } from '../listene
 import { type GatewayCluster, type ResolvedMember, resolve, takesPart } from '../listeners/resolution.js';
 import { GATEWAY_GROUP } from '../model/protocols.js';
 import { type Controller, readOwnership } from '../options/controller.js';
-import { keyOfReference, type ParentRef } from '../read/read-reference.js';
+import type { ParentRef } from '../read/read-reference.js';
 import { ListenerGroup } from './listener-group.js';
 
 /** What one controller decides about listeners. Status, routing and the preview all start from it. */
@@ -78,7 +79,7 @@ function parentFinder(
   return (ref, namespace) => {
     const { group, kind } = ref;
     if (group !== GATEWAY_GROUP || (kind !== 'Gateway' && kind !== 'ListenerSet')) return undefined;
-    const key = keyOfReference(ref, namespace);
+    const key = joinKey(kind, ref.namespace ?? namespace, ref.name);
     if (parentsByKey.has(key)) return parentsByKey.get(key);
     // A ListenerSet is also absent from the map if its Gateway was lost.
     return mayHaveLost.Gateway || mayHaveLost[kind] ? UNKNOWN : undefined;

@@ -1,7 +1,7 @@
 import { append, getOrCreate } from '../../internal/data/collections.js';
 import { type Selector, SelectorIndex } from '../../labels/internal.js';
 import type { ListenerState } from '../listeners/health.js';
-import { HostnameIndex, sharesHost } from '../model/hostnames.js';
+import { HostnameIndex } from '../model/hostnames.js';
 import { admitsNamespace, type LabelledNamespace, toSelector } from '../read/namespaces.js';
 
 /** The parts of a route that decide which listeners it attaches to. */
@@ -18,13 +18,9 @@ interface AllowedRoutesGroup {
   readonly listeners: ListenerState[];
 }
 
-/** Up to this many listeners, a look at each is quicker than any table. */
-const SCANNED_LISTENERS = 6;
-
 /**
- * The listeners that a parentRef names: all of one object's, or those with one name or port. In a large
- * group, a route's listeners are found by hostname or else by namespace, through indexes that are built on
- * first use.
+ * The listeners that a parentRef names: all of one object's, or those with one name or port. A route's listeners
+ * are found by hostname or else by namespace, through indexes that are built on first use.
  */
 export class ListenerGroup {
   private byName: Map<string, ListenerGroup> | undefined = undefined;
@@ -48,17 +44,12 @@ export class ListenerGroup {
 
   /** The listeners to which the route attaches. One may be listed twice. */
   matching(route: AttachingRoute): ListenerState[] {
-    const candidates =
-      this.listeners.length <= SCANNED_LISTENERS
-        ? this.listeners.filter(({ hostname }) => sharesHost(hostname, route.hostnames))
-        : this.candidates(route);
-    return candidates.filter((listener) => admits(listener, route));
+    return this.candidates(route).filter((listener) => admits(listener, route));
   }
 
   /** Whether some listener admits the route's kind and namespace. */
   admitsAny(route: AttachingRoute): boolean {
-    if (this.listeners.length > SCANNED_LISTENERS) return this.admittingGroups(route).length > 0;
-    return this.listeners.some((listener) => admits(listener, route));
+    return this.admittingGroups(route).length > 0;
   }
 
   hasMeaninglessSelector(): boolean {

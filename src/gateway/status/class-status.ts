@@ -10,7 +10,7 @@ import type { GatewayClassStatusOptions, GatewayClassStatusResult } from '../mod
 import { readClassController, readRefusal } from '../options/controller.js';
 import { type Callback, readAnswer, readCallback } from '../options/settings.js';
 import { readNow } from '../options/status-settings.js';
-import { CONTROLLER_NAME, OBJECT_NAME, readBoundedList } from '../read/schema.js';
+import { CONTROLLER_NAME, checkLength, OBJECT_NAME } from '../read/schema.js';
 import { readEntries } from '../read/stored-status.js';
 import { holdsUnless, startDraft } from './status-draft.js';
 
@@ -48,7 +48,7 @@ function readClassSettings(options: Fields, at: FieldPath): ClassSettings {
     itemAt.string(itemAt.required(item), undefined, OBJECT_NAME),
   );
   const features = [...new Set(given)].sort();
-  readBoundedList(features, 'supportedFeatures', 64, at);
+  checkLength(features, 'supportedFeatures', 64, at);
   return {
     controllerName: at.string(
       at.required(options.controllerName, 'controllerName'),

@@ -56,6 +56,7 @@ describe('certificates', () => {
     ['the two swapped', encoded(key, crt), false],
     ['a cut-off key', encoded(crt, key.slice(0, 150)), false],
     ['PEM that is not encoded', { data: { 'tls.crt': crt, 'tls.key': key } }, false],
+    ['base64 with a space', { data: { 'tls.crt': ` ${btoa(crt)}`, 'tls.key': btoa(key) } }, false],
     ['no key', { data: { 'tls.crt': btoa(crt) } }, false],
     ['data of the wrong type', { data: 'hunter2' }, false],
   ])('a Secret with %s', (_, content, resolves) => {

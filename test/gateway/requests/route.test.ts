@@ -386,6 +386,7 @@ describe('a malformed rule', () => {
     ],
     ['filters[0].cors.allowOrigins[0]', { filters: [filter('CORS', { allowOrigins: ['a.test'] })] }],
     ['timeouts.backendRequest', { timeouts: { request: '1s', backendRequest: '1001ms' } }],
+    ['matches', { matches: Array(65).fill({ path: { value: '/pay' } }) }],
     ['matches[1].method', { matches: [{ path: { value: '/pay' } }, { method: 'get' }] }],
   ])("with a bad %s answers 500, and not from another tenant's backend", (path, edit) => {
     expect(run({ ...prefix('/pay'), ...to('a'), ...edit })).toEqual([[`spec.rules[0].${path}`], 500]);
@@ -403,6 +404,11 @@ describe('a malformed rule', () => {
       'Service/other/b',
     ]);
   });
+});
+
+test('a route with too many rules answers 500 for each', () => {
+  const model = routeModel(withRules(Array(17).fill(to('a'))), { onInvalid() {} });
+  expect(model.route({}).outcomes).toMatchObject([{ status: 500, reason: 'MalformedRule' }]);
 });
 
 describe('patterns', () => {
