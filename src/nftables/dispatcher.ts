@@ -83,7 +83,7 @@ export class Dispatcher {
       for (const [set, element] of address.elements) set.remove(element);
       address.elements = elements;
       if (policies.length === 0) this.addressesByText.delete(address.text);
-      // What fits in a row depends on the row's length, so such an address is written again in each batch.
+      // An address that pods of two namespaces share stays stale, since what fits depends on the row's length.
       if (!spansNamespaces(policies)) this.staleAddresses.delete(address);
     }
   }
@@ -101,15 +101,15 @@ export class Dispatcher {
     for (const direction of DIRECTIONS) {
       for (const tier of TIERS) {
         const { pods, maps } = this.rows[direction][tier];
-        const inRow = policies.filter(
-          ({ spec }) => spec.tier === tier && spec.directions.includes(direction),
-        );
-        const length = Math.min(inRow.length, maps.length);
-        if (length > 0) elements.push([pods[family], text]);
-        for (let index = 0; index < length; index++) {
-          const verdict = `${index < length - 1 ? 'jump' : 'goto'} ${(inRow[index] as LoadedPolicy).chains[direction]}`;
-          elements.push([(maps[index] as SetPair)[family], `${text} : ${verdict}`]);
-        }
+        const chains = policies
+          .filter(({ spec }) => spec.tier === tier && spec.directions.includes(direction))
+          .slice(0, maps.length)
+          .map((policy) => policy.chains[direction]);
+        if (chains.length > 0) elements.push([pods[family], text]);
+        chains.forEach((chain, index) => {
+          const verb = index < chains.length - 1 ? 'jump' : 'goto';
+          elements.push([(maps[index] as SetPair)[family], `${text} : ${verb} ${chain}`]);
+        });
       }
     }
     return elements;

@@ -50,25 +50,19 @@ export class Group {
   }
 
   /** Starts or stops applying a policy to the members. */
-  editPolicy(edit: UseChange, policy: LoadedPolicy): void {
-    if (edit === 'add') this.appliedPolicies.add(policy);
+  editPolicy(change: UseChange, policy: LoadedPolicy): void {
+    if (change === 'add') this.appliedPolicies.add(policy);
     else this.appliedPolicies.delete(policy);
-    for (const member of this.membersByKey.values()) this.dispatcher.editPod(edit, member, policy);
+    for (const member of this.membersByKey.values()) this.dispatcher.editPod(change, member, policy);
   }
 
   /** The sets for these port names, or with none for the addresses. They are created and filled on first use. */
   setsFor(portNames: readonly PortName[]): MemberSets {
     return getOrCreate(this.setsByPortNames, JSON.stringify(portNames), (namesText) => {
-      const [prefix, ports] =
-        portNames.length === 0 ? ['group', ''] : ['ports', ' . inet_proto . inet_service'];
-      const name = `${prefix}_${hashOf(portNames.length === 0 ? this.name : namesText + this.name)}`;
-      const comment = setComment(this.name);
-      const pair = addSetPair(
-        this.table,
-        'set',
-        name,
-        (address) => `type ${address}${ports}; comment "${comment}";`,
-      );
+      const hasPorts = portNames.length > 0;
+      const name = hasPorts ? `ports_${hashOf(namesText + this.name)}` : `group_${hashOf(this.name)}`;
+      const rest = `${hasPorts ? ' . inet_proto . inet_service' : ''}; comment "${setComment(this.name)}";`;
+      const pair = addSetPair(this.table, 'set', name, (address) => `type ${address}${rest}`);
       const sets = { pair, portNames, uses: 0 };
       for (const member of this.membersByKey.values()) editElements('add', sets, member);
       return sets;
@@ -83,19 +77,22 @@ export class Group {
     }
   }
 
-  private propagate(edit: UseChange, member: Member): void {
-    if (this.uses === 0 && this.setsByPortNames.size === 0) return;
-    for (const sets of this.setsByPortNames.values()) editElements(edit, sets, member);
-    for (const policy of this.appliedPolicies) this.dispatcher.editPod(edit, member, policy);
+  private propagate(change: UseChange, member: Member): void {
+    for (const sets of this.setsByPortNames.values()) editElements(change, sets, member);
+    for (const policy of this.appliedPolicies) this.dispatcher.editPod(change, member, policy);
   }
 }
 
-function editElements(edit: UseChange, { pair, portNames }: MemberSets, { addresses, ports }: Member): void {
-  if (portNames.length === 0) for (const { family, text } of addresses) pair[family][edit](text);
+function editElements(
+  change: UseChange,
+  { pair, portNames }: MemberSets,
+  { addresses, ports }: Member,
+): void {
+  if (portNames.length === 0) for (const { family, text } of addresses) pair[family][change](text);
   for (const { name, protocol } of portNames) {
     const found = ports.find((port) => port.name === name && (protocol ?? port.protocol) === port.protocol);
     if (found === undefined) continue;
     for (const { family, text } of addresses)
-      pair[family][edit](`${text} . ${NFT_PROTOCOLS[found.protocol]} . ${found.port}`);
+      pair[family][change](`${text} . ${NFT_PROTOCOLS[found.protocol]} . ${found.port}`);
   }
 }

@@ -21,10 +21,13 @@ export default function addCalls({ api, lenient, network }) {
       spec: { serviceAccountSelector: 'has(trusted)' },
     },
   ];
-  lenient('createSpanTracker', [objects.map((object) => ({ type: 'ADDED', object }))], (events, options) =>
-    [api.antrea(), api.calico()].map((plugin) => {
-      const tracker = api.createSpanTracker({ pods: network.pods }, { ...options, plugin });
-      return [tracker.apply(events), tracker.unmodelled()];
-    }),
+  lenient(
+    'createSpanTracker',
+    [objects.map((object) => ({ type: 'ADDED', kind: object.kind, object }))],
+    (events, options) =>
+      [api.antrea(), api.calico()].map((plugin) => {
+        const tracker = api.createSpanTracker({ pods: network.pods }, { ...options, plugin });
+        return [tracker.apply(events), tracker.unmodelled()];
+      }),
   );
 }
