@@ -1,5 +1,5 @@
 // Proofs on real and generated policies, as times `JSON.parse` of the platform's objects. Each figure includes
-// translating the compiled model, since nothing is kept between calls.
+// translating the compiled model, since nothing is kept between calls. A pattern as an argument picks figures by name.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -23,15 +23,16 @@ const text = JSON.stringify(platformObjects(platform));
 const [unit] = bestTimes([() => JSON.parse(text)], 20);
 report("the unit: JSON.parse of the platform's objects", unit, { unit: 'ms' });
 
-/** The best of three runs, or of one if that takes over a second. The target is a tenth of the limit. */
+/** The best of three runs, or of one if that takes over two seconds. The target is a tenth of the limit. */
 function measure(name, limit, isLimit, work) {
+  if (!new RegExp(process.argv[2] ?? '').test(name)) return;
   let detail;
   const run = () =>
     cpuTime(() => {
       detail = work();
     });
   const first = run();
-  const ratio = (first > 1000 ? first : Math.min(first, run(), run())) / unit;
+  const ratio = (first > 2000 ? first : Math.min(first, run(), run())) / unit;
   const target = isLimit ? `; target ≤ ${limit / 10} ${ratio <= limit / 10 ? 'met' : 'missed'}` : '';
   report(name, ratio, { atMost: limit, target: !isLimit, detail: `${detail}${target}` });
 }

@@ -38,7 +38,7 @@ export function ruleCoverage(model: PolicyModel, queries: Iterable<PolicyQuery>)
   const rows = DIRECTIONS.flatMap((side) => {
     const stepsByRule = new Map<string | undefined, Step[]>();
     for (const step of question.verdicts[side].list.items)
-      append(stepsByRule, ruleKeyOf(step.rule ?? step.isolator), step);
+      append(stepsByRule, ruleKey(step.policy, step.path), step);
     return [...stepsByRule].flatMap(([key, steps]): RuleCoverage[] => {
       const rule = steps.find((step) => step.rule)?.rule;
       if (rule === undefined) return [];
@@ -51,10 +51,13 @@ export function ruleCoverage(model: PolicyModel, queries: Iterable<PolicyQuery>)
   return rows.sort((a, b) => compareText(a.policy, b.policy));
 }
 
+function ruleKey(policy: string | undefined, path: string | undefined): string | undefined {
+  return path && `${policy} ${path}`;
+}
+
 /** Names the written rule whose deletion removes a rule or an isolator, if there is one. */
-function ruleKeyOf(part: Rule | Isolator | undefined): string | undefined {
-  const path = part && ('path' in part ? part.path : part.soleRule);
-  return path && `${part?.policy} ${path}`;
+function ruleKeyOf(part: Rule | Isolator): string | undefined {
+  return ruleKey(part.policy, 'path' in part ? part.path : part.soleRule);
 }
 
 /** The rules whose deletion turns a query's verdict. */

@@ -1,12 +1,11 @@
-import { type Compiled, compiledOf } from '../connections/compiled.js';
+import { compiledOf } from '../connections/compiled.js';
 import { DIRECTIONS, type Direction } from '../model/policy.js';
 import type { PolicyModel } from '../model/types.js';
-import type { Unmodelled } from '../model/unmodelled.js';
 import { unchangedSteps } from './rows/edited-steps.js';
 import { RowMaker } from './rows/row-maker.js';
+import { refuseHiddenEdits, refuseUnreadFields, refuseUnreadPolicies } from './rows/unread-changes.js';
 import { ModelLogic, otherSide } from './rules/model-logic.js';
 import type { Step } from './rules/steps.js';
-import { type Gap, unmodelledError } from './rules/unread.js';
 import type { AccessChange } from './sets/types.js';
 import { Prover } from './space/prover.js';
 import { Space } from './space/space.js';
@@ -40,10 +39,15 @@ export function diffAccess(before: PolicyModel, after: PolicyModel): AccessChang
     DIRECTIONS.flatMap((side) => [...unchangedSteps(earlier[side].list.items, later[side].list.items)]),
   );
   const context = { space, maker: new RowMaker(space, prover), unchanged };
-  return [
+  const rows = [
     ...DIRECTIONS.flatMap((side) => rowsOf(context, 'opened', side, later, earlier)),
     ...DIRECTIONS.flatMap((side) => rowsOf(context, 'closed', side, earlier, later)),
   ];
+  if (rows.length === 0) {
+    refuseHiddenEdits(space, prover, later, earlier, unchanged);
+    refuseHiddenEdits(space, prover, earlier, later, unchanged);
+  }
+  return rows;
 }
 
 /**
@@ -76,39 +80,4 @@ function rowsOf(
         return rows.map((row) => ({ change, action: step.action, ...row }));
       });
   return [...rowsIn(open, 'deny'), ...rowsIn(closed, 'allow')];
-}
-
-/** What could change a side in any way must be the same in both models. */
-function refuseUnreadPolicies(earlier: Compiled, later: Compiled): void {
-  const textOf = ({ problem, content }: Unmodelled): string =>
-    JSON.stringify([problem.object, problem.path, content]);
-  const onlyIn = (one: Compiled, other: Compiled): Unmodelled[] => {
-    const known = new Set(other.cluster.content.unmodelled.all.map(textOf));
-    return one.cluster.content.unmodelled.all.filter((entry) => entry.sides && !known.has(textOf(entry)));
-  };
-  const differing = new Map(
-    [...onlyIn(earlier, later), ...onlyIn(later, earlier)].map((entry) => [entry.problem.object, entry]),
-  );
-  if (differing.size > 0) throw unmodelledError([...differing.values()], 'differs between the two models');
-}
-
-/** An edited rule with a field that is not read, such as an HTTP rule, must not hide a change that no row has. */
-function refuseUnreadFields(
-  { logic }: Space,
-  prover: Prover,
-  { unread, allows }: ModelLogic,
-  other: ModelLogic,
-): void {
-  const textOf = ({ entry, step }: Gap): string =>
-    `${step?.formula.id} ${step?.action} ${step?.rule?.certainty} ${entry.content}`;
-  const known = new Set(other.unread.gaps.map(textOf));
-  const edited = unread.gaps.filter((gap) => gap.step && !known.has(textOf(gap)));
-  const couldTurn = () => {
-    const otherwise = logic.all(DIRECTIONS.map((side) => unread.anyReading(side).allows));
-    return logic.any([
-      logic.all([allows, other.allows, logic.not(otherwise)]),
-      logic.all([logic.not(allows), logic.not(other.allows), otherwise]),
-    ]);
-  };
-  unread.refuse(prover, () => [couldTurn()], edited);
 }

@@ -3,11 +3,11 @@ import { DIRECTIONS, type Direction } from '../model/policy.js';
 import type { PolicyModel } from '../model/types.js';
 import { ask, type Question, readPods } from './question.js';
 import { RowMaker } from './rows/row-maker.js';
-import { soleNamespaceIn, termsOf } from './rows/terms.js';
+import { termsOf } from './rows/terms.js';
 import { otherSide } from './rules/model-logic.js';
 import type { Step } from './rules/steps.js';
 import type { Access, EndpointSet } from './sets/types.js';
-import { any, type Condition, otherEnd, subjectEnd } from './space/conditions.js';
+import { all, any, type Condition, namespacesIn, otherEnd, subjectEnd } from './space/conditions.js';
 
 /**
  * Everything that can reach some pods, and that they can reach: about one row for each peer of a rule, and one for
@@ -50,7 +50,8 @@ function rowsOfSide(
   const own = verdicts[side];
   const witness = [verdicts[otherSide(side)].allows, space.givenPods.isNone(otherEnd(subjectEnd(side)))];
   return termsOf(pods).flatMap((scope) => {
-    const namespace = soleNamespaceIn(scope);
+    const names = namespacesIn(all(scope), subjectEnd(side));
+    const namespace = names?.length === 1 ? names[0] : undefined;
     const allowing = own.list
       .around(namespace)
       .filter(({ action, type }) => action === 'allow' && type !== 'exemption');

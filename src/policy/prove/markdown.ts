@@ -1,16 +1,17 @@
-import { shorten } from '../../internal/data/describe.js';
+import { isAbsent } from '../../internal/data/values.js';
 import { requireIterable } from '../../internal/read/arguments.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { DIRECTIONS, type Direction } from '../model/policy.js';
-import { printCode, printTable } from '../print/table.js';
-import { printEnds, printExceptions, printPortsOf } from './sets/print-set.js';
+import type { MarkdownOptions } from '../print/markdown.js';
+import { printTable, readMaxLength } from '../print/table.js';
+import { printEnds, printExceptions, printPortsOf, printText } from './sets/print-set.js';
 import { readSet, readStrictly, type SetInput } from './sets/read-set.js';
 import type { Access } from './sets/types.js';
 
 /** GitHub's limit for a comment. */
 const MOST_CHARACTERS = 65_536;
-/** What a later section needs at least: its heading, and the count of the rows left out. */
-const SECTION_RESERVE = 100;
+/** What a section needs at least: its heading, and the count of the rows left out. */
+const SHORTEST_SECTION = 50;
 
 const SECTIONS = { opened: 'Opened', closed: 'Closed', ingress: 'Ingress', egress: 'Egress' };
 
@@ -25,12 +26,14 @@ interface Row {
 
 /**
  * The rows of `diffAccess` or `exposureOf` as Markdown for a pull-request comment. Openings come first. It stays
- * within GitHub's 65,536 characters, and counts what it leaves out.
+ * within `maxLength`, by default GitHub's 65,536 characters, and counts what it leaves out.
  *
- * @example accessToMarkdown([]) // 'No connections to show.\n'
+ * @example accessToMarkdown([]) // 'No access changes or exposure to show.\n'
  */
-export function accessToMarkdown(rows: Iterable<Access>): string {
+export function accessToMarkdown(rows: Iterable<Access>, options?: MarkdownOptions): string {
   requireIterable(rows, 'rows', 'the rows of diffAccess or exposureOf');
+  const limit = readMaxLength(options);
+  const maxLength = isAbsent(options?.maxLength) ? MOST_CHARACTERS : limit;
   const read = Array.from(rows, (row, index) =>
     readStrictly(row, 'rows', (at) => readRow(row, at.in(index))),
   );
@@ -40,10 +43,11 @@ export function accessToMarkdown(rows: Iterable<Access>): string {
       rows: read.filter(({ change, side }) => (change ?? side) === name),
     }))
     .filter((section) => section.rows.length > 0);
-  if (sections.length === 0) return 'No connections to show.\n';
+  if (sections.length === 0) return 'No access changes or exposure to show.\n';
+  if (maxLength < SHORTEST_SECTION * sections.length) return printSection(read, maxLength);
   return sections.reduce((text, section, index) => {
     const start = `${text}${index > 0 ? '\n' : ''}### ${section.heading}\n\n`;
-    const room = MOST_CHARACTERS - start.length - SECTION_RESERVE * (sections.length - index - 1);
+    const room = maxLength - start.length - SHORTEST_SECTION * (sections.length - index - 1);
     return start + printSection(section.rows, room);
   }, '');
 }
@@ -75,13 +79,11 @@ function printSection(rows: readonly Row[], maxLength: number): string {
 
 function printCause({ side, change, action, policy, rule }: Row): string {
   if (policy === undefined) return `no policy decides ${side}`;
-  const source = [policy, rule]
-    .flatMap((text) => (text === undefined ? [] : printCode(shorten(text, 600))))
-    .join(' ');
+  const source = rule === undefined ? printText(policy) : `${printText(policy)} ${printText(rule)}`;
   if (change === undefined) return `${side} allowed by ${source}`;
   if (action === undefined || action === 'pass')
     return `${side} ${action ? 'passed on' : 'decided'} by ${source}`;
-  const when = (action === 'allow') === (change === 'opened') ? 'is now' : 'was';
+  const when = (action === 'allow') === (change === 'opened') ? 'is now' : 'is no longer';
   const verb = action === 'allow' ? 'allowed' : rule === undefined ? 'isolated' : 'denied';
   return `${side} ${when} ${verb} by ${source}`;
 }

@@ -3,7 +3,7 @@ import { type Step, withRuns } from '../rules/steps.js';
 
 interface Pair {
   readonly steps: readonly [Step, Step];
-  /** In each list, the number of its run of consecutive steps with one tier and action. */
+  /** In each list, where its run starts. */
   readonly runs: readonly [number, number];
 }
 

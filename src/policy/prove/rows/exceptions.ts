@@ -34,8 +34,9 @@ export interface WrongSteps {
 
 /** Terms of consecutive steps with one action, which differ only in their pods. */
 interface Group {
+  /** Stands for all of them. Its index is that at which their run starts. */
   readonly first: Step;
-  readonly members: { readonly step: Step; readonly term: Term }[];
+  readonly terms: Term[];
 }
 
 export class ExceptionFinder {
@@ -61,24 +62,19 @@ export class ExceptionFinder {
     keep: readonly Formula[],
     wrong: readonly WrongSteps[],
   ): Region[] {
-    const { logic } = this.space;
     const row = this.formulaOf(term);
     const found = new NamespacedList<Region>();
     for (const { side, isWrong, within, wholeIsolators } of wrong) {
       const steps = side.list.around(namespace);
       if (!steps.some(isWrong) || !this.prover.isPossible([row, within])) continue;
-      for (const { first, members } of this.groupsOf(side, steps, isWrong)) {
-        const left = [row, ...found.around(first.namespace).map(({ formula }) => logic.not(formula))];
-        const needed = members.filter(({ step, term: member }) => {
-          const decides = wholeIsolators && step.type === 'isolator' ? logic.always : side.reaches(step);
-          return this.prover.isPossible([this.formulaOf(member), ...left, decides]);
-        });
-        if (needed.length === 0) continue;
-        const terms = this.prune(
-          [row],
-          needed.map((member) => this.region([member.term], [], undefined)),
-        ).flatMap((one) => one.terms);
+      for (const { first, terms: candidates } of this.groupsOf(side, steps, isWrong)) {
+        const overlapping = candidates
+          .map((candidate) => this.region([candidate], [], undefined))
+          .filter(({ formula }) => this.prover.isPossible([formula, row]));
+        const terms = this.prune([row], overlapping).flatMap((one) => one.terms);
         const whole = this.region(terms, [], first.namespace).formula;
+        const isReached = wholeIsolators && first.type === 'isolator' ? [] : [side.reaches(first)];
+        if (!this.addsTo(found.around(first.namespace), [whole, row, ...isReached])) continue;
         const nested = this.earlierSteps(side, first, first.namespace ?? namespace, [row, whole], keep);
         found.add(this.region(terms, nested, first.namespace));
       }
@@ -122,7 +118,7 @@ export class ExceptionFinder {
     side: SideLogic,
     steps: readonly Step[],
     context: readonly Formula[],
-  ): Group['members'] {
+  ): { step: Step; term: Term }[] {
     return steps.flatMap((step) =>
       this.termsOf(step)
         .filter((term) => this.prover.isPossible([this.formulaOf(term), ...context, side.reaches(step)]))
@@ -137,11 +133,8 @@ export class ExceptionFinder {
       if (!isWrong(step)) continue;
       for (const term of this.termsOf(step)) {
         const rest = this.formulaOf(term.filter((part) => topicOf(part) !== subjectEnd(side.direction)));
-        const group = getOrCreate(groups, `${run} ${step.namespace} ${rest.id}`, () => ({
-          first: step,
-          members: [],
-        }));
-        group.members.push({ step, term });
+        const create = (): Group => ({ first: { ...step, index: run }, terms: [] });
+        getOrCreate(groups, `${run} ${step.namespace} ${rest.id}`, create).terms.push(term);
       }
     }
     return [...groups.values()].sort(
@@ -155,14 +148,17 @@ export class ExceptionFinder {
     const kept = new Set(regions);
     for (const region of regions.length > 1 ? [...regions].reverse() : []) {
       const others = list.around(region.namespace).filter((other) => other !== region && kept.has(other));
-      const unique = [
-        region.formula,
-        ...context,
-        ...others.map(({ formula }) => this.space.logic.not(formula)),
-      ];
-      if (others.length > 0 && !this.prover.isPossible(unique)) kept.delete(region);
+      if (others.length > 0 && !this.addsTo(others, [region.formula, ...context])) kept.delete(region);
     }
     return [...kept];
+  }
+
+  /** Whether the formulas hold for a connection that none of the regions has. */
+  private addsTo(regions: readonly Region[], formulas: readonly Formula[]): boolean {
+    return this.prover.isPossible([
+      ...formulas,
+      ...regions.map(({ formula }) => this.space.logic.not(formula)),
+    ]);
   }
 
   private region(terms: readonly Term[], except: readonly Region[], namespace: string | undefined): Region {

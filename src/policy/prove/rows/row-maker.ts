@@ -41,7 +41,7 @@ export class RowMaker {
   }
 
   rowsOf({ side, step, scope, namespace, keep, witness: conditions, wrong }: RowRequest): Access[] {
-    const policy = (step.rule ?? step.isolator)?.policy;
+    const { policy } = step;
     const source = {
       side,
       tier: step.stage,

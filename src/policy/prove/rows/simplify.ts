@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../../internal/data/collections.js';
 import { NAMESPACE_NAME_LABEL } from '../../../internal/read/label-list.js';
 import type { Formula } from '../search/formula.js';
 import { all, any, type Condition, not } from '../space/conditions.js';
@@ -14,34 +15,40 @@ export interface Outline {
 
 /** Says a row's exceptions in fewer words, without changing which connections it has. */
 export class Simplifier {
+  private readonly implications = new Map<Formula, boolean>();
+
   constructor(
     private readonly space: Space,
     private readonly prover: Prover,
   ) {}
 
   row(term: Term, except: readonly Region[]): Outline {
-    const outline = this.outline([term], except, []);
+    const outline = this.outline({ terms: [term], except }, this.space.logic.always);
     return { ...outline, terms: outline.terms.map((one) => this.withoutWhatKeysImply(one)) };
   }
 
-  private outline(terms: readonly Term[], regions: readonly Outline[], outer: readonly Formula[]): Outline {
-    const context = [...outer, this.space.formulaOf(any(terms.map(all)))];
+  /** `outer` holds wherever the outline is used. */
+  private outline(given: Outline, outer: Formula): Outline {
+    if (given.except.length === 0) return given;
+    const { space, prover } = this;
+    const context = space.logic.all([outer, space.formulaOf(any(given.terms.map(all)))]);
     const folded: Condition[] = [];
     const except: Outline[] = [];
-    for (const region of regions) {
-      const inner = this.outline(region.terms, region.except, context);
-      const [term = [], ...others] = inner.terms;
-      const news = others.length === 0 ? term.filter((part) => !this.follows(context, part)) : undefined;
-      const [only, second] = inner.except;
-      if (news?.length === 1 && !only && this.canFold(news[0] as Condition))
-        folded.push(not(news[0] as Condition));
-      else if (news?.length === 0 && only?.terms.length === 1 && !second) {
+    for (const inner of given.except.map((one) => this.outline(one, context))) {
+      const [term, otherTerm] = inner.terms;
+      const [only, otherException] = inner.except;
+      const narrowing = term && !otherTerm ? term.filter((part) => !this.follows(context, part)) : undefined;
+      const [sole] = narrowing?.length === 1 ? narrowing : [];
+      if (sole && !only && this.canFold(sole)) folded.push(not(sole));
+      else if (narrowing?.length === 0 && only?.terms.length === 1 && !otherException) {
         // "Except all but these" is "only these".
         folded.push(...(only.terms[0] as Term));
         except.push(...only.except);
       } else except.push({ ...inner, terms: inner.terms.map((one) => this.withoutRepeats(one, context)) });
     }
-    return { terms: terms.map((term) => [...term, ...folded]), except };
+    if (folded.length === 0) return { terms: given.terms, except };
+    const terms = given.terms.map((term) => [...term, ...folded]);
+    return { terms: terms.filter((term) => prover.isPossible([space.formulaOf(all(term))])), except };
   }
 
   /** Whether a set can leave out these ports, addresses, namespaces or kinds in its own fields. */
@@ -56,7 +63,7 @@ export class Simplifier {
   }
 
   /** An exception need not name an end, or the ports, if it has all that its row has there. */
-  private withoutRepeats(term: Term, context: readonly Formula[]): Term {
+  private withoutRepeats(term: Term, context: Formula): Term {
     const repeated = [...new Set(term.map(topicOf))].filter((topic) =>
       this.follows(context, all(term.filter((part) => topicOf(part) === topic))),
     );
@@ -66,7 +73,8 @@ export class Simplifier {
   /** An end that is a key is printed as that key, so whatever else is said of it takes an exception. */
   private withoutWhatKeysImply(term: Term): Term {
     const keys = term.filter(({ type }) => type === 'given');
-    const context = [this.space.formulaOf(all(keys))];
+    if (keys.length === 0) return term;
+    const context = this.space.formulaOf(all(keys));
     const isImplied = (part: Condition): boolean =>
       !keys.includes(part) &&
       keys.some((key) => topicOf(key) === topicOf(part)) &&
@@ -74,7 +82,9 @@ export class Simplifier {
     return term.filter((part) => !isImplied(part));
   }
 
-  private follows(context: readonly Formula[], condition: Condition): boolean {
-    return !this.prover.isPossible([this.space.logic.not(this.space.formulaOf(condition)), ...context]);
+  private follows(context: Formula, condition: Condition): boolean {
+    const { logic } = this.space;
+    const counterexample = logic.all([logic.not(this.space.formulaOf(condition)), context]);
+    return getOrCreate(this.implications, counterexample, () => !this.prover.isPossible([counterexample]));
   }
 }

@@ -1,4 +1,3 @@
-import { NAMESPACE_NAME_LABEL } from '../../../internal/read/label-list.js';
 import { Budget } from '../search/budget.js';
 import type { Condition, End } from '../space/conditions.js';
 
@@ -17,16 +16,16 @@ export function termsOf(condition: Condition): Term[] {
 
 function expand(condition: Condition, budget: Budget): Term[] {
   if (condition.type === 'any') return condition.parts.flatMap((part) => expand(part, budget));
-  if (condition.type === 'not' && condition.part.type === 'not') return expand(condition.part.part, budget);
   if (condition.type !== 'all') return [[condition]];
-  return condition.parts.reduce<Term[]>(
-    (product, part) => {
-      const factors = expand(part, budget);
-      budget.spend(product.length * factors.length);
-      return product.flatMap((term) => factors.map((factor) => [...term, ...factor]));
-    },
-    [[]],
-  );
+  let product: Term[] = [[]];
+  for (const part of condition.parts) {
+    const factors = expand(part, budget);
+    budget.spend(product.length * factors.length);
+    const next: Term[] = [];
+    for (const term of product) for (const factor of factors) next.push(term.concat(factor));
+    product = next;
+  }
+  return product;
 }
 
 /** The one end that a condition is about, or `ports`. `both` is for anything else. */
@@ -36,15 +35,4 @@ export function topicOf(condition: Condition): End | 'ports' | 'both' {
   if (!('parts' in condition)) return condition.type === 'ports' ? 'ports' : 'both';
   const [first = 'both', ...others] = condition.parts.map(topicOf);
   return others.every((topic) => topic === first) ? first : 'both';
-}
-
-/** The one namespace to which a term about one end confines it, if there is one. */
-export function soleNamespaceIn(term: Term): string | undefined {
-  for (const part of term) {
-    if (part.type === 'given') return part.object.template.namespace.name;
-    const isName =
-      part.type === 'text' && part.field === 'namespaceLabel' && part.key === NAMESPACE_NAME_LABEL;
-    if (isName && part.values.length === 1 && part.patterns.length === 0) return part.values[0];
-  }
-  return undefined;
 }

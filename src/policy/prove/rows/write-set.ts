@@ -11,9 +11,8 @@ import {
   subtractPorts,
   toPortRanges,
 } from '../../model/port-set.js';
-import type { Formula } from '../search/formula.js';
 import type { ConnectionSet, EndpointSet, PortFilter } from '../sets/types.js';
-import { all, any, type Condition, ENDS, type End } from '../space/conditions.js';
+import { all, type Condition, ENDS, type End } from '../space/conditions.js';
 import type { Prover } from '../space/prover.js';
 import type { Space } from '../space/space.js';
 import type { Outline } from './simplify.js';
@@ -30,22 +29,13 @@ export class SetWriter {
     this.ends = new EndWriter(space);
   }
 
-  /** `context` is what holds around it, which an exception need not repeat. */
-  write({ terms, except }: Outline, context: readonly Formula[] = []): ConnectionSet[] {
-    const inner = [...context, this.space.formulaOf(any(terms.map(all)))];
-    const exceptions = mergeSets(except.flatMap((outline) => this.write(outline, inner)));
-    return mergeSets(this.writeTerms(terms, context)).map((set) => withExceptions(set, exceptions));
+  /** Each term must have a connection: one that has none may have no valid spelling. */
+  write({ terms, except }: Outline): ConnectionSet[] {
+    const exceptions = mergeSets(except.flatMap((outline) => this.write(outline)));
+    return mergeSets(terms.map((term) => this.writeTerm(term))).map((set) => withExceptions(set, exceptions));
   }
 
-  /** A term that has no connection is left out, since it may have no valid spelling. */
-  private writeTerms(terms: readonly Term[], context: readonly Formula[]): ConnectionSet[] {
-    return terms.flatMap((term) => {
-      const inner = [...context, this.space.formulaOf(all(term))];
-      return this.prover.isPossible(inner) ? [this.writeTerm(term, inner)] : [];
-    });
-  }
-
-  private writeTerm(term: Term, context: readonly Formula[]): ConnectionSet {
+  private writeTerm(term: Term): ConnectionSet {
     const about = (topic: string): Condition[] => term.filter((part) => topicOf(part) === topic);
     const unsaid = about('both').filter(({ type }) => type !== 'sameLabel');
     const [from, to] = ENDS.map((end) => this.ends.write(about(end), unsaid));
@@ -57,15 +47,15 @@ export class SetWriter {
       ...(ports && { ports }),
       ...(keys.length > 0 && { sameNamespaceLabels: keys }),
     };
-    // Without the term itself, which rules out just what these exceptions have.
-    const around = [
-      ...context.slice(0, -1),
-      this.space.formulaOf(all(term.filter((part) => !unsaid.includes(part)))),
-    ];
+    const said = term.filter((part) => !unsaid.includes(part));
+    const overlaps = (other: Term): boolean =>
+      this.prover.isPossible([this.space.formulaOf(all([...other, ...said]))]);
     const exceptions = unsaid.flatMap((part) =>
       part.type === 'not'
-        ? this.writeTerms(termsOf(part.part), around)
-        : [{ except: this.writeTerms([[part]], around) }],
+        ? termsOf(part.part)
+            .filter(overlaps)
+            .map((other) => this.writeTerm(other))
+        : [{ except: [this.writeTerm([part])] }],
     );
     return withExceptions(set, mergeSets(exceptions));
   }

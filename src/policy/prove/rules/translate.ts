@@ -39,6 +39,7 @@ import {
 import type { FixedNamespaces } from '../space/namespaces.js';
 
 const FIELDS = { pod: 'podLabel', namespace: 'namespaceLabel', serviceAccount: 'serviceAccount' } as const;
+const ON_POD_NETWORK = ['pod'] as const;
 const PATTERNS = {
   contains: (text: string) => `**${text}**`,
   startsWith: (text: string) => `${text}**`,
@@ -71,7 +72,7 @@ export class Translator {
 
   /** The end is a pod in one of the selections. Only the namespace tier sees host-network pods. */
   pods(selections: readonly PodSelection[], end: End, stage: Stage): Condition {
-    const isPod = isKind(end, stage === 'namespace' ? POD_KINDS : ['pod']);
+    const isPod = isKind(end, stage === 'namespace' ? POD_KINDS : ON_POD_NETWORK);
     return any(selections.map((selection) => all([isPod, ...this.selection(selection, end)])));
   }
 

@@ -105,9 +105,12 @@ export class Unread {
     const reaches = (some: readonly Gap[]): boolean =>
       prover.isPossible([...formulas, this.space.logic.any([...new Set(some.map(({ reach }) => reach))])]);
     if (!reaches(gaps)) return;
-    const named = new Set<Unmodelled>();
-    for (const gap of gaps) if (named.size < MOST_NAMED && reaches([gap])) named.add(gap.entry);
-    throw unmodelledError([...named], 'could change the answer');
+    const named = new Map<string, Unmodelled>();
+    for (const gap of gaps) {
+      const { object, path } = gap.entry.problem;
+      if (named.size < MOST_NAMED && reaches([gap])) named.set(`${object} ${path}`, gap.entry);
+    }
+    throw unmodelledError([...named.values()], 'could change the answer');
   }
 }
 

@@ -14,7 +14,7 @@ export class Variable {
   /** Why the others were ruled out. */
   cause: Cause = 0n;
   /** The formulas that test it, by the text of their values. */
-  readonly tests = new Map<string, Formula>();
+  readonly tests = new Map<string | number, Formula>();
   private preferred: readonly Values[] = NO_ITEMS;
 
   /** Sets the values that it can have. Those of `preferred` are tried in order, and then the lowest. */
@@ -72,8 +72,8 @@ export class Logic {
   readonly never = new Formula(1, 'any', NO_ITEMS);
   private count = 2;
   private readonly known = {
-    all: new Map<string | number, Formula>(),
-    any: new Map<string | number, Formula>(),
+    all: new Map<number, Formula>(),
+    any: new Map<number, Formula>(),
   };
   private readonly constant = new Variable().define([1, 1]);
 
@@ -84,7 +84,7 @@ export class Logic {
 
   test(variable: Variable, values: Values): Formula {
     if (values.length === 0) return this.never;
-    const key = values.join();
+    const key = values.length === 2 && values[0] === values[1] ? (values[0] as number) : values.join();
     let formula = variable.tests.get(key);
     if (formula === undefined) {
       formula = new Formula(this.count++, 'test', NO_ITEMS, variable, values);
@@ -141,14 +141,18 @@ export class Logic {
   private join(type: 'all' | 'any', given: readonly Formula[], neutral: Formula, decisive: Formula): Formula {
     if (given.includes(decisive)) return decisive;
     const parts = given.includes(neutral) ? given.filter((part) => part !== neutral) : given;
-    const [first = neutral, second = first] = parts;
-    if (parts.length <= 2 && first === second) return first;
-    const key = parts.length === 2 ? first.id * 2 ** 26 + second.id : parts.map(({ id }) => id).join();
-    let formula = this.known[type].get(key);
-    if (formula === undefined) {
-      formula = new Formula(this.count++, type, parts);
-      this.known[type].set(key, formula);
+    if (parts.length < 2 || (parts.length === 2 && parts[0] === parts[1])) return parts[0] ?? neutral;
+    let hash = parts.length;
+    for (const { id } of parts) hash = Math.imul(hash ^ id, 0x9e37_79b1) >>> 2;
+    // On a collision, the next free number takes its place.
+    for (; ; hash++) {
+      const known = this.known[type].get(hash);
+      if (known === undefined) break;
+      if (known.parts.length === parts.length && known.parts.every((part, index) => part === parts[index]))
+        return known;
     }
+    const formula = new Formula(this.count++, type, parts);
+    this.known[type].set(hash, formula);
     return formula;
   }
 

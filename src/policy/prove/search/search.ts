@@ -10,9 +10,6 @@ import { Budget } from './budget.js';
 import type { Case, Cause, Formula, Logic, Variable } from './formula.js';
 import { countValues, firstCommon, hasValue, intersectValues, sameValues, type Values } from './values.js';
 
-/** The value of each variable. */
-export type Solution = (variable: Variable) => number;
-
 /** A formula cannot hold; is false for the values being tried; is true for them. */
 const IMPOSSIBLE = 0;
 const BROKEN = 1;
@@ -45,19 +42,29 @@ export class Search {
   /** What `propagate` chose to try next. */
   private choice: Formula | undefined = undefined;
 
-  /** Each call of `solve` may take `stepLimit` steps. */
+  /** `axioms` hold in every solution, and must not conflict. Each call of `solve` may take `stepLimit` steps. */
   constructor(
     private readonly logic: Logic,
+    axioms: Formula,
     private readonly stepLimit: number,
-  ) {}
+  ) {
+    this.require(axioms, 0n);
+  }
 
-  /** What `read` makes of a solution of all the formulas, or `undefined` if there is none. */
-  solve<T>(formulas: readonly Formula[], read: (solution: Solution) => T): T | undefined {
+  /**
+   * What `read` makes of a solution of all the formulas, or `undefined` if there is none. While `read` runs, each
+   * variable's `value` is that of the solution, and those not in `narrowed` have their most ordinary one.
+   */
+  solve<T>(
+    formulas: readonly Formula[],
+    read: (narrowed: readonly { variable: Variable }[]) => T,
+  ): T | undefined {
     const start = this.checkpoint();
     this.budget = new Budget(this.stepLimit, ADVICE);
+    this.steps = 0;
     try {
       const failed = formulas.some((formula) => this.require(formula, 0n) !== undefined);
-      return failed || this.explore(0) !== undefined ? undefined : read(({ value }) => value);
+      return failed || this.explore(0) !== undefined ? undefined : read(this.narrowings);
     } finally {
       this.restore(start);
     }

@@ -16,7 +16,7 @@ export const EVERY_VALUE: Values = [1, 1_000_000_000];
 /** The set of these numbers, given in any order. */
 export function valuesOf(numbers: readonly number[]): Values {
   const values: number[] = [];
-  for (const number of [...numbers].sort((a, b) => a - b)) {
+  for (const number of numbers.length > 1 ? [...numbers].sort((a, b) => a - b) : numbers) {
     if (number <= (values.at(-1) ?? -1) + 1) values[values.length - 1] = number;
     else values.push(number, number);
   }

@@ -1,4 +1,5 @@
 // A set in words, for the cells of a Markdown table. Long lists are cut short, and say how many more they have.
+import { append } from '../../../internal/data/collections.js';
 import { shorten } from '../../../internal/data/describe.js';
 import { NAMESPACE_NAME_LABEL } from '../../../internal/read/label-list.js';
 import type { AddressSet } from '../../../ip/internal.js';
@@ -13,10 +14,17 @@ import type { EndInput, LabelPattern, SetInput } from './read-set.js';
 const MOST_ITEMS = 8;
 /** For the exceptions of an exception. */
 const MOST_INNER_ITEMS = 4;
+const DEEPEST_EXCEPTION = 3;
 const LONGEST_TEXT = 400;
 
+const WHOLE_FAMILIES = new Map([
+  ['0.0.0.0/0', 'any IPv4 address'],
+  ['::/0', 'any IPv6 address'],
+  ['0.0.0.0/0,::/0', 'any address'],
+]);
+
 export function printEnds(set: SetInput, end: End): string {
-  const text = set[end] ? printUnion(set[end], MOST_ITEMS, '<br>or ') : 'anywhere';
+  const text = set[end] ? printUnion(set[end], undefined, '<br>or ') : 'anywhere';
   return end === 'to' && set.sameNamespaceLabels
     ? `${text}, ${printSameLabels(set.sameNamespaceLabels)}`
     : text;
@@ -31,30 +39,34 @@ export function printPortsOf({ ports: given }: SetInput): string {
     );
     return `${protocols.length < PROTOCOLS.length ? `${protocols.join(' or ')} ` : ''}port named ${printCode(name)}`;
   });
-  const numbers = ports.length > 0 ? [shorten(printPorts(ports), LONGEST_TEXT)] : [];
-  return printList([...numbers, ...names], MOST_ITEMS, '; ', String);
+  const numbers = ports.length > 0 ? [shorten(printPorts(ports).replaceAll(';', ' and'), LONGEST_TEXT)] : [];
+  return printList([...numbers, ...names], MOST_ITEMS, ' and ', String);
 }
 
-export function printExceptions({ except }: SetInput): string {
-  return printList(
-    except,
-    MOST_ITEMS,
-    '<br>',
-    (one) => `${except.length > 1 ? '• ' : ''}${printException(one, 1)}`,
-  );
+export function printExceptions(row: SetInput): string {
+  const bullet = row.except.length > 1 ? '• ' : '';
+  return printList(row.except, MOST_ITEMS, '<br>', (one) => bullet + printException(one, row, 1));
 }
 
-function printException(set: SetInput, depth: number): string {
-  const most = depth === 1 ? MOST_ITEMS : MOST_INNER_ITEMS;
+/** Text as code, which cannot become a link or a mention. */
+export function printText(text: string): string {
+  return /^[\w.[\]]{1,100}$/.test(text) ? `\`${text}\`` : printCode(shorten(text, LONGEST_TEXT));
+}
+
+function printException(set: SetInput, outer: SetInput, depth: number): string {
   const parts = [
-    ...ENDS.flatMap((end) => (set[end] ? [`${end} ${printUnion(set[end], most, ' or ')}`] : [])),
+    ...(set.ports ? [printPortsOf(set)] : []),
+    ...ENDS.flatMap((end) => (set[end] ? [`${end} ${printUnion(set[end], outer[end], ', or ')}`] : [])),
     ...(set.sameNamespaceLabels ? [printSameLabels(set.sameNamespaceLabels)] : []),
-    ...(set.ports ? [`on ${printPortsOf(set)}`] : []),
   ];
   const text = parts.join(' ') || 'everything';
   if (set.except.length === 0) return text;
-  if (depth === 3) return `${text} (with ${set.except.length} more exceptions)`;
-  return `${text} (unless ${printList(set.except, MOST_INNER_ITEMS, '; or ', (one) => printException(one, depth + 1))})`;
+  if (depth === DEEPEST_EXCEPTION) return `${text} (with exceptions that are left out: ${set.except.length})`;
+  const around = { ...set, from: set.from ?? outer.from, to: set.to ?? outer.to };
+  const inner = printList(set.except, MOST_INNER_ITEMS, '; nor ', (one) =>
+    printException(one, around, depth + 1),
+  );
+  return `${text} (but not ${inner})`;
 }
 
 function printSameLabels(keys: readonly string[]): string {
@@ -63,34 +75,84 @@ function printSameLabels(keys: readonly string[]): string {
     : `between namespaces with the same ${printCodes(keys)}`;
 }
 
-function printUnion(ends: readonly EndInput[], most: number, separator: string): string {
-  return printList(ends, most, separator, printEnd);
+/** `outer` is the same end of the set from which these are an exception. */
+function printUnion(
+  ends: readonly EndInput[],
+  outer: readonly EndInput[] | undefined,
+  separator: string,
+): string {
+  const [sole, second] = outer ?? [];
+  const phrases = ends.map((end) => (sole && !second && phraseWithin(end, sole)) || phraseOf(end));
+  // "pods with a in x, or pods with b in x" is shorter as "pods with a or b in x".
+  const alike = new Map<string, Phrase[]>();
+  for (const phrase of phrases) append(alike, `${phrase.before}\n${phrase.after}`, phrase);
+  return printList([...alike.values()], MOST_ITEMS, separator, (same) => {
+    const { before, after } = same[0] as Phrase;
+    return (
+      before + printList([...new Set(same.map(({ varying }) => varying))], MOST_ITEMS, ' or ', String) + after
+    );
+  });
 }
 
-function printEnd(end: EndInput): string {
-  const { name, cidrs, outside, hosts, hostPatterns, entities } = end;
+/** The words for an end, around the part in which the ends of a list most often differ. */
+interface Phrase {
+  readonly before: string;
+  readonly varying: string;
+  readonly after: string;
+}
+
+function phraseOf(end: EndInput): Phrase {
+  if (!isPods(end)) return { before: printOtherEnd(end), varying: '', after: '' };
+  const tests = printPodTests(end);
+  const at = end.cidrs ? ` at ${printCidrs(end.cidrs)}` : '';
+  const namespaces = printNamespaces(end);
+  if (tests !== '') return { before: 'pods with ', varying: tests, after: ` in ${namespaces}${at}` };
+  return end.namespace !== undefined && namespaces === printText(end.namespace)
+    ? { before: 'all pods in ', varying: namespaces, after: at }
+    : { before: `all pods in ${namespaces}${at}`, varying: '', after: '' };
+}
+
+/** Pods that the row's own selector does not rule out, since a pod or a namespace can have more labels. */
+function phraseWithin(end: EndInput, outer: EndInput): Phrase | undefined {
+  if (!isPods(end) || !isPods(outer) || end.cidrs) return undefined;
+  const tests = printPodTests(end);
+  const namespaces = printNamespaces(end);
+  if (
+    tests !== '' &&
+    (namespaces === printNamespaces(outer) || namespaces === printNamespaces({ at: end.at }))
+  ) {
+    return {
+      before: `those that ${printPodTests(outer) === '' ? '' : 'also '}have `,
+      varying: tests,
+      after: '',
+    };
+  }
+  const isByLabels = end.namespace === undefined && !end.namespaces?.text.includes(NAMESPACE_NAME_LABEL);
+  const labels = printLabels(end.namespaces, end.namespaceLabelPatterns).join(' and ');
+  return tests === '' && isByLabels && labels !== ''
+    ? { before: 'those whose namespace has ', varying: labels, after: '' }
+    : undefined;
+}
+
+function isPods(end: EndInput): boolean {
+  const { namespace, namespaces, pods, outside, serviceAccounts, podLabelPatterns, namespaceLabelPatterns } =
+    end;
+  const field =
+    namespace ?? namespaces ?? pods ?? serviceAccounts ?? podLabelPatterns ?? namespaceLabelPatterns;
+  return field !== undefined || outside === false;
+}
+
+function printOtherEnd({ name, cidrs, outside, hosts = [], hostPatterns = [], entities }: EndInput): string {
   if (name !== undefined) return printText(name);
-  const names = [...(hosts ?? []), ...(hostPatterns ?? [])];
-  const what =
-    printPods(end) ??
-    (entities ? `entity ${printCodes(entities)}` : names.length > 0 ? printCodes(names) : undefined);
-  if (what !== undefined) return cidrs ? `${what} at ${printCidrs(cidrs)}` : what;
-  if (outside) return cidrs ? `outside addresses in ${printCidrs(cidrs)}` : 'outside addresses';
+  const what = entities ? `entity ${printCodes(entities)}` : printCodes([...hosts, ...hostPatterns]);
+  if (what !== '') return cidrs ? `${what} at ${printCidrs(cidrs)}` : what;
+  if (outside) return cidrs ? `outside the cluster at ${printCidrs(cidrs)}` : 'outside the cluster';
   return cidrs ? printCidrs(cidrs) : 'anywhere';
 }
 
-/** `undefined` if no field is about pods. */
-function printPods(end: EndInput): string | undefined {
-  const { namespace, namespaces, pods, outside, serviceAccounts, podLabelPatterns, namespaceLabelPatterns } =
-    end;
-  const isPods =
-    namespace ?? namespaces ?? pods ?? serviceAccounts ?? podLabelPatterns ?? namespaceLabelPatterns;
-  if (isPods === undefined && outside !== false) return undefined;
-  const tests = [
-    ...printLabels(pods, podLabelPatterns),
-    ...(serviceAccounts ? [`service account ${printCodes(serviceAccounts)}`] : []),
-  ];
-  return `${tests.length === 0 ? 'all pods' : `pods with ${tests.join(' and ')}`} in ${printNamespaces(end)}`;
+function printPodTests({ pods, podLabelPatterns, serviceAccounts }: EndInput): string {
+  const accounts = serviceAccounts ? [`service account ${printCodes(serviceAccounts)}`] : [];
+  return [...printLabels(pods, podLabelPatterns), ...accounts].join(' and ');
 }
 
 function printNamespaces({ namespace, namespaces, namespaceLabelPatterns }: EndInput): string {
@@ -117,15 +179,13 @@ function printLabels(selector: Selector | undefined, patterns: readonly LabelPat
 }
 
 function printCidrs(cidrs: AddressSet): string {
-  return printAddresses(cidrs, MOST_ITEMS).replace(/[\da-f.:]+\/\d+/g, '`$&`');
+  return (
+    WHOLE_FAMILIES.get(`${cidrs}`) ?? printAddresses(cidrs, MOST_ITEMS).replace(/[\da-f.:]+\/\d+/g, '`$&`')
+  );
 }
 
 function printCodes(texts: readonly string[]): string {
   return printSome(texts.map(printText), MOST_ITEMS);
-}
-
-function printText(text: string): string {
-  return printCode(shorten(text, LONGEST_TEXT));
 }
 
 function printList<T>(

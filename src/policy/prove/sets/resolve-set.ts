@@ -1,4 +1,5 @@
 // What a set means in a model.
+import { append } from '../../../internal/data/collections.js';
 import { quote } from '../../../internal/data/describe.js';
 import type { FieldPath } from '../../../internal/read/field-path.js';
 import { AddressSet } from '../../../ip/internal.js';
@@ -51,7 +52,7 @@ interface ResolvedEnd {
 export function resolveSet(model: Compiled, set: SetInput, isException = false): Condition {
   const { sameNamespaceLabels: keys, ports } = set;
   const [sources, destinations] = ENDS.map((end) =>
-    (set[end] ?? [{ at: set.at }]).map((input) => resolveEnd({ model, end, isException }, input)),
+    resolveEnds({ model, end, isException }, set[end] ?? [{ at: set.at }]),
   ) as [ResolvedEnd[], ResolvedEnd[]];
   const services = destinations.flatMap(({ service }) => service ?? []);
   const direct = destinations.flatMap(({ condition, service }) => (service ? [] : [condition]));
@@ -70,19 +71,44 @@ export function resolveSet(model: Compiled, set: SetInput, isException = false):
 
 /** The condition that an end is one of the pods that a user names. A Service is the pods that it selects. */
 export function resolvePods(model: Compiled, inputs: readonly EndInput[], end: End): Condition {
-  const named = inputs.map((input) =>
-    resolveEnd({ model, end, isException: false }, input, resolveDestination),
-  );
+  const named = resolveEnds({ model, end, isException: false }, inputs, resolveDestination);
   return all([isKind(end, POD_KINDS), any(named.map(({ condition }) => condition))]);
 }
 
-function resolveEnd(
+/** Entries that differ only in `namespace` become one, so that a list of 1,000 namespaces is a single test. */
+function resolveEnds(
   context: EndContext,
-  input: EndInput,
+  inputs: readonly EndInput[],
   resolve = context.end === 'to' ? resolveDestination : resolveEndpoint,
+): ResolvedEnd[] {
+  const alike = new Map<unknown, EndInput[]>();
+  for (const input of inputs) {
+    refuseMistakes(context.model, input);
+    append(
+      alike,
+      input.namespace === undefined ? input : JSON.stringify({ ...input, namespace: '', at: '' }),
+      input,
+    );
+  }
+  return [...alike.values()].map((same) => {
+    const input = same[0] as EndInput;
+    if (input.name !== undefined) return resolveName(context, input.name, input.at, resolve);
+    return {
+      condition: filterCondition(
+        context.end,
+        input,
+        same.flatMap(({ namespace }) => namespace ?? []),
+      ),
+    };
+  });
+}
+
+function resolveName(
+  context: EndContext,
+  name: string,
+  at: FieldPath,
+  resolve: typeof resolveDestination,
 ): ResolvedEnd {
-  const { name, at } = input;
-  if (name === undefined) return { condition: filterCondition(context, input) };
   const found = resolve(context.model, name, undefined, at);
   if (found?.type !== 'service') return { condition: found ? namedCondition(context, found, name) : NOTHING };
   const { service } = found;
@@ -134,17 +160,12 @@ function isEntity(end: End, entities: readonly Entity[]): Condition {
   return isKind(end, entities.includes('host') ? [...entities, 'own-node'] : entities);
 }
 
-function filterCondition({ model, end }: EndContext, input: EndInput): Condition {
-  const { namespace, namespaces, pods, cidrs, outside, hosts, hostPatterns, serviceAccounts, entities, at } =
-    input;
-  // `check` reports a namespace that looks like a typo.
-  if (namespace !== undefined && !model.cluster.content.namespaces.has(namespace)) {
-    resolveEndpoint(model, { namespace }, undefined, at);
-  }
-  for (const [index, host] of (hosts ?? []).entries()) refuseServiceName(host, at.in('hosts').in(index));
+/** `names` stands for the field `namespace`. */
+function filterCondition(end: End, input: EndInput, names: readonly string[]): Condition {
+  const { namespaces, pods, cidrs, outside, hosts, hostPatterns, serviceAccounts, entities } = input;
   const anyText = (pattern: string): string => pattern.replace(/\*+/g, '**');
   const ofPods = [
-    namespace !== undefined && inNamespaces(end, [namespace]),
+    names.length > 0 && inNamespaces(end, names),
     namespaces && meetsSelector(end, 'namespaceLabel', namespaces),
     pods && meetsSelector(end, 'podLabel', pods),
     serviceAccounts && hasName(end, 'serviceAccount', serviceAccounts.map(anyText)),
@@ -165,11 +186,17 @@ function filterCondition({ model, end }: EndContext, input: EndInput): Condition
   ]);
 }
 
-function refuseServiceName(host: string, at: FieldPath): void {
-  const service = host.startsWith('*') ? undefined : serviceNameOfHost(host);
-  if (service)
-    at.report(
-      'invalid-value',
-      `${quote(host)} is the name of a Service, and so of pods; write ${quote(`Service/${service}`)} in place of the object`,
-    );
+/** Reports a namespace that `check` takes for a typo, and a host that it takes for a Service. */
+function refuseMistakes(model: Compiled, { namespace, hosts = [], at }: EndInput): void {
+  if (namespace !== undefined && !model.cluster.content.namespaces.has(namespace)) {
+    resolveEndpoint(model, { namespace }, undefined, at);
+  }
+  for (const [index, host] of hosts.entries()) {
+    const service = host.startsWith('*') ? undefined : serviceNameOfHost(host);
+    if (service === undefined) continue;
+    const advice = `write ${quote(`Service/${service}`)} in place of { hosts }`;
+    at.in('hosts')
+      .in(index)
+      .report('invalid-value', `${quote(host)} is a Service, which leads to pods; ${advice}`);
+  }
 }

@@ -69,7 +69,7 @@ export function any(parts: readonly Condition[]): Condition {
 }
 
 export function not(part: Condition): Condition {
-  return { type: 'not', part };
+  return part.type === 'not' ? part.part : { type: 'not', part };
 }
 
 export function isKind(end: End, kinds: readonly EndKind[]): Fact {
@@ -129,3 +129,23 @@ export function kindsIn(condition: Condition, end?: End): readonly EndKind[] {
 
 /** The source is the destination's own node, which policies mostly cannot block. */
 export const FROM_OWN_NODE: Condition = { type: 'kind', end: 'from', kinds: ['host', 'own-node'] };
+
+/** Namespaces outside which a condition rules out a pod at this end, or `undefined` if none are evident. */
+export function namespacesIn(condition: Condition, end: End): readonly string[] | undefined {
+  if (condition.type === 'all' || condition.type === 'any') {
+    const lists = condition.parts.map((part) => namespacesIn(part, end));
+    if (condition.type === 'all') return lists.find((list) => list !== undefined);
+    return lists.includes(undefined) ? undefined : lists.flatMap((list) => list ?? []);
+  }
+  if (!('end' in condition) || condition.end !== end) return undefined;
+  if (condition.type === 'given') return [condition.object.template.namespace.name];
+  if (condition.type === 'kind')
+    return condition.kinds.some((kind) => POD_KINDS.includes(kind)) ? undefined : NO_ITEMS;
+  const isName =
+    condition.type === 'text' &&
+    condition.field === 'namespaceLabel' &&
+    condition.key === NAMESPACE_NAME_LABEL;
+  return isName && condition.values.length > 0 && condition.patterns.length === 0
+    ? condition.values
+    : undefined;
+}

@@ -24,11 +24,10 @@ const OTHER_ADDRESSES = ['1.0.0.0-126.255.255.255', '0.0.0.0/0', '2001:db8::/32'
 /** Answers questions about the possible connections of a space. Nothing new can be translated afterwards. */
 export class Prover {
   private readonly search: Search;
-  private readonly possible: Formula;
 
   constructor(private readonly space: Space) {
     const { logic, variables, addresses, kinds, models } = space;
-    this.possible = logic.all([
+    const possible = logic.all([
       logic.any(ENDS.map((end) => space.isKind(end, POD_KINDS))),
       ...space.givenPods.define(kinds),
       ...addressRules(space),
@@ -51,17 +50,22 @@ export class Prover {
       DIRECTIONS.flatMap((side) => cluster.wholeStack(side).tiers),
     );
     const rules = tiers.reduce((count, tier) => count + tier.rules.length + tier.isolators.length, 0);
-    this.search = new Search(logic, STEPS + STEPS_PER_RULE * rules);
+    this.search = new Search(logic, possible, STEPS + STEPS_PER_RULE * rules);
   }
 
   /** Whether all the formulas hold for some possible connection. */
   isPossible(formulas: readonly Formula[]): boolean {
-    return this.search.solve([...formulas, this.possible], () => true) === true;
+    return this.search.solve(formulas, () => true) === true;
   }
 
   /** A possible connection for which all the formulas hold. */
   find(formulas: readonly Formula[]): PolicyQuery | undefined {
-    return this.search.solve([...formulas, this.possible], (solution) => witnessOf(this.space, solution));
+    return this.search.solve(formulas, (narrowed) =>
+      witnessOf(
+        this.space,
+        narrowed.map(({ variable }) => variable),
+      ),
+    );
   }
 }
 

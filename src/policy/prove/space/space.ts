@@ -42,12 +42,14 @@ export class Space {
   readonly last: Compiled;
   /** What an end can be. */
   readonly kinds: readonly EndKind[];
+  private readonly kindTests = { from: new Map<object, Formula>(), to: new Map<object, Formula>() };
+  private readonly formulasByFact = new Map<Fact, Formula>();
   private readonly formulasByText = new Map<string, Formula>();
 
-  /** `models` is one model, or the two of a diff in order. An entity that `question` names is a possible end. */
+  /** `models` is one model, or the two of a diff in order. Every connection that is asked about meets `question`. */
   constructor(
     readonly models: readonly Compiled[],
-    question: Condition = ANYTHING,
+    readonly question: Condition = ANYTHING,
   ) {
     this.kinds = possibleKinds(models, question);
     this.last = models.at(-1) as Compiled;
@@ -73,9 +75,9 @@ export class Space {
   }
 
   isKind(end: End, kinds: readonly EndKind[]): Formula {
-    return this.logic.test(
-      this.variables.kind[end],
-      valuesOf(kinds.map((kind) => END_KINDS.indexOf(kind) + 1)),
+    const valuesOfKinds = () => valuesOf(kinds.map((kind) => END_KINDS.indexOf(kind) + 1));
+    return getOrCreate(this.kindTests[end], kinds, () =>
+      this.logic.test(this.variables.kind[end], valuesOfKinds()),
     );
   }
 
@@ -101,7 +103,7 @@ export class Space {
       case 'address':
         return this.hasAddress(fact.end, fact.addresses);
       case 'text':
-        return this.hasText(fact);
+        return getOrCreate(this.formulasByFact, fact, () => this.hasText(fact));
       case 'sameLabel':
         return this.shared(`same ${fact.key}`, () => this.haveSameLabel(fact.key));
       case 'ports':
@@ -114,11 +116,10 @@ export class Space {
   private hasText(fact: TextFact): Formula {
     const { logic } = this;
     const { end, field, key, values, patterns } = fact;
-    if (field === 'namespaceLabel' && key === NAMESPACE_NAME_LABEL) return this.variableHas(fact);
-    return this.shared(JSON.stringify([end, field, key, values, patterns]), () => {
-      // Calico's selectors can spell keys that no object can have.
-      if (field.endsWith('Label') && !LABEL_KEY.accepts(key)) return logic.never;
-      if (field !== 'namespaceLabel') return this.variableHas(fact);
+    // Calico's selectors can spell keys that no object can have.
+    if (key !== '' && key !== NAMESPACE_NAME_LABEL && !LABEL_KEY.accepts(key)) return logic.never;
+    if (field !== 'namespaceLabel' || key === NAMESPACE_NAME_LABEL) return this.variableHas(fact);
+    return this.shared(JSON.stringify([end, key, values, patterns]), () => {
       const { vocabulary, [end]: namespace } = this.variables.namespace;
       const fixed = valuesOf(this.namespaces.matching(fact).map((name) => vocabulary.numberOf(name)));
       const free = logic.all([logic.not(this.isFixed(end)), this.variableHas(fact)]);

@@ -15,6 +15,12 @@ export interface TextVariables extends PerEnd {
   readonly vocabulary: Vocabulary;
 }
 
+interface Label {
+  readonly field: TextField;
+  readonly key: string;
+  readonly text: TextVariables;
+}
+
 /** The value of the variable `kind` is the position in this list, from 1. The search prefers the first. */
 export const END_KINDS: readonly EndKind[] = [
   'pod',
@@ -58,12 +64,22 @@ export class Variables {
   /** These count only for a namespace that has no object. */
   readonly namespaceLabels = new Map<string, TextVariables>();
   readonly portNames = new Map<string, Variable>();
+  private readonly labels = new Map<Variable, Label>();
 
   text(field: TextField, key: string): TextVariables {
     if (field === 'serviceAccount' || field === 'host') return this[field];
     if (field === 'namespaceLabel' && key === NAMESPACE_NAME_LABEL) return this.namespace;
     const byKey = field === 'podLabel' ? this.podLabels : this.namespaceLabels;
-    return getOrCreate(byKey, key, () => textVariables(LABEL_VALUE, other));
+    return getOrCreate(byKey, key, () => {
+      const text = textVariables(LABEL_VALUE, other);
+      for (const end of ENDS) this.labels.set(text[end], { field, key, text });
+      return text;
+    });
+  }
+
+  /** The label whose value a variable is, if it is one. */
+  labelOf(variable: Variable): Label | undefined {
+    return this.labels.get(variable);
   }
 
   portName(name: string): Variable {
@@ -93,5 +109,5 @@ function perEnd(): PerEnd {
 }
 
 function textVariables(format: Format, spares: (index: number) => string): TextVariables {
-  return { ...perEnd(), vocabulary: new Vocabulary(format, spares) };
+  return { from: new Variable(), to: new Variable(), vocabulary: new Vocabulary(format, spares) };
 }

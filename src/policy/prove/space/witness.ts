@@ -4,41 +4,40 @@ import type { Entity } from '../../model/peers.js';
 import { DIRECTIONS } from '../../model/policy.js';
 import { PROTOCOLS, toPortRanges } from '../../model/port-set.js';
 import type { Endpoint, PodDescription, PolicyQuery, Protocol } from '../../model/types.js';
-import type { Solution } from '../search/search.js';
-import { ABSENT } from '../search/vocabulary.js';
-import { type End, type EndKind, otherEnd } from './conditions.js';
+import type { Variable } from '../search/formula.js';
+import { type End, type EndKind, otherEnd, type TextField } from './conditions.js';
 import type { Space } from './space.js';
 import { END_KINDS, NOT_GIVEN, PORT_NAMING, type TextVariables } from './variables.js';
 
 interface WitnessContext {
   readonly space: Space;
-  readonly solution: Solution;
+  readonly narrowed: readonly Variable[];
   readonly port: number;
   readonly protocol: Protocol;
 }
 
-/** A solution as a query for `check`. */
-export function witnessOf(space: Space, solution: Solution): PolicyQuery {
-  const value = solution(space.variables.port);
+/** The solution that the variables hold, as a query for `check`. Only a narrowed label can be present. */
+export function witnessOf(space: Space, narrowed: readonly Variable[]): PolicyQuery {
+  const value = space.variables.port.value;
   const ranges = toPortRanges([value, value]);
   const protocol = PROTOCOLS.find((one) => ranges[one].length > 0) as Protocol;
   const port = ranges[protocol][0]?.[0] as number;
-  const context = { space, solution, port, protocol };
+  const context = { space, narrowed, port, protocol };
   return { from: endpointOf(context, 'from'), to: endpointOf(context, 'to'), port, protocol };
 }
 
 function endpointOf(context: WitnessContext, end: End): Endpoint {
-  const { space, solution } = context;
+  const { space } = context;
   const { variables, addresses, givenPods } = space;
-  const kindOf = (one: End): EndKind => END_KINDS[solution(variables.kind[one]) - 1] as EndKind;
+  const kindOf = (one: End): EndKind => END_KINDS[variables.kind[one].value - 1] as EndKind;
   const kind = kindOf(end);
-  const ip = (): string => addresses.addressOf(solution(variables.address[end]));
+  const ip = (): string => addresses.addressOf(variables.address[end].value);
   if (kind === 'outside' || kind === 'own-node') {
-    const host = textOf(context, variables.host, end);
+    const host = textOf(variables.host, end);
     return host === undefined ? ip() : { host, ip: ip() };
   }
   if (kind !== 'pod' && kind !== 'host-network-pod') return { entity: kind satisfies Entity };
-  const given = givenPods.objects[solution(variables.given[end]) - NOT_GIVEN - 1];
+  const given = givenPods.objects[variables.given[end].value - NOT_GIVEN - 1];
   // A description has no node, and is not on the host network.
   if (given && (kindOf(otherEnd(end)) === 'own-node' || needsKey(space, given))) return nameOf(given);
   return { ...describePod(context, end, given), ip: ip() };
@@ -54,45 +53,44 @@ function needsKey({ last: { cluster } }: Space, { template }: PodOrWorkload): bo
 
 function describePod(context: WitnessContext, end: End, given: PodOrWorkload | undefined): PodDescription {
   const { variables, models } = context.space;
-  const namespace = textOf(context, variables.namespace, end) as string;
+  const namespace = textOf(variables.namespace, end) as string;
   const known = models.map(({ cluster }) => cluster.content.namespaces.get(namespace));
   const namespaceLabels = known.some((one) => one?.declared)
     ? undefined
-    : labelsOf(context, variables.namespaceLabels, end);
+    : labelsOf(context, 'namespaceLabel', end);
   // Even when empty, `namespaceLabels` tells `check` that an unknown name is no typo.
   const needsLabels =
     namespaceLabels && (known.includes(undefined) || Object.keys(namespaceLabels).length > 0);
-  const serviceAccount = textOf(context, variables.serviceAccount, end) as string;
+  const serviceAccount = textOf(variables.serviceAccount, end) as string;
   const ports = end === 'to' ? portsOf(context, given) : [];
   return {
     namespace,
     ...(needsLabels && { namespaceLabels }),
-    labels: labelsOf(context, variables.podLabels, end),
+    labels: labelsOf(context, 'podLabel', end),
     ...(serviceAccount !== 'default' && { serviceAccount }),
     ...(ports.length > 0 && { ports }),
   };
 }
 
-function portsOf({ space, solution, port, protocol }: WitnessContext, given: PodOrWorkload | undefined) {
-  const named = [...space.variables.portNames].filter(([, naming]) => solution(naming) !== PORT_NAMING.other);
+function portsOf({ space, port, protocol }: WitnessContext, given: PodOrWorkload | undefined) {
+  const named = [...space.variables.portNames].filter(([, naming]) => naming.value !== PORT_NAMING.other);
   const ports =
     given?.template.ports.filter(({ name }) => name !== '') ??
     named.map(([name]) => ({ name, port, protocol }));
   return ports.map((one) => ({ name: one.name, containerPort: one.port, protocol: one.protocol }));
 }
 
-function labelsOf(
-  context: WitnessContext,
-  byKey: ReadonlyMap<string, TextVariables>,
-  end: End,
-): Record<string, string> {
+function labelsOf({ space, narrowed }: WitnessContext, field: TextField, end: End): Record<string, string> {
   const labels: Record<string, string> = {};
-  for (const [key, text] of byKey) {
-    if (context.solution(text[end]) !== ABSENT) setOwn(labels, key, textOf(context, text, end));
+  for (const variable of narrowed) {
+    const label = space.variables.labelOf(variable);
+    const value =
+      label?.field === field && label.text[end] === variable ? textOf(label.text, end) : undefined;
+    if (label && value !== undefined) setOwn(labels, label.key, value);
   }
   return labels;
 }
 
-function textOf({ solution }: WitnessContext, text: TextVariables, end: End): string | undefined {
-  return text.vocabulary.textOf(solution(text[end]));
+function textOf(text: TextVariables, end: End): string | undefined {
+  return text.vocabulary.textOf(text[end].value);
 }
