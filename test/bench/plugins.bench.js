@@ -12,9 +12,14 @@ import { eventsFor } from './span-events.js';
 const CHECKS = 100_000;
 const ROUNDS = 3;
 
-const toCalico = ({ matchLabels = {} }) => Object.entries(matchLabels).map(([key, value]) => `${key} == '${value}'`).join(' && ') || 'all()';
+const toCalico = ({ matchLabels = {} }) =>
+  Object.entries(matchLabels)
+    .map(([key, value]) => `${key} == '${value}'`)
+    .join(' && ') || 'all()';
 const toCiliumNamespaces = ({ matchLabels = {} }) => ({
-  matchLabels: Object.fromEntries(Object.entries(matchLabels).map(([key, value]) => [`io.cilium.k8s.namespace.labels.${key}`, value])),
+  matchLabels: Object.fromEntries(
+    Object.entries(matchLabels).map(([key, value]) => [`io.cilium.k8s.namespace.labels.${key}`, value]),
+  ),
 });
 const object = (apiVersion, kind, metadata, spec) => ({ apiVersion, kind, metadata, spec });
 
@@ -26,7 +31,10 @@ const SPELLINGS = {
   cilium: {
     plugin: cilium(),
     namespaced: (metadata, pods) =>
-      object('cilium.io/v2', 'CiliumNetworkPolicy', metadata, { endpointSelector: pods, ingress: [{ fromEndpoints: [pods] }] }),
+      object('cilium.io/v2', 'CiliumNetworkPolicy', metadata, {
+        endpointSelector: pods,
+        ingress: [{ fromEndpoints: [pods] }],
+      }),
     clusterWide: (metadata, namespaces) =>
       object('cilium.io/v2', 'CiliumClusterwideNetworkPolicy', metadata, {
         endpointSelector: toCiliumNamespaces(namespaces),
@@ -42,12 +50,17 @@ const SPELLINGS = {
         ingress: [{ action: 'Allow', source: { selector: toCalico(pods) } }],
       }),
     clusterWide: ({ name }, namespaces) =>
-      object('projectcalico.org/v3', 'GlobalNetworkPolicy', { name: `platform.${name}` }, {
-        tier: 'platform',
-        order: 10,
-        namespaceSelector: toCalico(namespaces),
-        ingress: [{ action: 'Pass', source: { namespaceSelector: 'all()' } }],
-      }),
+      object(
+        'projectcalico.org/v3',
+        'GlobalNetworkPolicy',
+        { name: `platform.${name}` },
+        {
+          tier: 'platform',
+          order: 10,
+          namespaceSelector: toCalico(namespaces),
+          ingress: [{ action: 'Pass', source: { namespaceSelector: 'all()' } }],
+        },
+      ),
     others: [object('projectcalico.org/v3', 'Tier', { name: 'platform' }, { order: 100 })],
   },
   antrea: {
@@ -58,7 +71,10 @@ const SPELLINGS = {
         tier: 'application',
         priority: pods.matchLabels ? 1 : 2,
         appliedTo: [{ podSelector: pods }],
-        ingress: [{ action: 'Allow', from: [{ podSelector: pods }] }, ...(pods.matchLabels ? [] : [{ action: 'Drop' }])],
+        ingress: [
+          { action: 'Allow', from: [{ podSelector: pods }] },
+          ...(pods.matchLabels ? [] : [{ action: 'Drop' }]),
+        ],
       }),
     clusterWide: (metadata, namespaces) =>
       object('crd.antrea.io/v1beta1', 'ClusterNetworkPolicy', metadata, {
@@ -95,12 +111,22 @@ function timeChecks(resources, options) {
   });
   const expected = pairs.filter(([from, to]) => from.metadata.namespace === to.metadata.namespace).length;
   const nameOf = ({ metadata }) => `${metadata.namespace}/${metadata.name}`;
-  const queries = JSON.stringify(pairs.map(([from, to]) => ({ from: nameOf(from), to: nameOf(to), port: 80 })));
+  const queries = JSON.stringify(
+    pairs.map(([from, to]) => ({ from: nameOf(from), to: nameOf(to), port: 80 })),
+  );
   const podTexts = JSON.parse(JSON.stringify(pairs.map(([from]) => JSON.stringify(from))));
-  const [parse] = bestTimes([() => podTexts.reduce((count, text) => count + JSON.parse(text).kind.length, 0)], ROUNDS);
+  const [parse] = bestTimes(
+    [() => podTexts.reduce((count, text) => count + JSON.parse(text).kind.length, 0)],
+    ROUNDS,
+  );
   const times = Array.from({ length: ROUNDS }, () => {
     const [model, list] = [compilePolicies(resources, options), JSON.parse(queries)];
-    return cpuTime(() => assert.equal(list.reduce((count, query) => count + model.check(query).allowed, 0), expected));
+    return cpuTime(() =>
+      assert.equal(
+        list.reduce((count, query) => count + model.check(query).allowed, 0),
+        expected,
+      ),
+    );
   });
   return Math.min(...times) / parse;
 }
@@ -108,10 +134,15 @@ function timeChecks(resources, options) {
 function timePodEvents(resources, options) {
   const texts = eventsFor('pod', resources).map((event) => JSON.stringify(event));
   const tracker = createSpanTracker(resources, options);
-  const [parse] = bestTimes([() => texts.reduce((count, text) => count + JSON.parse(text).type.length, 0)], ROUNDS);
+  const [parse] = bestTimes(
+    [() => texts.reduce((count, text) => count + JSON.parse(text).type.length, 0)],
+    ROUNDS,
+  );
   const times = Array.from({ length: ROUNDS }, () => {
     const events = texts.map((text) => JSON.parse(text));
-    return cpuTime(() => assert(events.reduce((count, event) => count + tracker.apply([event]).length, 0) > 0));
+    return cpuTime(() =>
+      assert(events.reduce((count, event) => count + tracker.apply([event]).length, 0) > 0),
+    );
   });
   return Math.min(...times) / parse;
 }
@@ -132,8 +163,16 @@ for (const [name, spelling] of Object.entries(SPELLINGS)) {
     ],
     ROUNDS,
   );
-  report(`${name}, compilePolicies`, compile / parse, { atMost: 2, target: true, detail: `${compile.toFixed(0)} ms` });
+  report(`${name}, compilePolicies`, compile / parse, {
+    atMost: 2,
+    target: true,
+    detail: `${compile.toFixed(0)} ms`,
+  });
   report(`${name}, check`, timeChecks(resources, options), { atMost: 2.5, target: true });
-  report(`${name}, computeSpans`, spans / parse, { atMost: 1.8, target: true, detail: `${spans.toFixed(0)} ms` });
+  report(`${name}, computeSpans`, spans / parse, {
+    atMost: 1.8,
+    target: true,
+    detail: `${spans.toFixed(0)} ms`,
+  });
   report(`${name}, pod event`, timePodEvents(resources, options), { atMost: 3.5, target: true });
 }

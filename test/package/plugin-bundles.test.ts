@@ -33,6 +33,8 @@ test.each<[string, (keyof typeof FIELDS)[]]>([
     write: false,
     logLevel: 'silent',
   });
-  const found = Object.values(FIELDS).flat().filter((field) => outputFiles[0]?.text.includes(field));
+  const found = Object.values(FIELDS)
+    .flat()
+    .filter((field) => outputFiles[0]?.text.includes(field));
   expect(found).toEqual(plugins.flatMap((plugin) => FIELDS[plugin]));
 });
