@@ -39,6 +39,7 @@ export function cilium(settings?: CiliumSettings): NetworkPlugin {
       ipBlocks: 'world-only',
       ownNode: 'before-isolation',
       ownNodeEgress: false,
+      domainNames: 'named-host',
     },
     readPolicies: (input) => readPolicies(input, clusterName),
     readForSpans: (object, unmodelled) => readForSpans(object, clusterName, unmodelled),

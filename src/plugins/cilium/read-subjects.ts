@@ -1,7 +1,8 @@
 import { type Fields, isAbsent, NO_FIELDS } from '../../internal/data/values.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
-import { EVERYTHING, isPositive } from '../../labels/internal.js';
+import { isPositive } from '../../labels/internal.js';
 import { DIRECTIONS, type Subject, selectionsWhere } from '../../policy/internal.js';
+import { everyPodFor } from '../shared/every-pod.js';
 import type { PolicyContext } from './context.js';
 import { NAMESPACE_KEY } from './identity.js';
 import { podCondition, readCiliumSelector, type SourcedRequirement } from './read-selector.js';
@@ -20,13 +21,13 @@ export function readSpecs(context: PolicyContext): Spec[] {
   const readSpec = (value: unknown, inSpec: FieldPath): Spec => {
     const spec = inSpec.fields(value ?? NO_FIELDS);
     const subjects = spec && readSubjects(spec, inSpec, context);
-    return { fields: spec, at: inSpec, subjects: subjects ?? everyPod(inSpec, context) };
+    return { fields: spec, at: inSpec, subjects: subjects ?? invalidSubjects(inSpec, context) };
   };
   const specs = isAbsent(fields.spec) ? [] : [readSpec(fields.spec, at.in('spec'))];
   const inSpecs = at.in('specs');
   const list = at.attempt(() => inSpecs.list(fields.specs));
   if (list === undefined)
-    return [...specs, { fields: undefined, at: inSpecs, subjects: everyPod(inSpecs, context) }];
+    return [...specs, { fields: undefined, at: inSpecs, subjects: invalidSubjects(inSpecs, context) }];
   if (specs.length + list.length === 0) context.drop(at.in('spec'), 'is missing, and so is specs');
   return specs.concat(Array.from(list, (item, index) => readSpec(item, inSpecs.in(index))));
 }
@@ -90,7 +91,7 @@ function listEntitySubjects(
   }
 }
 
-/** What stands for a subject that cannot be read. */
-function everyPod(at: FieldPath, { namespace }: PolicyContext): Subject[] {
-  return [{ namespaces: namespace ?? EVERYTHING, pods: EVERYTHING, path: at.path, valid: false }];
+/** A subject that cannot be read stands for every pod that the policy could select. */
+function invalidSubjects(at: FieldPath, { object }: PolicyContext): Subject[] {
+  return [{ ...everyPodFor(object), path: at.path, valid: false }];
 }

@@ -21,7 +21,7 @@ const CAVEAT_RULES: readonly CaveatRule[] = [
   {
     caveat: 'domain-name',
     arises: ({ peer }, stack) => stack.usesAddresses && peer.template === undefined,
-    readings: [{ domainNames: 'nothing' }, { domainNames: 'any-outside' }],
+    readings: [{ domainNames: 'nothing' }, { addressHasName: true }],
   },
   {
     caveat: 'duplicate-port-name',
@@ -79,14 +79,19 @@ export function caveatsOf(
   const caveats: PolicyCaveat[] = dependsOnUnmodelled(side, port, allowed) ? ['unmodelled'] : [];
   if (stack === EMPTY_STACK) return caveats;
   const differs = (other: Side): boolean => allowedBySide(other, port).length > 0 !== allowed;
-  if (stack.usesAddresses && possibleFamilies(side).some((family) => differs({ ...side, family }))) {
+  const { behaviour } = side;
+  const changesAnswer = (reading: Partial<PluginBehaviour>): boolean =>
+    !behaviour.settled.some((field) => field in reading) &&
+    differs({ ...side, behaviour: { ...behaviour, ...reading } });
+  if (
+    stack.usesAddresses &&
+    possibleFamilies(side).some((family) => family !== side.family && differs({ ...side, family }))
+  ) {
     caveats.push('address-family');
   }
   for (const { caveat, arises, readings } of CAVEAT_RULES) {
     if (!arises(side, stack)) continue;
-    const open = readings.filter((reading) => !side.behaviour.settled.some((field) => field in reading));
-    if (open.some((reading) => differs({ ...side, behaviour: { ...side.behaviour, ...reading } })))
-      caveats.push(caveat);
+    if (readings.some(changesAnswer)) caveats.push(caveat);
   }
   if (matches.some((rule) => rule.failedClosed)) caveats.push('failed-closed');
   if (matches.some((rule) => isTied(rule, side, stack, port))) caveats.push('priority-tie');
@@ -106,10 +111,11 @@ function isTied(rule: Rule, side: Side, stack: Stack, port: PortSet): boolean {
   const rules = stack.tiers.find((tier) => compareTiers(tier, rule.tier) === 0)?.rules ?? [];
   // Each other policy is represented by its first rule that matches.
   let decided = rule.policy;
-  for (let index = rules.indexOf(rule) + 1; index < rules.length; index++) {
-    const other = rules[index] as Rule;
-    if (comparePriorities(other, rule) !== 0) break;
-    if (other.policy === decided || matchRule(other, side, port).length === 0) continue;
+  for (const other of rules) {
+    const order = comparePriorities(other, rule);
+    if (order > 0) break;
+    if (order < 0 || other.policy === rule.policy || other.policy === decided) continue;
+    if (matchRule(other, side, port).length === 0) continue;
     if (other.action !== rule.action) return true;
     decided = other.policy;
   }

@@ -105,7 +105,7 @@ function matchesCompound(peer: CompoundPeer, rule: Rule, side: Side): boolean {
 
 function matchesDomainNames(names: DomainNamesPeer, { peer, behaviour }: Side): boolean {
   if (peer.type !== 'outside' || peer.entity !== undefined) return false;
-  if (peer.host === undefined) return behaviour.domainNames === 'any-outside';
+  if (peer.host === undefined) return behaviour.addressHasName;
   return behaviour.domainNames !== 'nothing' && matchesHost(names, peer.host);
 }
 

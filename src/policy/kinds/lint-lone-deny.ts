@@ -6,7 +6,7 @@ import { areDisjoint } from '../model/selector-logic.js';
 import type { Tier } from '../model/stack.js';
 import type { LintedCluster } from './plugin.js';
 
-/** A policy that denies some traffic, and by isolating its pods denies all the rest too. */
+/** A policy that denies or logs some traffic, and by isolating its pods denies all the rest too. */
 export function lintLoneDenials(policies: readonly Policy[], cluster: LintedCluster): InputProblem[] {
   const openingRules = new Map<string, Set<Rule>>();
   const openingRulesOf = ({ direction, tier }: PolicyScope): Set<Rule> =>
@@ -18,11 +18,11 @@ export function lintLoneDenials(policies: readonly Policy[], cluster: LintedClus
     policy.isolators.flatMap((isolator) => {
       const { direction, subjects } = isolator;
       const rules = policy[direction].filter((rule) => rule.subjects === subjects);
-      const [first] = rules;
-      if (first === undefined || !rules.every(deniesOnlyPart)) return [];
+      const path = rules[0]?.path ?? isolator.logRule;
+      if (path === undefined || !rules.every(deniesOnlyPart)) return [];
       if (!lacksCompanion(isolator, openingRulesOf(isolator), cluster)) return [];
-      const message = `isolates its pods, and no rule allows any ${direction}, so all other ${direction} is denied too; add a rule that allows the rest`;
-      return [{ code: 'lone-deny', object: policy.key, path: first.path, message }];
+      const message = `isolates its pods, and no rule allows any ${direction}, so all ${direction} is denied; add a rule that allows the rest`;
+      return [{ code: 'lone-deny', object: policy.key, path, message }];
     }),
   );
 }

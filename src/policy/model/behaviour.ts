@@ -16,8 +16,10 @@ export interface PluginBehaviour {
   readonly unknownNode: 'another' | 'same';
   /** Which of a pod's ports a name stands for. */
   readonly portNames: 'first' | 'every' | 'no-sidecars';
-  /** What `domainNames` match: a host that the query names, nothing, or also any outside address. */
-  readonly domainNames: 'named-host' | 'nothing' | 'any-outside';
+  /** What `domainNames` match: a host that the query names, or nothing. */
+  readonly domainNames: 'named-host' | 'nothing';
+  /** Whether an outside address with no host name is assumed to have one of a peer's `domainNames`. */
+  readonly addressHasName: boolean;
   /** An unknown address is assumed to be in the blocks of the rules with these actions, and in no others. */
   readonly unknownAddressIn: readonly Action[];
   /** The fields above that the cluster's plugin decides. No caveat tries another choice for them. */
@@ -32,6 +34,7 @@ export const DEFAULT_BEHAVIOUR: PluginBehaviour = {
   unknownNode: 'another',
   portNames: 'first',
   domainNames: 'named-host',
+  addressHasName: false,
   unknownAddressIn: [],
   settled: [],
 };

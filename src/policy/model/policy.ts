@@ -81,6 +81,8 @@ export interface PolicyScope {
 export interface Isolator extends PolicyScope {
   /** The path of a rule, if deleting that rule would also end the isolation. */
   readonly soleRule?: string | undefined;
+  /** The path of a rule of its direction that only logs, and so is not among the rules. For the lint. */
+  readonly logRule?: string | undefined;
 }
 
 /** Which pods a rule applies to, and where it comes in the order of evaluation. */

@@ -1,4 +1,4 @@
-import { compareText, getOrCreate } from '../../internal/data/collections.js';
+import { getOrCreate } from '../../internal/data/collections.js';
 import type { SelectablePod } from './pod-condition.js';
 import { selectionKey } from './pod-selection.js';
 import {
@@ -54,14 +54,15 @@ export class StackIndex {
 
   /** Only the `namespace` stage can select a host-network pod. */
   stackOf(pod: SelectablePod & { readonly hostNetwork: boolean }): Stack {
-    const subjects = this.index.matching(pod).sort(ascending);
-    return getOrCreate(this.stacksBySubjects, `${pod.hostNetwork} ${subjects}`, () => {
-      const positions = new Set(subjects.flatMap((number) => this.positionsBySubject[number] ?? []));
-      const tiers = this.tiersOf([...positions].sort(ascending)).filter(
-        ({ stage }) => !pod.hostNetwork || stage === 'namespace',
-      );
-      return tiers.length === 0 ? EMPTY_STACK : makeStack(tiers);
+    const subjects = this.index.matching(pod);
+    if (subjects.length === 0) return EMPTY_STACK;
+    const stack = getOrCreate(this.stacksBySubjects, subjects.sort(ascending).join(), () => {
+      const positions: number[] = [];
+      for (const subject of subjects)
+        for (const position of this.positionsBySubject[subject] ?? []) positions.push(position);
+      return makeStack(this.tiersOf(positions.sort(ascending)));
     });
+    return pod.hostNetwork ? makeStack(stack.tiers.filter(({ stage }) => stage === 'namespace')) : stack;
   }
 
   /** Every rule and isolator, whichever pods it selects. */
@@ -70,16 +71,31 @@ export class StackIndex {
     return this.everything;
   }
 
+  /** `positions` are ascending, and may repeat. */
   private tiersOf(positions: readonly number[]): Tier[] {
-    const runs = positions.map((position) => this.runs[position] as Run);
-    const tiers: Tier[] = [];
-    for (let start = 0, end = 0; start < runs.length; start = end) {
-      const { tier } = runs[start] as Run;
-      while (end < runs.length && compareTiers((runs[end] as Run).tier, tier) === 0) end++;
-      const key = positions.slice(start, end).join();
-      tiers.push(getOrCreate(this.tiersByRuns, key, () => joinRuns(tier, runs.slice(start, end))));
+    const groups: { readonly tier: TierId; readonly positions: number[] }[] = [];
+    for (const position of positions) {
+      const { tier } = this.runs[position] as Run;
+      const last = groups.at(-1);
+      if (last === undefined || compareTiers(last.tier, tier) !== 0)
+        groups.push({ tier, positions: [position] });
+      else if (last.positions.at(-1) !== position) last.positions.push(position);
     }
-    return tiers;
+    return groups.map((group) =>
+      getOrCreate(this.tiersByRuns, group.positions.join(), () => this.joinRuns(group.tier, group.positions)),
+    );
+  }
+
+  private joinRuns(tier: TierId, positions: readonly number[]): Tier {
+    const rules: Rule[] = [];
+    const isolators: Isolator[] = [];
+    for (const position of positions) {
+      const run = this.runs[position] as Run;
+      for (const rule of run.rules) rules.push(rule);
+      for (const isolator of run.isolators) isolators.push(isolator);
+    }
+    // A list that was grown has room to spare, and a cluster keeps these for each set of pods.
+    return makeTier(tier, rules.slice(), isolators.slice());
   }
 }
 
@@ -97,15 +113,6 @@ function runsOf(policy: Policy, direction: Direction): Run[] {
     if (isolator.direction === direction) runFor(isolator).isolators.push(isolator);
   }
   return runs;
-}
-
-function joinRuns(tier: TierId, runs: readonly Run[]): Tier {
-  const isolators = runs.flatMap((run) => run.isolators).sort((a, b) => compareText(a.policy, b.policy));
-  return makeTier(
-    tier,
-    runs.flatMap((run) => run.rules),
-    isolators,
-  );
 }
 
 function ascending(a: number, b: number): number {

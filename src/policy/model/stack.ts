@@ -1,3 +1,4 @@
+import { compareText } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { hasPart, isAddressPeer, type Peer } from './peers.js';
 import { type Action, compareRules, type Isolator, type Rule, type TierId } from './policy.js';
@@ -9,6 +10,7 @@ import { type Action, compareRules, type Isolator, type Rule, type TierId } from
 export interface Tier extends TierId {
   /** The rules in force, in the order of evaluation. */
   readonly rules: readonly Rule[];
+  /** Sorted by policy. */
   readonly isolators: readonly Isolator[];
   /** The rules in force and the `possible` ones, if any of them is not `certain`. */
   readonly uncertainRules: readonly Rule[] | undefined;
@@ -34,27 +36,29 @@ export const EMPTY_STACK: Stack = /* @__PURE__ */ makeStack(NO_ITEMS);
 
 /** `tiers` must be in order. */
 export function makeStack(tiers: readonly Tier[]): Stack {
-  const keys = tiers.flatMap(({ isolators }) => isolators.map(({ policy }) => policy));
+  const keys: string[] = [];
+  for (const { isolators } of tiers) {
+    for (const { policy } of isolators) if (policy !== keys.at(-1)) keys.push(policy);
+  }
+  const isolatingTiers = tiers.filter(({ isolators }) => isolators.length > 0);
   return {
     tiers,
-    isolatedBy: keys.length < 2 ? keys : [...new Set(keys)].sort(),
+    isolatedBy: isolatingTiers.length < 2 ? keys : [...new Set(keys)].sort(),
     usesAddresses: tiers.some((tier) => tier.usesAddresses),
     usesEntities: tiers.some((tier) => tier.usesEntities),
     usesPortNames: tiers.some((tier) => tier.usesPortNames),
   };
 }
 
-/** Sorts `rules` in place. Those of one policy must be in written order. */
+/** Sorts both lists in place. The rules of one policy must be in written order. */
 export function makeTier(
   { stage, order, name, hasUndefinedTies }: TierId,
   rules: Rule[],
-  isolators: readonly Isolator[],
+  isolators: Isolator[],
 ): Tier {
   rules.sort(compareRules);
+  isolators.sort((a, b) => compareText(a.policy, b.policy));
   const isCertain = rules.every(({ certainty }) => certainty === 'certain');
-  const anyPeer = (test: (part: Peer) => boolean): boolean =>
-    rules.some(({ peers }) => peers.some((peer) => hasPart(peer, test)));
-  const usesEntities = anyPeer(({ type }) => type === 'entity');
   return {
     stage,
     order,
@@ -63,10 +67,18 @@ export function makeTier(
     rules: isCertain ? rules : rules.filter(({ certainty }) => certainty !== 'possible'),
     isolators,
     uncertainRules: isCertain ? undefined : rules,
-    usesAddresses: usesEntities || anyPeer((peer) => isAddressPeer(peer) || peer.type === 'domainNames'),
-    usesEntities,
+    usesAddresses: rules.some(({ peers }) => peers.some((peer) => hasPart(peer, dependsOnAddress))),
+    usesEntities: rules.some(({ peers }) => peers.some((peer) => hasPart(peer, isEntity))),
     usesPortNames: rules.some((rule) => rule.portNames.length > 0 || rule.exceptPorts?.portNames.length),
   };
+}
+
+function isEntity({ type }: Peer): boolean {
+  return type === 'entity';
+}
+
+function dependsOnAddress(peer: Peer): boolean {
+  return isAddressPeer(peer) || isEntity(peer) || peer.type === 'domainNames';
 }
 
 /** The rules in force, in the order of evaluation. */
