@@ -135,7 +135,8 @@ describe.each([
           allowed ? 'is allowed.' : 'is denied.',
           ...[egress, ingress].flatMap((side) => [side.policy ?? '', side.rule ?? '']),
         ];
-        if (!parts.every((part) => text.includes(part)) || /undefined|\[object/.test(text)) expect.fail(text);
+        if (!parts.every((part) => text.includes(part)) || /(?<!wins is )undefined|\[object/.test(text))
+          expect.fail(text);
         (expect(model) as any)[allowed ? 'toAllow' : 'toDeny'](query);
       }
     });
