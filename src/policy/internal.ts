@@ -12,7 +12,6 @@ export {
 } from './kinds/kubernetes/read-ports.js';
 export { isOmitted, readChoice } from './kinds/kubernetes/read-shapes.js';
 export { hasInvalidSpec } from './kinds/kubernetes/read-subject.js';
-export { lacksCompanion } from './kinds/lint-lone-deny.js';
 export {
   definePlugin,
   type LintedCluster,
@@ -26,6 +25,7 @@ export {
 } from './kinds/plugin.js';
 export { fixedSubjects, readKubernetesSpanInput } from './kinds/read-for-spans.js';
 export { POLICY_FIELDS, readPolicy, readSubject } from './kinds/read-policy.js';
+export { RuleSet } from './kinds/rule-set.js';
 export { readServiceAccount, readServiceAccountName } from './kinds/service-accounts.js';
 export { UnmodelledList } from './kinds/unmodelled-list.js';
 export { isReadBy, listUnreadPolicy } from './kinds/unread-policies.js';

@@ -66,7 +66,17 @@ const layer4 = fc.oneof(
   { weight: 5, arbitrary: fc.record({ toPorts: some(fc.record({ ports: some(port, 0, 2) }), 0, 2) }) },
   fc.constant({ icmps: [{ fields: [{ type: 8 }] }] }),
 );
-const entity = oneOf('all', 'world', 'cluster', 'host', 'remote-node', 'none', 'init');
+const entity = oneOf(
+  'all',
+  'world',
+  'cluster',
+  'host',
+  'remote-node',
+  'none',
+  'init',
+  'kube-apiserver',
+  'ingress',
+);
 const toServices = some(
   oneOf(
     { k8sService: { namespace: 'x', serviceName: 'web' } },

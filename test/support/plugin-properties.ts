@@ -1,4 +1,4 @@
-// Properties that hold under Calico and under Antrea, for seeded random objects.
+// Properties that hold under every plugin, for seeded random objects.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { collectResources, objectKey } from '../../src/core/index.js';
@@ -8,19 +8,32 @@ import {
   connectionsToMarkdown,
   connectionsToMermaid,
   diffPolicies,
+  diffToMarkdown,
+  diffToMermaid,
   formatPorts,
   lintPolicies,
   type PolicyModel,
 } from '../../src/policy/index.js';
+import { policyMatchers } from '../../src/testing/index.js';
 import { membersWithAccounts } from './plugin-clusters.js';
 import { ADDRESSES, HOSTS, PORTS, policies } from './policy-clusters.js';
-import { hasPort, modelOf, NONE } from './policy-objects.js';
+import { app, clusterPolicy, hasPort, modelOf, NONE } from './policy-objects.js';
 import { createOracle, type OracleDecision, type OracleSide } from './policy-oracle.js';
+
+expect.extend(policyMatchers);
 
 const PROBES = (['TCP', 'UDP', 'SCTP'] as const).flatMap((protocol) =>
   PORTS.map((port) => ({ protocol, port })),
 );
 const OUTSIDE = ['10.0.0.200', '10.0.1.1', '10.0.1.2', '192.0.2.1', 'fd00::c8', 'fd00::101'];
+
+/** Random policies seldom leave a connection to the baseline tier, and this one decides most of those. */
+const BASELINE = clusterPolicy('baseline', 'Baseline', 1, {
+  ingress: [
+    { action: 'Accept', from: [{ pods: { podSelector: app('a') } }] },
+    { action: 'Deny', from: [{ namespaces: {} }] },
+  ],
+});
 
 const runs = (numRuns: number) => ({
   seed: Number(process.env.SEED ?? 1),
@@ -73,7 +86,7 @@ export function testPluginProperties(
   const isOwn = ({ apiVersion = '' }) => apiVersion.includes(plugin.name);
   const clusterOf = (members: fc.Arbitrary<any[]>) =>
     fc
-      .tuple(members, ownObjects, fc.oneof(fc.constant([]), policies))
+      .tuple(members, ownObjects, fc.oneof(fc.constant([]), fc.constant([BASELINE]), policies, policies))
       .map((parts): any[] => JSON.parse(JSON.stringify(parts.flat())));
   const cluster = clusterOf(membersWithAccounts());
   const withReplicas = clusterOf(membersWithAccounts({ replicas: true }));
@@ -102,7 +115,7 @@ export function testPluginProperties(
           expect(found, model.explain(query)).toEqual(oracle(query));
         if (hasPort(model.allowedPorts(query.from, query.to), query.protocol, query.port) !== allowed)
           expect.fail(model.explain(query));
-        outcomes.add(`${egress.tier} ${egress.allowed}`);
+        for (const side of sides) outcomes.add(`${side.tier} ${side.allowed}`);
       }
     });
     fc.assert(property, runs(120));
@@ -117,6 +130,9 @@ export function testPluginProperties(
       expect(pairs.map((pair) => `${pair} ${formatPorts(rowFor(rows, pair)?.ports ?? NONE)}`)).toEqual(
         pairs.map((pair) => `${pair} ${formatPorts(model.allowedPorts(...pair))}`),
       );
+      for (const { from, to, ports } of rows.filter((row) => `${row.from}${row.to}`.includes('entity:'))) {
+        expect(ports).toEqual(model.allowedPorts(from, to));
+      }
       expect(connectionsToMarkdown(rows) + connectionsToMermaid(rows)).not.toMatch(/undefined|\[object/);
     });
     fc.assert(property, runs(40));
@@ -133,7 +149,9 @@ export function testPluginProperties(
       const changes = diffPolicies(before, after);
       const probesIn = (ports = NONE) =>
         PROBES.filter(({ protocol, port }) => hasPort(ports, protocol, port));
-      const pairs = pairsOf(before);
+      expect(diffToMarkdown(changes) + diffToMermaid(changes)).not.toMatch(/undefined|\[object/);
+      const withEntity = changes.filter(({ from, to }) => `${from}${to}`.includes('entity:'));
+      const pairs = [...pairsOf(before), ...withEntity.map(({ from, to }): [string, string] => [from, to])];
       expect(
         pairs.map((pair) =>
           JSON.stringify([
@@ -147,6 +165,36 @@ export function testPluginProperties(
       );
     });
     fc.assert(property, runs(40));
+  });
+
+  test('explain and the matchers agree with check', () => {
+    const property = fc.property(cluster, (objects) => {
+      const model = modelOf(objects, { plugin });
+      for (const [from, to] of pairsOf(model)) {
+        const query = { from, to, port: 80 };
+        const { allowed, egress, ingress } = model.check(query);
+        const text = model.explain(query);
+        const names = [egress, ingress].flatMap(({ policy = '', rule = '' }) => [policy, rule]);
+        if (![allowed ? 'is allowed.' : 'is denied.', ...names].every((part) => text.includes(part)))
+          expect.fail(text);
+        (expect(model) as any)[allowed ? 'toAllow' : 'toDeny'](query);
+      }
+    });
+    fc.assert(property, runs(10));
+  });
+
+  test('without the plugin, every side that it would deny is allowed with the caveat unmodelled', () => {
+    const property = fc.property(membersWithAccounts(), ownObjects, (members, own) => {
+      const [read, unread] = [modelOf([...members, ...own], { plugin }), modelOf([...members, ...own])];
+      for (const [from, to] of pairsOf(read)) {
+        const query = { from, to, port: 80 };
+        for (const side of ['egress', 'ingress'] as const) {
+          if (!read.check(query)[side].allowed)
+            expect(unread.check(query)[side]).toMatchObject({ allowed: true, caveats: ['unmodelled'] });
+        }
+      }
+    });
+    fc.assert(property, runs(10));
   });
 
   test('the order of the objects never shows', () => {
@@ -199,7 +247,9 @@ export function testPluginProperties(
       const broken = structuredClone(objects);
       const slots = broken
         .filter(isOwn)
-        .flatMap((object): [any, string][] => [[object, 'spec'], ...slotsOf(object.spec)]);
+        .flatMap((object): [any, string][] =>
+          object.specs ? slotsOf(object.specs) : [[object, 'spec'], ...slotsOf(object.spec)],
+        );
       const [holder, name] = slots[pick % slots.length] ?? [];
       holder[`${name}`] = true;
       const problems: unknown[] = [];
@@ -226,12 +276,15 @@ export function testPluginProperties(
       );
       for (const { object, path } of findings.slice(0, 2)) {
         hidden++;
-        const [, direction = '', index] = /^spec\.(\w+)\[(\d+)\]$/.exec(path) ?? [];
+        const [, position, list = '', index] = /^specs?(?:\[(\d+)\])?\.(\w+)\[(\d+)\]$/.exec(path) ?? [];
         const changed = structuredClone(objects);
-        const rules = changed.find((one) => objectKey(one) === object).spec[direction];
+        const { spec, specs } = changed.find((one) => objectKey(one) === object);
+        const rules = (position === undefined ? spec : specs[position])[list];
         const rule = rules[Number(index)];
         // Indexes order Antrea's rules, so turn the rule around and do not remove it.
-        if (rule.action === undefined) rules.splice(Number(index), 1);
+        // Under Cilium an empty rule matches nothing, and keeps the pods isolated.
+        if (object?.startsWith('Cilium')) rules[Number(index)] = {};
+        else if (rule.action === undefined) rules.splice(Number(index), 1);
         else if (rule.action === 'Allow' || rule.action === 'Accept')
           rule.action = object?.includes('antrea') ? 'Drop' : 'Deny';
         else rule.action = object?.startsWith('ClusterNetworkPolicy/') ? 'Accept' : 'Allow';

@@ -4,7 +4,7 @@ import { quote } from '../../internal/data/describe.js';
 import { type Fields, isAbsent, NO_FIELDS } from '../../internal/data/values.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { AddressSet } from '../../ip/internal.js';
-import { EVERYTHING, satisfies } from '../../labels/internal.js';
+import { EVERYTHING, makeSelector, satisfies } from '../../labels/internal.js';
 import { ANY_PEER, type Peer, type Service, selectionsWhere } from '../../policy/internal.js';
 import { identitySelections, NAMESPACE_KEY, NAMESPACE_LABEL_PREFIX } from './identity.js';
 import { type EntryPeers, type PeerContext, unresolved } from './peer-context.js';
@@ -13,7 +13,6 @@ import {
   readCiliumSelector,
   readsPodLabels,
   type SourcedRequirement,
-  selectsLabels,
 } from './read-selector.js';
 
 const ENTITIES = [
@@ -132,7 +131,7 @@ export function readServiceEntry(within: PeerContext, value: unknown, at: FieldP
   return { ...unresolved(within, value, `the endpoints of the Service ${missing[0]}`, at), peers };
 }
 
-/** With no `namespace`, an entry looks in every namespace. */
+/** The Services that an entry names, and how a message calls them. */
 function findServices(
   { context, references }: PeerContext,
   entry: Fields,
@@ -146,21 +145,19 @@ function findServices(
   inField.noteUnknownFields(fields, [isByName ? 'serviceName' : 'selector', 'namespace']);
   const namespace = inField.string(fields.namespace, 'namespace') || undefined;
   const where = namespace === undefined ? '' : ` in the namespace ${quote(namespace)}`;
-  const inNamespace = () =>
-    references.services.all.filter((service) => namespace === undefined || service.namespace === namespace);
   if (isByName) {
     const name = inField.string(fields.serviceName, 'serviceName') ?? '';
-    const candidates =
-      namespace === undefined ? inNamespace() : [references.services.named(namespace, name) ?? []].flat();
     return {
-      services: candidates.filter((service) => service.name === name),
+      services: references.findServices(name, namespace),
       wanted: `a Service named ${quote(name)}${where}`,
     };
   }
   const inSelector = inField.in('selector');
-  const requirements = readCiliumSelector(inSelector.required(fields.selector), inSelector, context) ?? [];
+  const selector = makeSelector(
+    readCiliumSelector(inSelector.required(fields.selector), inSelector, context) ?? [],
+  );
   return {
-    services: inNamespace().filter(({ labels }) => selectsLabels(requirements, labels)),
+    services: references.findServices(selector, namespace),
     wanted: `a Service with these labels${where}`,
   };
 }

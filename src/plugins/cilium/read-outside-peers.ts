@@ -5,10 +5,11 @@ import { type Fields, isAbsent, NO_FIELDS } from '../../internal/data/values.js'
 import { DNS_SUBDOMAIN, type Format } from '../../internal/kube/formats.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { type AddressSet, parseAddress, readCidr, uniteSets } from '../../ip/internal.js';
+import { makeSelector } from '../../labels/internal.js';
 import { normalizeHost, readChoice } from '../../policy/internal.js';
 import type { PolicyContext } from './context.js';
 import { type EntryPeers, type PeerContext, unresolved } from './peer-context.js';
-import { readCiliumSelector, selectsLabels } from './read-selector.js';
+import { readCiliumSelector } from './read-selector.js';
 import type { CidrGroup } from './references.js';
 
 const CIDR_SOURCES = ['cidr', 'cidrGroupRef', 'cidrGroupSelector'];
@@ -56,16 +57,13 @@ function findGroups(
   { context, references }: PeerContext,
   fields: Fields,
   at: FieldPath,
-): CidrGroup[] | undefined {
-  const { cidrGroupsByName } = references;
+): readonly CidrGroup[] | undefined {
   if (isAbsent(fields.cidrGroupSelector)) {
     const name = at.string(fields.cidrGroupRef, 'cidrGroupRef', DNS_SUBDOMAIN);
-    return name === undefined ? undefined : [cidrGroupsByName.get(name) ?? []].flat();
+    return name === undefined ? undefined : references.findCidrGroups(name);
   }
   const requirements = readCiliumSelector(fields.cidrGroupSelector, at.in('cidrGroupSelector'), context);
-  return (
-    requirements && [...cidrGroupsByName.values()].filter(({ labels }) => selectsLabels(requirements, labels))
-  );
+  return requirements && references.findCidrGroups(makeSelector(requirements));
 }
 
 function readCiliumCidr(value: unknown, at: FieldPath, context: PolicyContext): AddressSet | undefined {

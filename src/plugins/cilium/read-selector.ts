@@ -2,8 +2,8 @@ import { quote } from '../../internal/data/describe.js';
 import { NO_FIELDS } from '../../internal/data/values.js';
 import { LABEL_KEY, LABEL_VALUE } from '../../internal/kube/formats.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
-import { type Labels, labelValue, readStringPairs } from '../../internal/read/label-list.js';
-import { isPositive, makeRequirement, type Requirement, satisfies } from '../../labels/internal.js';
+import { readStringPairs } from '../../internal/read/label-list.js';
+import { isPositive, makeRequirement, type Requirement } from '../../labels/internal.js';
 import { allOf, type PodCondition } from '../../policy/internal.js';
 import type { PolicyContext } from './context.js';
 import {
@@ -108,9 +108,4 @@ export function podCondition(
       return identityCondition(requirement, clusterName);
     }),
   );
-}
-
-/** Whether the labels of a Service or a CiliumCIDRGroup meet all requirements. */
-export function selectsLabels(requirements: readonly Requirement[], labels: Labels): boolean {
-  return requirements.every((requirement) => satisfies(labelValue(labels, requirement.key), requirement));
 }

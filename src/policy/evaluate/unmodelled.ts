@@ -2,7 +2,7 @@ import type { InputProblem } from '../../internal/read/errors.js';
 import { isSamePod } from '../model/endpoints.js';
 import type { PortSet } from '../model/port-set.js';
 import { otherReadingsOf } from '../model/stack.js';
-import type { UnknownSides, Unmodelled } from '../model/unmodelled.js';
+import { compareProblems, type UnknownSides, type Unmodelled } from '../model/unmodelled.js';
 import { allowedBySide } from './evaluate.js';
 import { matchRule } from './match.js';
 import { isNode, podOf, type Side } from './side.js';
@@ -23,12 +23,12 @@ export function unmodelledCauses(side: Side, port: PortSet, allowed: boolean): I
       .tiers.flatMap(({ uncertainRules }) => uncertainRules ?? [])
       .filter((rule) => rule.certainty !== 'certain' && matchRule(rule, side, port).length > 0);
     for (const { policy, path } of rules) {
-      const inPolicy = cluster.content.unmodelled.all.filter(({ problem }) => problem.object === policy);
+      const inPolicy = cluster.content.unmodelled.ofObject(policy);
       const inRule = inPolicy.filter(({ problem }) => problem.path.startsWith(path));
       for (const entry of inRule.length > 0 ? inRule : inPolicy) causes.add(entry);
     }
   }
-  return cluster.content.unmodelled.all.filter((entry) => causes.has(entry)).map(({ problem }) => problem);
+  return [...causes].map(({ problem }) => problem).sort(compareProblems);
 }
 
 function differsInOtherReading(side: Side, port: PortSet, allowed: boolean): boolean {

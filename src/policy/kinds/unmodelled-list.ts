@@ -1,10 +1,14 @@
 import { compareText } from '../../internal/data/collections.js';
 import type { Fields } from '../../internal/data/values.js';
 import { canonicalText, copyFields } from '../../internal/read/copy.js';
-import type { InputProblem } from '../../internal/read/errors.js';
 import { type FieldPath, Input } from '../../internal/read/field-path.js';
 import { Problems } from '../../internal/read/problems.js';
-import type { UnknownSides, Unmodelled, UnmodelledCode } from '../model/unmodelled.js';
+import {
+  compareProblems,
+  type UnknownSides,
+  type Unmodelled,
+  type UnmodelledCode,
+} from '../model/unmodelled.js';
 import { nameVariable } from './variables.js';
 
 /** Gathers what is not modelled. Its entries are never thrown, and never sent to `onInvalid`. */
@@ -37,14 +41,6 @@ export class UnmodelledList {
         index === 0 || compareProblems(problem, (entries[index - 1] as Unmodelled).problem) !== 0,
     );
   }
-}
-
-function compareProblems(a: InputProblem, b: InputProblem): number {
-  return (
-    compareText(a.object ?? '', b.object ?? '') ||
-    compareText(a.path, b.path) ||
-    compareText(a.message, b.message)
-  );
 }
 
 /** A value that is too large or too deep to copy has the empty text. */

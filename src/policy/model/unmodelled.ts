@@ -1,3 +1,5 @@
+import { append, compareText } from '../../internal/data/collections.js';
+import { NO_ITEMS } from '../../internal/data/values.js';
 import type { InputProblem } from '../../internal/read/errors.js';
 import type { SelectablePod } from './pod-condition.js';
 import type { PodSelection } from './pod-selection.js';
@@ -28,18 +30,34 @@ export interface UnknownSides {
 export class UnmodelledIndex {
   /** The entries for ends that are not pods. */
   readonly ofOthers: readonly Unmodelled[];
+  private readonly byObject = new Map<string | undefined, Unmodelled[]>();
   private readonly byPods = new SelectionIndex<Unmodelled>();
 
   /** `all` is sorted by object and path. */
   constructor(readonly all: readonly Unmodelled[]) {
     this.ofOthers = all.filter(({ sides }) => typeof sides?.ends === 'string');
     for (const entry of all) {
+      append(this.byObject, entry.problem.object, entry);
       const ends = entry.sides?.ends;
       if (typeof ends === 'object') for (const selection of ends) this.byPods.add(selection, entry);
     }
   }
 
+  ofObject(key: string): readonly Unmodelled[] {
+    return this.byObject.get(key) ?? NO_ITEMS;
+  }
+
+  /** The entries that could change a pod's sides in any way. */
   ofPod(pod: SelectablePod): Unmodelled[] {
     return this.byPods.matching(pod);
   }
+}
+
+/** By object, and then by path. */
+export function compareProblems(a: InputProblem, b: InputProblem): number {
+  return (
+    compareText(a.object ?? '', b.object ?? '') ||
+    compareText(a.path, b.path) ||
+    compareText(a.message, b.message)
+  );
 }
