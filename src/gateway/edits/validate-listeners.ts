@@ -65,15 +65,7 @@ export function validateListeners(
   const owner = readCandidate(candidate, findings);
 
   const problems = new Problems();
-  // A webhook seldom reads Secrets. Without them no HTTPS listener would serve, and so none would be protected.
-  const unchecked = existing.secrets?.length
-    ? settings.unchecked
-    : new Set([...settings.unchecked, 'secrets' as const]);
-  // CA references are not checked: they belong to the Gateway, and the ConfigMap may be created next.
-  const cluster = {
-    ...readCluster(existing, { ...settings, unchecked }, problems),
-    authoritiesOf: () => NO_AUTHORITIES,
-  };
+  const cluster = readExisting(existing, settings, problems);
   const current = withRecoveredHistory(cluster, settings);
   const before = protectHostnames
     ? readSide(decide(existing, cluster, forEveryGateway(current), problems))
@@ -95,6 +87,17 @@ export function validateListeners(
     else if (!isAbsent(options?.supportedProtocols)) reportProtocol(resolved, settings);
   }
   return findings.found;
+}
+
+function readExisting(existing: Resources, settings: ListenerSettings, problems: Problems): GatewayCluster {
+  const unchecked = new Set(settings.unchecked);
+  // A webhook seldom reads Secrets. Without them no HTTPS listener would serve, and so none would be protected.
+  if (!existing.secrets?.length) unchecked.add('secrets');
+  // CA references are not checked: they belong to the Gateway, and the ConfigMap may be created next.
+  return {
+    ...readCluster(existing, { ...settings, unchecked }, problems),
+    authoritiesOf: () => NO_AUTHORITIES,
+  };
 }
 
 function readCandidate(candidate: unknown, problems: Problems): ListenerOwner | undefined {

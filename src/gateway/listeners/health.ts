@@ -7,7 +7,7 @@ import { GATEWAY_GROUP } from '../model/protocols.js';
 import type { Controller } from '../options/controller.js';
 import type { NamespaceRule } from '../read/namespaces.js';
 import { keyOfReference } from '../read/read-reference.js';
-import { printKind, type References, type ReferenceUsage } from '../references/references.js';
+import { printKind, type ReferenceChecker, type ReferenceUsage } from '../references/references.js';
 import { explainNotAllowed, explainRefusal } from './explain.js';
 import type { ResolvedListener, ResolvedMember } from './resolution.js';
 import type { DataPlaneMember } from './topology.js';
@@ -38,7 +38,7 @@ export interface OwnerState extends DataPlaneMember {
 /** What is needed to assess a listener, beside its resolution. */
 export interface HealthContext {
   readonly controller: Controller;
-  readonly references: References;
+  readonly references: ReferenceChecker;
   readonly certificates: ReferenceUsage;
 }
 

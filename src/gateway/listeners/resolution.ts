@@ -14,14 +14,14 @@ import {
   NO_AUTHORITIES,
   readAuthorities,
 } from '../references/client-validation.js';
-import { References } from '../references/references.js';
+import { ReferenceChecker } from '../references/references.js';
 import { type Conflict, findConflicts, type PortRequest } from './conflicts.js';
 import { type DataPlaneMember, findDataPlanes } from './topology.js';
 
 /** The parts of `Resources` that are needed to resolve listeners. */
 export interface GatewayCluster extends OwnerList {
   readonly namespaceOf: NamespaceFinder;
-  readonly references: References;
+  readonly references: ReferenceChecker;
   readonly authoritiesOf: AuthorityFinder;
 }
 
@@ -47,7 +47,7 @@ export function readCluster(
   settings: ListenerSettings,
   problems: Problems,
 ): GatewayCluster {
-  const references = new References(resources, settings, problems);
+  const references = new ReferenceChecker(resources, settings, problems);
   return {
     ...readOwners(resources, problems),
     namespaceOf: readNamespaces(resources, problems),

@@ -3,7 +3,7 @@ import { type ConditionFailure, joinFailures } from '../model/condition-failure.
 import type { BackendTls } from '../model/request-types.js';
 import type { AttachedPolicySpec, BackendValidation } from '../read/read-attached-policy.js';
 import { keyOfReference } from '../read/read-reference.js';
-import type { References } from '../references/references.js';
+import type { ReferenceChecker } from '../references/references.js';
 
 /** A BackendTLSPolicy with its CA references looked up. */
 export interface ResolvedTls {
@@ -23,7 +23,7 @@ export const MALFORMED_POLICY: ConditionFailure = {
 export function resolveTls(
   { key, object, isValid }: AttachedPolicySpec,
   { hostname, authorities, wellKnown, subjectAltNames }: BackendValidation,
-  references: References,
+  references: ReferenceChecker,
 ): ResolvedTls {
   const usage = {
     targets: [references.configMaps()],

@@ -4,7 +4,7 @@ import { compareAge } from '../read/metadata.js';
 import type { AttachedPolicySpec } from '../read/read-attached-policy.js';
 import { keyOfReference } from '../read/read-reference.js';
 import type { ResolvedBackend } from '../references/backends.js';
-import type { References } from '../references/references.js';
+import type { ReferenceChecker } from '../references/references.js';
 import { type ResolvedTls, resolveTls } from './backend-tls.js';
 
 export interface AttachedPolicy extends AttachedPolicySpec {
@@ -22,7 +22,7 @@ export class PolicyIndex {
   readonly all: readonly AttachedPolicy[];
   private readonly winners = new Map<string, Map<string, Map<string, AttachedPolicy>>>();
 
-  constructor(specs: readonly AttachedPolicySpec[], references: References) {
+  constructor(specs: readonly AttachedPolicySpec[], references: ReferenceChecker) {
     this.all = specs
       .map((spec) => ({ ...spec, tls: spec.validation && resolveTls(spec, spec.validation, references) }))
       .sort(compareAge);

@@ -4,7 +4,7 @@ import { readCluster } from '../listeners/resolution.js';
 import type { RoutingSettings } from '../options/routing-settings.js';
 import { type Aged, readCreated } from '../read/metadata.js';
 import { readAttachedPolicies } from '../read/read-attached-policy.js';
-import { Backends } from '../references/backends.js';
+import { BackendChecker } from '../references/backends.js';
 import { attachRoute, type RouteState } from '../routes/attachment.js';
 import { decide, type GatewayDecision } from '../routes/decision.js';
 import { type ResolvedRule, resolveRules } from '../routes/rules.js';
@@ -16,7 +16,7 @@ export interface Routing {
   readonly decision: GatewayDecision;
   /** The routes that name a parent of this controller, or all if there is no `controllerName`. */
   readonly routes: readonly ResolvedRoute[];
-  readonly backends: Backends;
+  readonly backends: BackendChecker;
   readonly policies: PolicyIndex;
 }
 
@@ -29,7 +29,7 @@ export interface ResolvedRoute extends RouteState, Aged {
 export function readRouting(resources: Resources, settings: RoutingSettings, problems: Problems): Routing {
   const cluster = readCluster(resources, settings, problems);
   const decision = decide(resources, cluster, settings, problems);
-  const backends = new Backends(cluster.references, settings);
+  const backends = new BackendChecker(cluster.references, settings);
   const routes: ResolvedRoute[] = [];
   for (const object of decision.routes) {
     const route = attachRoute(object, decision);

@@ -9,7 +9,7 @@ import {
   type ListedTarget,
   MISSING,
   printReference,
-  type References,
+  type ReferenceChecker,
   type ReferenceTarget,
   type ReferenceUsage,
 } from './references.js';
@@ -25,14 +25,14 @@ export interface ResolvedBackend {
 }
 
 /** Checks what a route's rules refer to. Status and routing both ask it, so they cannot disagree. */
-export class Backends {
+export class BackendChecker {
   private readonly services: ListedTarget;
   private readonly backends: ReferenceUsage;
   private readonly extensions: ReferenceUsage | undefined;
   private readonly portsByService = new Map<InputObject, ServicePorts>();
 
   constructor(
-    private readonly references: References,
+    private readonly references: ReferenceChecker,
     { backendKinds, extensionKinds }: RuleSettings,
   ) {
     this.services = references.services();

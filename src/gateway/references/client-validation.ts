@@ -3,7 +3,7 @@ import { NO_ITEMS } from '../../internal/data/values.js';
 import type { ConditionFailure } from '../model/condition-failure.js';
 import type { ClientValidation } from '../read/read-gateway-tls.js';
 import type { GatewaySpec } from '../read/read-owner.js';
-import type { References, ReferenceUsage } from './references.js';
+import type { ReferenceChecker, ReferenceUsage } from './references.js';
 
 /** How the CA references that apply to one listener resolve. */
 export interface Authorities {
@@ -25,7 +25,7 @@ const MALFORMED: Authorities = {
 /** Finds the CA references for a Gateway's HTTPS listeners on a port, its ListenerSets' included. */
 export type AuthorityFinder = (gateway: GatewaySpec, port: number) => Authorities;
 
-export function readAuthorities(references: References): AuthorityFinder {
+export function readAuthorities(references: ReferenceChecker): AuthorityFinder {
   const usage: ReferenceUsage = {
     targets: [references.configMaps()],
     wrongKind: 'InvalidCACertificateKind',

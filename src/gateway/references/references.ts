@@ -35,7 +35,7 @@ export interface ListedTarget extends ReferenceTarget {
 export const MISSING = 'does not exist';
 
 /** Checks references to other objects. */
-export class References {
+export class ReferenceChecker {
   private readonly grants: Grants;
   /** Each field is read once, so that its problems are reported once. */
   private readonly targetsByField = new Map<string, ListedTarget>();

@@ -12,7 +12,7 @@ import {
   readRules,
   replacesPrefix,
 } from '../read/read-rules.js';
-import type { Backends, ResolvedBackend } from '../references/backends.js';
+import type { BackendChecker, ResolvedBackend } from '../references/backends.js';
 
 /** A rule with its references looked up. Status under `checkRules`, routing and the lint all start from it. */
 export interface ResolvedRule {
@@ -41,7 +41,11 @@ export interface WeightedBackend {
 }
 
 /** Reads a route's rules, and checks their patterns and references. */
-export function resolveRules(route: InputObject, backends: Backends, settings: RuleSettings): ResolvedRule[] {
+export function resolveRules(
+  route: InputObject,
+  backends: BackendChecker,
+  settings: RuleSettings,
+): ResolvedRule[] {
   return readRules(route).map((spec) => {
     const specs = spec.action?.backends ?? NO_ITEMS;
     const total = specs.reduce((sum, { weight }) => sum + weight, 0);
@@ -75,7 +79,7 @@ export function listReferences({
 function resolveFilters(
   filters: readonly RouteFilter[],
   route: InputObject,
-  backends: Backends,
+  backends: BackendChecker,
 ): readonly ResolvedFilter[] {
   if (filters.length === 0) return NO_ITEMS;
   return filters.map((spec) => {

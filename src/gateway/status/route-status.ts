@@ -5,8 +5,8 @@ import type { RouteParentStatus, StatusResult } from '../model/status-types.js';
 import type { StatusSettings } from '../options/status-settings.js';
 import { readBackends } from '../read/read-route.js';
 import { readPartly } from '../read/schema.js';
-import { Backends } from '../references/backends.js';
-import type { References } from '../references/references.js';
+import { BackendChecker } from '../references/backends.js';
+import type { ReferenceChecker } from '../references/references.js';
 import type { RouteState } from '../routes/attachment.js';
 import { listReferences, resolveRules } from '../routes/rules.js';
 import { type EntryList, hasOurEntry, writeEntries } from './controller-entries.js';
@@ -25,14 +25,14 @@ const MALFORMED_RULES: ConditionFailure = { reason: 'BackendNotFound', message: 
 
 /** Writes the status of routes of every kind. */
 export class RouteStatusWriter {
-  private readonly backends: Backends;
+  private readonly backends: BackendChecker;
   private readonly list: EntryList;
 
   constructor(
-    references: References,
+    references: ReferenceChecker,
     private readonly settings: StatusSettings,
   ) {
-    this.backends = new Backends(references, settings);
+    this.backends = new BackendChecker(references, settings);
     // Without `checkRules`, a stored `PartiallyInvalid` is the caller's own.
     const owned = ['Accepted', 'ResolvedRefs', ...(settings.checkRules ? ['PartiallyInvalid'] : [])];
     this.list = {

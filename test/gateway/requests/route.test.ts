@@ -488,7 +488,7 @@ describe('an untrusted request', () => {
     },
   );
 
-  // Quadratic work on any of these would take minutes, and so pass the time limit of a test.
+  // Quadratic work on any of these would take minutes, and so exceed the time limit of a test.
   test.each(['.', '/a', 'q&', ':1', 'https://a.'])('made of %j, 300,000 times, is answered', (part) => {
     for (const model of models)
       expect(model.route(requestsWith(part.repeat(300_000))[1] ?? {}).outcomes).toHaveLength(1);
