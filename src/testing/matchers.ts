@@ -24,7 +24,7 @@ export interface VerdictOptions {
 /**
  * The types of `policyMatchers` on `expect(model)`. Add them to your test runner's types:
  *
- *     declare module 'vitest' { interface Assertion extends PolicyMatchers {} }
+ *     declare module 'vitest' { interface Matchers extends PolicyMatchers {} }
  *     declare module 'expect' { interface Matchers<R> extends PolicyMatchers<R> {} } // @jest/globals
  */
 export interface PolicyMatchers<R = void> {
@@ -68,23 +68,28 @@ export const policyMatchers = {
   toDeny: (model: unknown, query: PolicyQuery, options?: VerdictOptions): MatcherResult =>
     matchVerdict(requireModel(model), query, 'denied', options),
   /** Passes if the model allows every possible connection of the set. */
-  toAllowAll: (model: unknown, set: ConnectionSet): MatcherResult =>
-    matchProof(model, 'connection of the set to be allowed', (one) => findDenied(one, set)),
+  toAllowAll(given: unknown, set: ConnectionSet): MatcherResult {
+    const model = requireModel(given);
+    return matchProof(model, findDenied(model, set), 'connection of the set to be allowed');
+  },
   /** Passes if the model denies every possible connection of the set. */
-  toDenyAll: (model: unknown, set: ConnectionSet): MatcherResult =>
-    matchProof(model, 'connection of the set to be denied', (one) => findAllowed(one, set)),
+  toDenyAll(given: unknown, set: ConnectionSet): MatcherResult {
+    const model = requireModel(given);
+    return matchProof(model, findAllowed(model, set), 'connection of the set to be denied');
+  },
   /** Passes if no possible verdict differs between the two models. */
   toAllowSameAs: (model: unknown, other: PolicyModel): MatcherResult =>
     matchModels(requireModel(model), requireModel(other, 'other')),
   /** Passes if a policy decides every possible connection of the pods on that side. */
-  toDenyByDefault: (
-    model: unknown,
+  toDenyByDefault(
+    given: unknown,
     side: 'ingress' | 'egress',
     pods?: EndpointSet | readonly EndpointSet[],
-  ): MatcherResult =>
-    matchProof(model, `connection of the pods to be decided by a policy on ${side}`, (one) =>
-      findUndecided(one, side, pods),
-    ),
+  ): MatcherResult {
+    const model = requireModel(given);
+    const witness = findUndecided(model, side, pods);
+    return matchProof(model, witness, `connection of the pods to be decided by a policy on ${side}`);
+  },
 };
 
 function matchVerdict(
@@ -118,13 +123,7 @@ function isCertain({ allowed, egress, ingress }: PolicyVerdict): boolean {
   return allowed ? certain.length === 2 : certain.some((side) => !side.allowed);
 }
 
-function matchProof(
-  given: unknown,
-  claim: string,
-  findWitness: (model: PolicyModel) => PolicyQuery | undefined,
-): MatcherResult {
-  const model = requireModel(given);
-  const witness = findWitness(model);
+function matchProof(model: PolicyModel, witness: PolicyQuery | undefined, claim: string): MatcherResult {
   const message = () =>
     witness
       ? `Expected every ${claim}, but this one is not:\n\n${JSON.stringify(witness)}\n\n${model.explain(witness)}`

@@ -5,7 +5,7 @@ import { problemsOf } from '../support/inputs.js';
 import { app, modelOf, networkPolicy, workload } from '../support/policy-objects.js';
 
 declare module 'vitest' {
-  interface Matchers<T> extends PolicyMatchers<T> {}
+  interface Matchers extends PolicyMatchers {}
 }
 declare module 'expect' {
   interface Matchers<R> extends PolicyMatchers<R> {}
