@@ -45,6 +45,7 @@ function selectorOver(entry: typeof label): fc.Arbitrary<object> {
 const peerSelector = selectorOver(fc.oneof({ weight: 6, arbitrary: label }, reserved));
 const cidrRule = fc.oneof(
   ipBlock,
+  fc.constant({ cidrGroupRef: 'two' }),
   merged(
     oneOf(
       { cidrGroupRef: 'one' },
@@ -115,7 +116,7 @@ const spec = merged(
   fc.record({ endpointSelector: selectorOver(label) }),
   sparse(2, {
     ingress: rules('from'),
-    egress: rules('to', fc.record({ toServices }), fc.record({ toFQDNs })),
+    egress: rules('to', fc.record({ toServices }), fc.record({ toServices }), fc.record({ toFQDNs })),
   }),
   sparse(3, {
     ingressDeny: rules('from'),

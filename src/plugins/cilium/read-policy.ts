@@ -8,10 +8,11 @@ import {
   KUBERNETES_TIERS,
   type Policy,
   type Rule,
+  type RuleScope,
   type UnmodelledList,
 } from '../../policy/internal.js';
 import { PolicyContext } from './context.js';
-import { type RuleList, readRules } from './read-rules.js';
+import { denyAll, type RuleList, readRules } from './read-rules.js';
 import { readSpecs, type Spec } from './read-subjects.js';
 import type { References } from './references.js';
 
@@ -24,7 +25,16 @@ export interface CiliumCluster {
 }
 
 const OBJECT_FIELDS = ['apiVersion', 'kind', 'metadata', 'spec', 'specs', 'status'];
-const RULE_LISTS = ['ingress', 'ingressDeny', 'egress', 'egressDeny'];
+const LISTS = {
+  ingress: [
+    { field: 'ingressDeny', action: 'deny' },
+    { field: 'ingress', action: 'allow' },
+  ],
+  egress: [
+    { field: 'egressDeny', action: 'deny' },
+    { field: 'egress', action: 'allow' },
+  ],
+} as const;
 const SPEC_FIELDS = [
   'endpointSelector',
   'nodeSelector',
@@ -51,52 +61,67 @@ export function readCiliumPolicy(
   object.at.noteUnknownFields(object.fields, OBJECT_FIELDS);
   const context = new PolicyContext(object, cluster.clusterName);
   const specs = readSpecs(context);
-  const tier = KUBERNETES_TIERS.namespace;
-  const rules: Record<Direction, Rule[]> = { ingress: [], egress: [] };
   const dnsRules: Rule[] = [];
-  const isolators: Isolator[] = [];
-  for (const spec of specs) {
-    const { fields, at, subjects } = spec;
-    if (fields) checkSpec(fields, spec, context);
-    const defaultDeny = readDefaultDeny(spec);
-    for (const direction of DIRECTIONS) {
-      const paths: string[] = [];
-      for (const action of ['deny', 'allow'] as const) {
-        const field = action === 'deny' ? `${direction}Deny` : direction;
-        const value = fields?.[field];
-        if (isOmitted(value)) continue;
-        const scope = {
-          policy: key,
-          direction,
-          subjects,
-          tier,
-          priority: PRIORITIES[action],
-          tieBreak: name,
-        };
-        const list: RuleList = { context, references: cluster.references, scope, action, dnsRules };
-        for (const rule of readRules(list, value, at.in(field))) rules[direction].push(rule);
-        // Two paths are enough to tell whether there is only one.
-        const count = Array.isArray(value) ? Math.min(value.length, 2) : 2;
-        for (let index = 0; index < count; index++) paths.push(at.in(field).in(index).path);
-      }
-      if (fields !== undefined && (paths.length === 0 || !defaultDeny[direction])) continue;
-      isolators.push({
-        policy: key,
-        direction,
-        subjects,
-        tier,
-        soleRule: paths.length === 1 ? paths[0] : undefined,
-      });
-    }
-  }
+  const parts = specs.flatMap((spec) =>
+    readSpec({ context, references: cluster.references, dnsRules }, spec),
+  );
   if (!context.finish(unmodelled)) return undefined;
   for (const rule of dnsRules) cluster.dnsRules.add(rule);
-  return { key, name, subjects: specs.flatMap(({ subjects }) => subjects), ...rules, isolators };
+  const rules = parts.flatMap((part) => part.rules);
+  return {
+    key,
+    name,
+    subjects: specs.flatMap(({ subjects }) => subjects),
+    ingress: rules.filter(({ direction }) => direction === 'ingress'),
+    egress: rules.filter(({ direction }) => direction === 'egress'),
+    isolators: parts.flatMap(({ isolator }) => isolator ?? []),
+  };
+}
+
+/** What a spec says about one direction. */
+interface SpecPart {
+  readonly rules: readonly Rule[];
+  readonly isolator: Isolator | undefined;
+}
+
+function readSpec(shared: Omit<RuleList, 'scope' | 'action'>, spec: Spec): SpecPart[] {
+  const { fields, at, subjects } = spec;
+  const { key, name } = shared.context.object;
+  const scopeOf = (direction: Direction, action: 'allow' | 'deny'): RuleScope => {
+    return {
+      policy: key,
+      direction,
+      subjects,
+      tier: KUBERNETES_TIERS.namespace,
+      priority: PRIORITIES[action],
+      tieBreak: name,
+    };
+  };
+  if (fields === undefined) {
+    // A spec that cannot be read could have denied anything.
+    const scopes = DIRECTIONS.map((direction) => scopeOf(direction, 'deny'));
+    return scopes.map((scope) => ({ rules: [denyAll(scope, at)], isolator: scope }));
+  }
+  checkSpec(fields, spec, shared.context);
+  const defaultDeny = readDefaultDeny(spec);
+  return DIRECTIONS.flatMap((direction) => {
+    const lists = LISTS[direction].filter(({ field }) => !isOmitted(fields[field]));
+    const [first] = lists;
+    if (first === undefined) return [];
+    const rules = lists.flatMap(({ field, action }) =>
+      readRules({ ...shared, scope: scopeOf(direction, action), action }, fields[field], at.in(field)),
+    );
+    const written = fields[first.field];
+    const hasOneRule = lists.length === 1 && Array.isArray(written) && written.length === 1;
+    const soleRule = hasOneRule ? at.in(first.field).in(0).path : undefined;
+    const isolator = { policy: key, direction, subjects, tier: KUBERNETES_TIERS.namespace, soleRule };
+    return [{ rules, isolator: defaultDeny[direction] ? isolator : undefined }];
+  });
 }
 
 function checkSpec(fields: Fields, { at }: Spec, context: PolicyContext): void {
   at.noteUnknownFields(fields, SPEC_FIELDS);
-  if (RULE_LISTS.every((field) => isOmitted(fields[field]))) {
+  if (DIRECTIONS.every((direction) => LISTS[direction].every(({ field }) => isOmitted(fields[field])))) {
     context.drop(at, 'has no rule; to deny everything, write ingress: [{}] or egress: [{}]');
   }
 }

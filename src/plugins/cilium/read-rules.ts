@@ -15,7 +15,7 @@ export interface RuleList extends PeerContext {
 /** Reads the list at `at`. An invalid rule allows nothing, and denies all that it could have meant. */
 export function readRules(list: RuleList, value: unknown, at: FieldPath): Rule[] {
   const items = at.attempt(() => at.list(value));
-  if (items === undefined) return list.action === 'deny' ? [denyAll(list, at)] : [];
+  if (items === undefined) return list.action === 'deny' ? [denyAll(list.scope, at)] : [];
   return Array.from(items).flatMap((item, index) => readRule(list, item, at.in(index)));
 }
 
@@ -24,7 +24,7 @@ function readRule(list: RuleList, value: unknown, at: FieldPath): Rule[] {
   const { context, scope, action } = list;
   const { direction } = scope;
   const fields = at.fields(value ?? NO_FIELDS);
-  if (fields === undefined) return action === 'deny' ? [denyAll(list, at)] : [];
+  if (fields === undefined) return action === 'deny' ? [denyAll(list.scope, at)] : [];
   const narrowing = [
     direction === 'ingress' ? 'fromRequires' : 'toRequires',
     ...(action === 'allow' ? ['authentication'] : []),
@@ -88,6 +88,7 @@ function listNarrowingFields(
   return present.length > 0;
 }
 
-function denyAll({ scope }: RuleList, at: FieldPath): Rule {
+/** Replaces a part of a policy that cannot be read at all. */
+export function denyAll(scope: RuleScope, at: FieldPath): Rule {
   return makeRule(scope, { path: at.path, action: 'deny', peers: ANY_PEER, failedClosed: true });
 }

@@ -3,25 +3,25 @@ import { isSamePod } from '../model/endpoints.js';
 import type { PortSet } from '../model/port-set.js';
 import { otherReadingsOf } from '../model/stack.js';
 import { compareProblems, type UnknownSides, type Unmodelled } from '../model/unmodelled.js';
-import { allowedBySide } from './evaluate.js';
+import { allowedBySide, familiesOf, openInFamily } from './evaluate.js';
 import { matchRule } from './match.js';
 import { isNode, podOf, type Side } from './side.js';
 
 /** Whether something that is not modelled could change a side's answer for one port. */
 export function dependsOnUnmodelled(side: Side, port: PortSet, allowed: boolean): boolean {
   if (side.cluster.content.unmodelled.all.length === 0) return false;
-  return unknownSidesOf(side, allowed).length > 0 || differsInOtherReading(side, port, allowed);
+  return unknownSidesOf(side, allowed).length > 0 || uncertainSidesOf(side, port, allowed).length > 0;
 }
 
 /** The entries of `unmodelled()` that are behind that caveat. */
 export function unmodelledCauses(side: Side, port: PortSet, allowed: boolean): InputProblem[] {
   const { cluster, subject, direction } = side;
   const causes = new Set(unknownSidesOf(side, allowed));
-  if (differsInOtherReading(side, port, allowed)) {
+  for (const uncertain of uncertainSidesOf(side, port, allowed)) {
     const rules = cluster
       .stackOf(subject, direction)
       .tiers.flatMap(({ uncertainRules }) => uncertainRules ?? [])
-      .filter((rule) => rule.certainty !== 'certain' && matchRule(rule, side, port).length > 0);
+      .filter((rule) => rule.certainty !== 'certain' && matchRule(rule, uncertain, port).length > 0);
     for (const { policy, path } of rules) {
       const inPolicy = cluster.content.unmodelled.ofObject(policy);
       const inRule = inPolicy.filter(({ problem }) => problem.path.startsWith(path));
@@ -31,9 +31,22 @@ export function unmodelledCauses(side: Side, port: PortSet, allowed: boolean): I
   return [...causes].map(({ problem }) => problem).sort(compareProblems);
 }
 
-function differsInOtherReading(side: Side, port: PortSet, allowed: boolean): boolean {
-  return otherReadingsOf(side.cluster.stackOf(side.subject, side.direction)).some(
-    (tiers) => allowedBySide({ ...side, tiersOf: () => tiers }, port).length > 0 !== allowed,
+/** This side, in each address family in which another reading of the uncertain rules would change the verdict. */
+function uncertainSidesOf(side: Side, port: PortSet, allowed: boolean): Side[] {
+  const { cluster, direction, subject, peer } = side;
+  const readings = otherReadingsOf(cluster.stackOf(subject, direction));
+  if (readings.length === 0) return [];
+  const allows = (one: Side): boolean => allowedBySide(one, port).length > 0;
+  const canAnswer = (one: Side, answer: boolean): boolean =>
+    readings.some((tiers) => allows({ ...one, tiersOf: () => tiers }) === answer);
+  const sides = canAnswer(side, !allowed) ? [side] : [];
+
+  // A connection that is denied in every family would be allowed if any one of them opened.
+  const [from, to] = direction === 'egress' ? [subject, peer] : [peer, subject];
+  const others = familiesOf(side, from, to).filter((family) => family !== side.family);
+  if (others.length === 0 || openInFamily(side, from, to, side.family, port).length > 0) return sides;
+  return sides.concat(
+    others.map((family) => ({ ...side, family })).filter((other) => !allows(other) && canAnswer(other, true)),
   );
 }
 

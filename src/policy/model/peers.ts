@@ -116,8 +116,11 @@ export function isAddressPeer(peer: Peer): peer is AddressPeer | NodesPeer {
   return peer.type === 'ipBlock' || peer.type === 'networks' || peer.type === 'nodes';
 }
 
-/** Equal for peers that match in the same way. `addressesOf` gives the addresses of a `nodes` peer too. */
-export function peerKey(peer: Peer, addressesOf: (peer: AddressPeer | NodesPeer) => AddressSet): string {
+/** Gives a peer's addresses, or a number that is equal for equal sets of them. */
+export type AddressesKey = (peer: AddressPeer | NodesPeer) => AddressSet | number;
+
+/** Equal for peers that match in the same way. */
+export function peerKey(peer: Peer, addressesOf: AddressesKey): string {
   const keysOf = (parts: readonly Peer[]): string[] => parts.map((part) => peerKey(part, addressesOf));
   switch (peer.type) {
     case 'any':
@@ -128,7 +131,7 @@ export function peerKey(peer: Peer, addressesOf: (peer: AddressPeer | NodesPeer)
       return `sameLabels(${JSON.stringify(peer.keys)})`;
     case 'ipBlock':
     case 'networks':
-      return `${peer.type}(${peer.addresses})`;
+      return `${peer.type}(${addressesOf(peer)})`;
     case 'nodes':
       return `nodes(${peer.selector.text} ${addressesOf(peer)})`;
     case 'domainNames':

@@ -3,8 +3,7 @@
 
 import { compareText } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
-import type { AddressSet } from '../../ip/internal.js';
-import { type AddressPeer, type NodesPeer, type Peer, peerKey } from './peers.js';
+import { type AddressesKey, type Peer, peerKey } from './peers.js';
 import type { PodSelection } from './pod-selection.js';
 import { ALL_PORTS, type PortSet } from './port-set.js';
 import type { Protocol } from './types.js';
@@ -153,7 +152,7 @@ export function makeRule(scope: RuleScope, content: RuleContent): Rule {
     action: content.action,
     peers: content.peers,
     ports: content.ports ?? ALL_PORTS,
-    portNames: content.portNames ?? NO_ITEMS,
+    portNames: content.portNames?.length ? content.portNames : NO_ITEMS,
     portsField: content.portsField ?? 'ports',
     exceptPorts: content.exceptPorts,
     failedClosed: content.failedClosed ?? false,
@@ -162,7 +161,7 @@ export function makeRule(scope: RuleScope, content: RuleContent): Rule {
 }
 
 /** Equal for rules that do the same to the same connections, whatever their subjects and order. */
-export function ruleKey(rule: Rule, addressesOf: (peer: AddressPeer | NodesPeer) => AddressSet): string {
+export function ruleKey(rule: Rule, addressesOf: AddressesKey): string {
   const portsOf = ({ ports, portNames }: RulePorts) => [
     ports,
     portNames.map(({ name, protocol }) => [name, protocol]),

@@ -259,6 +259,15 @@ describe('caveats', () => {
     expect(caveats(egress(proxied, toPorts('80')), 'shop/web', OUTSIDE)).toEqual([]);
   });
 
+  test('come from either address family of a denied connection', () => {
+    const dual = pod('shop/dual', { ips: ['10.0.0.9', 'fd00::9'] });
+    const policy = ciliumPolicy('shop/p', {
+      egressDeny: [{ toCIDR: ['0.0.0.0/0'] }],
+      egress: [{ toGroups: [{ aws: {} }] }],
+    });
+    expect(caveats(policy, 'shop/dual', { host: 'example.com' }, dual)).toEqual(['unmodelled']);
+  });
+
   test('come from a Service without its endpoints, until those are given', () => {
     const policy = egress({ toServices: [{ k8sService: { namespace: 'shop', serviceName: 'mail' } }] });
     const mail = service('shop/mail', { ports: [{ port: 25 }] });
