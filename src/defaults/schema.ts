@@ -84,6 +84,23 @@ export class Schema implements Layout {
     return this.namesWithDefaults;
   }
 
+  /** Whether pruning by this schema removes the field at a path. */
+  prunes(steps: readonly Step[]): boolean {
+    let schema: Schema = this;
+    let keepsUnknown = this.keepsUnknownFields;
+    for (const [index, step] of steps.entries()) {
+      if (schema.isResource && (step === 'apiVersion' || step === 'kind' || step === 'metadata'))
+        return false;
+      const inner = schema.below(step);
+      // A map with no schema for its values keeps its keys, and prunes the fields inside them.
+      const rest = steps.slice(schema.isMap ? index + 1 : index);
+      if (inner === undefined) return !keepsUnknown && rest.some((later) => typeof later === 'string');
+      keepsUnknown = inner.keepsUnknownFields || (keepsUnknown && typeof step === 'number');
+      schema = inner;
+    }
+    return false;
+  }
+
   declares(name: string): boolean {
     return getOwn(this.properties, name) !== undefined;
   }

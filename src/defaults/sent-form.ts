@@ -3,6 +3,7 @@ import { copyJson } from '../internal/read/copy.js';
 import type { FieldPath } from '../internal/read/field-path.js';
 import { encodeStringData } from './adjustments.js';
 import type { ObjectType } from './object-type.js';
+import type { Schema } from './schema.js';
 import { metadataShape, type Shape } from './shapes.js';
 import { wireForm } from './stored-form.js';
 
@@ -16,6 +17,7 @@ export function sentForm(fields: Fields, type: ObjectType, at: FieldPath): OwnFi
   const { apiVersion, kind } = type;
   const sent: OwnFields = { apiVersion, kind, metadata: copyValue(metadata ?? {}, metadataShape(), at) };
   copyFieldsInto(sent, content, type.shape, at);
+  if (type.definition) dropRefusedNulls(sent, type.definition.schema);
   // The server never stores `stringData`, so it could not remove a key that a later apply leaves out.
   if (type.isSecret) encodeStringData(sent);
   return sent;
@@ -44,4 +46,17 @@ function copyFieldsInto(copy: OwnFields, fields: Fields, shape: Shape | undefine
 function setsNothing(name: string, value: unknown, shape: Shape | undefined): boolean {
   if (!isFields(value)) return isAbsent(value) || (name === 'protocol' && value === '');
   return shape?.isMap === true && !shape.isAtomic && Object.keys(value).length === 0;
+}
+
+/** A PUT drops a null that the schema neither allows nor has a default for. An apply is refused for it. */
+function dropRefusedNulls(value: unknown, schema: Schema | undefined): void {
+  if (schema === undefined) return;
+  if (Array.isArray(value)) for (const item of value) dropRefusedNulls(item, schema.below(0));
+  if (!isFields(value)) return;
+  for (const name of Object.keys(value)) {
+    const inner = schema.below(name);
+    if (value[name] === null && inner && !inner.isNullable && !inner.hasDefault)
+      delete (value as OwnFields)[name];
+    else dropRefusedNulls(value[name], inner);
+  }
 }

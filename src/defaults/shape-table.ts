@@ -1,5 +1,5 @@
 /**
- * The fields of the built-in kinds, as facts about their Go structs. `docs/defaults.md` has the notation,
+ * The fields of the built-in kinds, as facts about their Go structs. `docs/defaults-versions.md` has the notation,
  * and `test/tools/renew-shapes.ts` adds what a newer API server has. An indented line continues a row.
  */
 

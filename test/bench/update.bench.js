@@ -1,4 +1,4 @@
-// planUpdate against JSON.parse of the live object, which every client pays before it can plan.
+// planUpdate and planApply against JSON.parse of the live object, which every client pays before it can plan.
 //
 // The typical Deployment is the one of that name in test/fixtures/update, as kube-apiserver stored it, with
 // the annotation and status that its controller adds. It is also timed without managedFields, as some caches
@@ -8,7 +8,7 @@
 // Each plan is checked before it is timed.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { applyDefaults, planUpdate } from 'kube-primitives';
+import { applyDefaults, planApply, planUpdate, updatePatch, updateToken } from 'kube-primitives';
 import { parse } from 'yaml';
 import { bestTimes, report } from './measure.js';
 
@@ -45,21 +45,40 @@ stored.status = {
   })),
 };
 
-function againstParse(name, desired, live, calls, bounds) {
+const apply = (desired, live) => planApply(desired, live, { fieldManager: 'my-operator' });
+
+function againstParse(name, desired, live, calls, bounds, planner = planUpdate) {
   const text = JSON.stringify(live);
   const parsed = JSON.parse(text);
-  assert.equal(planUpdate(desired, parsed).action, 'none');
+  assert.equal(planner(desired, parsed).action, 'none');
   const [plan, baseline] = bestTimes(
-    [repeat(calls, () => planUpdate(desired, parsed)), repeat(calls, () => JSON.parse(text))],
+    [repeat(calls, () => planner(desired, parsed)), repeat(calls, () => JSON.parse(text))],
     5,
   );
   const detail = `${((plan / calls) * 1000).toFixed(1)} µs for ${text.length} bytes`;
   report(name, plan / baseline, { ...bounds, detail });
 }
 
-againstParse('none, typical Deployment / JSON.parse', typical, stored, 20_000, { atMost: 4, target: true });
+againstParse('none, typical Deployment / JSON.parse', typical, stored, 10_000, { atMost: 4, target: true });
 const stripped = { ...stored, metadata: { ...stored.metadata, managedFields: undefined } };
-againstParse('none, the same without managedFields / JSON.parse', typical, stripped, 20_000);
+againstParse('none, the same without managedFields / JSON.parse', typical, stripped, 10_000);
+
+// The same Deployment as the server stored it after an apply. `rich` has atomic values with defaults inside and
+// quantities in other spellings, so its plan must also default the merged object and compare that.
+for (const name of ['typical', 'rich']) {
+  const applied = JSON.parse(read('applied.json')).find(
+    ({ stored }) => stored.kind === 'Deployment' && stored.metadata.name === name,
+  );
+  const live = { ...applied.stored, status: stored.status };
+  againstParse(
+    `planApply none, ${name} Deployment / JSON.parse`,
+    applied.desired,
+    live,
+    4000,
+    { atMost: 4, target: true },
+    apply,
+  );
+}
 
 /** A live object for a desired one, with every given field set owned by the manager that wrote the stamp. */
 function liveOf(desired, fields = {}) {
@@ -116,7 +135,31 @@ const role = (count, verb) => ({
   rules: range(count, (index) => ({ apiGroups: [''], resources: [`things${index}`], verbs: [verb] })),
 });
 
-/** Each gives a desired object, a live one and the number of changes, for a size. */
+/** A Deployment with these variables, and what the server stores when it is applied. */
+function appliedEnv(env) {
+  const desired = viaJson({
+    ...typical,
+    metadata: { name: 'large' },
+    spec: { template: { spec: { containers: [{ name: 'shop', env }] } } },
+  });
+  const fieldsV1 = ownedEnv(env);
+  Object.assign(Object.values(fieldsV1['f:spec']['f:template']['f:spec']['f:containers'])[0], {
+    '.': {},
+    'f:name': {},
+  });
+  const managedFields = [{ manager: 'my-operator', operation: 'Apply', fieldsV1 }];
+  return [desired, viaJson({ ...applyDefaults(desired), metadata: { name: 'large', managedFields } })];
+}
+
+function nodePorts(size) {
+  const service = (port) => ({ kind: 'Service', spec: { type: 'NodePort', ports: range(size, port) } });
+  const live = applyDefaults(service((index) => ({ port: index + 1, nodePort: 30_000 + index })));
+  return [service((index) => ({ port: index + 1 })), live];
+}
+
+const countChanges = (planner) => (desired, live) => planner(desired, live).changes.length;
+
+/** Each gives a desired object, a live one, the number of changes, and how to count them if not by `planUpdate`. */
 const GROWING = {
   'CRD of 1 MB, none': (size) => [definition(size * 1.2), liveOf(definition(size * 1.2)), 0],
   'CRD of 1 MB, every default changed': (size) => {
@@ -138,19 +181,42 @@ const GROWING = {
     return [withEnv(variables(size, 'B')), liveOf(withEnv(old), ownedEnv(old)), 2 * size];
   },
   '10,000 rules, all changed': (size) => [role(size, 'get'), liveOf(role(size, 'list')), size],
+  '10,000 node ports kept': (size) => [...nodePorts(size), 0],
+  'updateToken, 10,000 node ports': (size) => [
+    ...nodePorts(size),
+    0,
+    (desired, live) => updateToken(desired, live).split('.').length - 1,
+  ],
+  'planApply, 10,000 variables, none': (size) => [
+    ...appliedEnv(variables(size, 'A')),
+    0,
+    countChanges(apply),
+  ],
+  'planApply, 10,000 variables, all replaced': (size) => [
+    appliedEnv(variables(size, 'B'))[0],
+    appliedEnv(variables(size, 'A'))[1],
+    2 * size,
+    countChanges(apply),
+  ],
+  'updatePatch, 5,000 rules, all changed': (size) => [
+    role(size / 2, 'get'),
+    role(size / 2, 'list'),
+    size / 2,
+    (body, live) => updatePatch(live, body).length,
+  ],
 };
 
 for (const [name, build] of Object.entries(GROWING)) {
   const works = [1000, 10_000].map((size) => {
-    const [desired, live, changes] = build(size);
-    assert.equal(planUpdate(desired, live).changes.length, changes, name);
-    return repeat(50_000 / size, () => planUpdate(desired, live));
+    const [desired, live, changes, count = countChanges(planUpdate)] = build(size);
+    assert.equal(count(desired, live), changes, name);
+    return repeat(30_000 / size, () => count(desired, live));
   });
   const [small, large] = bestTimes(works, 3);
   report(`growth: ${name}`, large / small, {
     atMost: 2,
     target: true,
-    detail: `${(large / 5).toFixed(1)} ms`,
+    detail: `${(large / 3).toFixed(1)} ms`,
   });
 }
 

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type Check, runHistory } from '../support/apply-histories.js';
+import { applicable } from '../support/apply-server.js';
 import { inParallel } from '../support/in-parallel.js';
 import { startUpdateServer, type UpdateServer } from '../support/update-server.js';
 
@@ -16,12 +17,6 @@ test("in seeded histories with three managers, planApply equals the server's dry
   const shared = await server.addSharedManifests();
   // To edit a definition would disturb other histories. This server lacks OpenShift's defaults.
   const untouched = ['CustomResourceDefinition', 'SecurityContextConstraints'];
-  // An apply refuses a repeated key, and a field that a definition lacks.
-  const applicable = (object: any) =>
-    JSON.parse(
-      JSON.stringify(object).replaceAll('"TWICE","value":"2"', '"OTHER","value":"2"'),
-      (key, value) => (key === 'unknown' ? undefined : value),
-    );
   const starts = [
     ...server.objects.map(applicable),
     ...shared.filter(({ kind }) => !untouched.includes(kind)),

@@ -16,9 +16,15 @@ export type ApiServer = Awaited<ReturnType<typeof startApiServer>>;
 
 /**
  * Starts etcd and kube-apiserver on 127.0.0.1, from KUBEBUILDER_ASSETS or the PATH. The server never calls
- * out: webhook admission is off, and tests store no APIService and no conversion webhook.
+ * out: webhook admission is off unless `mutatingWebhooks` is set, and tests store no APIService and no conversion webhook.
  */
-export async function startApiServer({ flags = () => [] }: { flags?: (minor: number) => string[] } = {}) {
+export async function startApiServer({
+  flags = () => [],
+  mutatingWebhooks = false,
+}: {
+  flags?: (minor: number) => string[];
+  mutatingWebhooks?: boolean;
+} = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'kube-primitives-'));
   const file = (name: string) => join(folder, name);
   const token = randomUUID();
@@ -63,7 +69,7 @@ export async function startApiServer({ flags = () => [] }: { flags?: (minor: num
     `--service-account-signing-key-file=${file('sa.key')}`,
     '--service-account-issuer=https://127.0.0.1',
     '--endpoint-reconciler-type=none',
-    '--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook',
+    `--disable-admission-plugins=${mutatingWebhooks ? '' : 'MutatingAdmissionWebhook,'}ValidatingAdmissionWebhook`,
     `--audit-policy-file=${file('audit.json')}`,
     `--audit-log-path=${file('audit.log')}`,
     ...flags(minor),
@@ -139,6 +145,8 @@ export async function startApiServer({ flags = () => [] }: { flags?: (minor: num
     url,
     token,
     caFile,
+    /** The key of the certificate in `caFile`, which is valid for 127.0.0.1. */
+    keyFile: file('apiserver.key'),
     /** 34 for Kubernetes 1.34. */
     minor,
     send,

@@ -6,6 +6,7 @@ import { sendApply, sendPatch, US } from './apply-server.js';
 import { differences } from './differences.js';
 import { hangUpAsRefusal } from './hang-ups.js';
 import { objectEditor } from './object-editor.js';
+import { edited } from './pointers.js';
 import { contentOf, isGated } from './stored-content.js';
 import { accepted, type UpdateServer } from './update-server.js';
 
@@ -51,10 +52,18 @@ export async function runHistory(
     return object;
   }
 
+  /** The body where the plan has none to apply. A Pod's depends on the live one, so a new label makes a plan give it. */
+  function unplannedBody(live: any) {
+    const body = bodyOf(desired);
+    if (body.kind !== 'Pod') return body;
+    const { object } = planApply(edited(desired, { set: { '/metadata/labels/probe': 'a' } }), live, options);
+    return { ...body, spec: object.spec };
+  }
+
   async function checkApply(live: any) {
     const plan = planApply(desired, live, options);
     if (plan.handover) live = accepted(await sendPatch(server, live, plan.handover));
-    const body = plan.action === 'update' ? plan.object : withoutLiftedGates(bodyOf(desired), live);
+    const body = plan.action === 'update' ? plan.object : unplannedBody(live);
     const forced = await hangUpAsRefusal(sendApply(server, body, US, '&force=true&dryRun=All'));
     const unforced = await hangUpAsRefusal(sendApply(server, body, US, '&dryRun=All'));
     const expected = outcomeOfReply(forced, live);
@@ -74,6 +83,9 @@ export async function runHistory(
           : differences(comparable(live), comparable(forced.body));
       errors.push(`the server says ${expected} (${detail}) for ${formatPlan(plan)}`);
     }
+    const withoutDefinition = planApply(desired, live, { fieldManager: US });
+    if (withoutDefinition.action === 'none' && expected !== 'none')
+      errors.push(`without crds, ${expected} is missed`);
     // A recreate applies to a new object, so it has no conflicts.
     if (ours !== (plan.action === 'recreate' ? '' : theirs))
       errors.push(`the server's conflicts are "${theirs}", not "${ours}"`);
@@ -126,8 +138,11 @@ export async function runHistory(
       desired = before;
       continue;
     }
+    const count = checks.length;
     await checkPatch(live);
     const body = await checkApply(live);
+    // The server's own controllers write the status of a few kinds, which makes a plan stale.
+    if (differences((await server.get(start)).status, live.status).length > 0) checks.length = count;
     if (body === undefined) desired = before;
     else if (random(3) > 0) accepted(await sendApply(server, body, US));
   }
@@ -136,24 +151,15 @@ export async function runHistory(
 
 const IMMUTABLE = /immutable|may not change|cannot change|updates to .* are forbidden|may not be changed/;
 
-/** False for the two problems that a random edit can cause. Any other error fails the test. */
+/** False for the problems that a random edit can cause. Any other error fails the test. */
 function canPlan(plan: () => unknown): boolean {
   try {
     plan();
     return true;
   } catch (error: any) {
-    if (['duplicate', 'other-controller'].includes(error.problems?.[0].code)) return false;
+    if (['duplicate', 'other-controller', 'wrong-type'].includes(error.problems?.[0].code)) return false;
     throw error;
   }
-}
-
-/** A plan never puts back a Pod's scheduling gate, which the server would refuse. */
-function withoutLiftedGates(body: any, live: any) {
-  if (body.kind !== 'Pod') return body;
-  const gates = body.spec.schedulingGates?.filter((gate: any) =>
-    live.spec.schedulingGates?.some(({ name }: any) => name === gate.name),
-  );
-  return { ...body, spec: { ...body.spec, schedulingGates: gates } };
 }
 
 function hasGatedField(object: any, minor: number): boolean {

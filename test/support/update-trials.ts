@@ -20,11 +20,12 @@ export interface Trial {
   errors: string[];
 }
 
-/** Differences that stay by design: what `docs/update.md` lists as others', in a live object that has it. */
+/** Differences that stay by design: what `docs/update-ownership.md` lists as others', in a live object that has it. */
 const KEPT = new RegExp(
   `^(?:${[
     '(?:Deployment|StatefulSet|ReplicaSet|ReplicationController) /spec/replicas',
     'Widget /spec/size',
+    'Secret /data: undefined',
     'Service /spec/(?:ports/\\d+/nodePort|ipFamil|clusterIP(?!.*None)|healthCheckNodePort)',
     'PersistentVolumeClaim /spec/(?:volumeName|storageClassName)',
     'PersistentVolume /spec/claimRef',

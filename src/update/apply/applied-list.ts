@@ -35,7 +35,8 @@ export function matchItems(list: FieldPair, at: FieldPath): ListMatch {
     let text = '';
     for (const name of names) {
       const value = valueAt(item, name) ?? layout?.keyDefault(name) ?? valueAt(partner, name);
-      if (value !== undefined) text += `${text && ','}${JSON.stringify(name)}:${canonicalText(value)}`;
+      if (value !== undefined)
+        text += `${text && ','}${JSON.stringify(name)}:${typeof value === 'object' ? canonicalText(value) : JSON.stringify(value)}`;
     }
     return `k:{${text}}`;
   };

@@ -10,9 +10,8 @@ import {
 } from '../../internal/data/values.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import type { FieldPair } from '../fields/field-pair.js';
-import { childOf, type FieldsV1, LEAF, makeNode, nest, withChild } from '../fields/fields-v1.js';
+import { childOf, type FieldsV1, LEAF, NodeBuilder, nest } from '../fields/fields-v1.js';
 import { isIdentical } from '../fields/json.js';
-import type { Manager } from '../fields/managed-fields.js';
 import { overlaps, type PathPattern } from '../fields/path-pattern.js';
 import { interleave, matchItems } from './applied-list.js';
 
@@ -37,33 +36,33 @@ export class AppliedMerge {
   /** The path to the current field, as keys of a field set. */
   private readonly keys: string[] = [];
 
+  /** `old` is what we owned before. */
   constructor(
     root: FieldPair,
-    private readonly us: Manager | undefined,
+    old: FieldsV1 | undefined,
     private readonly ignoredPaths: readonly PathPattern[],
     private readonly at: FieldPath,
   ) {
-    const { value, fields } = this.mergeObject(root);
+    const { value, fields } = this.mergeObject(root, old);
     this.value = value as Fields;
     this.fields = fields ?? LEAF;
   }
 
-  private merge(field: FieldPair, key: string): Merged {
+  private merge(field: FieldPair, key: string, outer: FieldsV1 | undefined): Merged {
+    const old = childOf(outer, key);
+    const value = field.desired ?? field.live;
     this.keys.push(key);
-    const { desired, live } = field;
-    const value = desired ?? live;
-    const isLeaf = typeof value !== 'object' || value === null || field.isAtomic;
-    const merged = isLeaf
-      ? this.replace(field)
-      : Array.isArray(value)
-        ? this.mergeList(field)
-        : this.mergeObject(field);
-    if (!isLeaf && live === undefined) this.changed.push(field);
+    let merged: Merged;
+    if (typeof value !== 'object' || value === null || field.isAtomic) merged = this.replace(field, old);
+    else {
+      merged = Array.isArray(value) ? this.mergeList(field, old) : this.mergeObject(field, old);
+      if (field.live === undefined) this.changed.push(field);
+    }
     this.keys.pop();
     return merged;
   }
 
-  private replace(field: FieldPair): Merged {
+  private replace(field: FieldPair, old: FieldsV1 | undefined): Merged {
     const { desired, live, depth } = field;
     if (this.ignoredPaths.some((pattern) => pattern.length > depth && overlaps(pattern, field))) {
       this.partlyIgnored.set(field, nest(this.keys, LEAF));
@@ -74,49 +73,44 @@ export class AppliedMerge {
     }
     // Without a schema, an empty list may have keys. The server then lists nothing for it.
     const mayHaveKeys = field.layout === undefined && Array.isArray(desired) && desired.length === 0;
-    return { value: live, fields: mayHaveKeys ? this.oldFields(field) : LEAF };
+    return { value: live, fields: mayHaveKeys && !old ? undefined : LEAF };
   }
 
-  private mergeObject(object: FieldPair): Merged {
+  private mergeObject(object: FieldPair, old: FieldsV1 | undefined): Merged {
     const desired = isFields(object.desired) ? object.desired : NO_FIELDS;
     const live = isFields(object.live) ? object.live : undefined;
-    let copy: OwnFields | undefined = live ? undefined : {};
-    let children: OwnFields | undefined;
     const names = Object.keys(desired);
+    const node = new NodeBuilder(old);
+    let copy: OwnFields | undefined = live ? undefined : {};
     for (const name of names) {
       const key = `f:${name}`;
-      const [ours, theirs] = [desired[name], live && getOwn(live, name)];
-      if (ours === theirs && typeof ours !== 'object') {
-        children = withChild(children, key, LEAF);
+      const ours = desired[name];
+      if (typeof ours !== 'object' && ours === live?.[name]) {
+        node.add(key, LEAF);
         continue;
       }
-      const { value, fields } = this.merge(object.field(name, ours, theirs), key);
-      children = withChild(children, key, fields);
+      const theirs = live && getOwn(live, name);
+      const { value, fields } = this.merge(object.field(name, ours, theirs), key, old);
+      node.add(key, fields);
       if (value === theirs) continue;
       copy ??= { ...live };
       setOwn(copy, name, value);
     }
-    return { value: copy ?? live, fields: makeNode(children, names.length === 0 || this.isListed(object)) };
+    return { value: copy ?? live, fields: node.finish(names.length === 0 || !isStructField(object, old)) };
   }
 
-  /** Whether the server lists an object that has fields as a member: an item or a map's value, but not a struct's field. */
-  private isListed(object: FieldPair): boolean {
-    const { parent, step } = object;
-    if (typeof step === 'number' || parent?.layout?.isMap) return true;
-    if (parent === undefined || parent.layout?.declares(step)) return false;
-    // Without a schema, our last apply shows which it is.
-    return childOf(this.oldFields(object), '.') !== undefined;
-  }
-
-  private mergeList(list: FieldPair): Merged {
+  private mergeList(list: FieldPair, old: FieldsV1 | undefined): Merged {
     const live = listAt(list.live);
     const match = matchItems(list, this.at);
-    let children: OwnFields | undefined;
+    const node = new NodeBuilder(old);
     const items = match.items.map(({ key, liveIndex, replacesRepeated }, index) => {
-      const item = list.item(index, replacesRepeated ? undefined : liveIndex);
       if (replacesRepeated) this.changed.push(list.item(index, liveIndex));
-      const { value, fields } = this.merge(item, key);
-      children = withChild(children, key, fields);
+      const { value, fields } = this.merge(
+        list.item(index, replacesRepeated ? undefined : liveIndex),
+        key,
+        old,
+      );
+      node.add(key, fields);
       return value;
     });
     const merged = interleave(items, live, match);
@@ -124,10 +118,16 @@ export class AppliedMerge {
       Array.isArray(list.live) &&
       merged.length === live.length &&
       merged.every((item, index) => item === live[index]);
-    return { value: isUnchanged ? live : merged, fields: makeNode(children, isAbsent(list.desired)) };
+    return { value: isUnchanged ? live : merged, fields: node.finish(isAbsent(list.desired)) };
   }
+}
 
-  private oldFields(field: FieldPair): FieldsV1 | undefined {
-    return field.owners.find((owner) => owner.manager === this.us && !owner.isInherited)?.set;
-  }
+/**
+ * Whether an object is a struct's field, as opposed to a list item or a map's value. An apply lists such a field
+ * only by what is inside it. Without a schema, `old`, our set from the last apply, shows which it is.
+ */
+export function isStructField({ parent, step, depth }: FieldPair, old: FieldsV1 | undefined): boolean {
+  if (parent === undefined || (depth === 1 && step === 'metadata')) return true;
+  if (typeof step === 'number' || parent.layout?.isMap) return false;
+  return parent.layout?.declares(step) || old?.['.'] === undefined;
 }

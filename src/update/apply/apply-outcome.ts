@@ -47,7 +47,7 @@ export class ApplyOutcome implements MergeRules {
    */
   wasDropped(field: FieldPair): boolean {
     if (field.live !== undefined) return false;
-    if (this.context.isPrunedInStorage(field)) return true;
+    if (this.context.isPruned(field)) return true;
     const { desired, structField } = field;
     const isGated =
       structField?.isGated && (structField.isPointer || structField.shape.listKeys !== undefined);

@@ -1,8 +1,8 @@
 import { isFields, type OwnFields, setOwn } from '../../internal/data/values.js';
 import type { FieldPair } from '../fields/field-pair.js';
-import { childOf } from '../fields/fields-v1.js';
 import { isEmpty } from '../fields/json.js';
 import type { FieldSet } from '../fields/managed-fields.js';
+import { isStructField } from './applied-merge.js';
 
 /**
  * The second step of a server-side apply: removes what our last apply set and nobody owns now.
@@ -11,10 +11,10 @@ import type { FieldSet } from '../fields/managed-fields.js';
  * Returns `undefined` for a value that goes, and `null` for one that is emptied, as the server does.
  */
 export function prune(field: FieldPair, old: FieldSet | undefined, isInOwnedValue = true): unknown {
-  const { live, owners, depth } = field;
+  const { live, owners } = field;
   if (old === undefined) return live;
   // A manager holds a struct's field by owning anything inside it. It holds an item or a map's key only as a member.
-  const isStruct = depth === 0 || isStructField(field, old);
+  const isStruct = isStructField(field, old.set);
   const isOwned = isInOwnedValue && owners.some((owner) => (isStruct ? !owner.isInherited : owner.isMember));
   if (!isOwned && (isStruct || old.isMember)) return undefined;
   if (old.isLeaf || isEmpty(live)) return live;
@@ -33,10 +33,4 @@ export function prune(field: FieldPair, old: FieldSet | undefined, isInOwnedValu
     rest = fields;
   }
   return isEmpty(rest) ? null : rest;
-}
-
-function isStructField({ parent, step }: FieldPair, old: FieldSet): boolean {
-  if (typeof step === 'number' || parent?.layout?.isMap) return false;
-  // Without a schema, our last apply shows which it is: it lists a struct's field only by what is inside.
-  return parent?.layout?.declares(step) || step === 'metadata' || childOf(old.set, '.') === undefined;
 }

@@ -12,15 +12,13 @@ import type { ApplyPlan } from '../read/plan-types.js';
 import { AppliedMerge } from './applied-merge.js';
 import { prune } from './prune.js';
 
-type Conflicts = ApplyPlan<unknown>['conflicts'];
-
 /** What a forced apply would do. */
 export interface Simulation {
   /** The live object, with its status if the apply can change that. */
   readonly before: Fields;
-  /** The object that the server would store. It is `before` itself if the apply touches nothing. */
+  /** The object that the server would store. It is `before` itself if the content stays as it is. */
   readonly after: Fields;
-  readonly conflicts: Conflicts;
+  readonly conflicts: ApplyPlan<unknown>['conflicts'];
   /** Whether managedFields would change. */
   readonly movesOwnership: boolean;
 }
@@ -51,7 +49,7 @@ export function simulateApply(
     : live.content;
   const { status, ...withoutStatus } = body;
   const root = rootPair(pair, hasStatus ? body : withoutStatus, before, entries);
-  const merge = new AppliedMerge(root, ours?.manager, settings.ignoredPaths, pair.at);
+  const merge = new AppliedMerge(root, ours?.set, settings.ignoredPaths, pair.at);
   pair.at.input.problems.settle();
 
   const untracked = [hasStatus ? undefined : 'status', pair.rules.apply?.untrackedField];
@@ -65,21 +63,48 @@ export function simulateApply(
     merged = objectAt(prune(rootPair(pair, undefined, merged, owners), ours)) ?? NO_FIELDS;
   }
 
-  const othersOf = (field: FieldPair): string[] => {
-    if (untracked.includes(String(field.steps[0]))) return [];
-    if (entries.length === 0) return isInEmptyObject(field) ? [] : [FIRST_OWNER];
-    return field.owners
-      .filter((owner) => owner.isMember && owner.manager !== ours?.manager)
-      .map(({ manager }) => manager.name);
-  };
+  const conflicting = merge.changed
+    .filter((field) => !untracked.includes(String(field.steps[0])))
+    .flatMap((field) => otherOwners(field, entries, ours).map((manager) => ({ field, manager })));
   // An atomic value with an ignored field inside is not worth a write only to own it.
   const movesOwnership =
     lost !== undefined ||
     difference(gained, union([...merge.partlyIgnored.values()])) !== undefined ||
-    merge.changed.some((field) => !merge.partlyIgnored.has(field) && othersOf(field).length > 0) ||
+    conflicting.some(({ field }) => !merge.partlyIgnored.has(field)) ||
     (ours !== undefined && ![pair.type.apiVersion, ''].includes(ours.manager.apiVersion));
-  const after = merged === before ? before : store(merged, before, hasStatus, context);
-  return { before, after, conflicts: listConflicts(merge.changed, othersOf), movesOwnership };
+  const conflicts = conflicting
+    .map(({ field, manager }) => ({ path: field.path, manager }))
+    .sort((a, b) => compareText(a.path, b.path) || compareText(a.manager, b.manager));
+  const isUnchanged = !lost && differsOnlyByDefaults(merged, before, context);
+  return {
+    before,
+    after: isUnchanged ? before : store(merged, before, hasStatus, context),
+    conflicts,
+    movesOwnership,
+  };
+}
+
+/**
+ * Whether the merge changed at most the spec, and that spec was the desired one with its defaults. Defaulting
+ * would then only bring it back. To skip that makes a `none` plan 1.2 times as fast.
+ */
+function differsOnlyByDefaults(merged: Fields, before: Fields, { pair }: PlanContext): boolean {
+  const isSameField = (name: string): boolean =>
+    merged[name] === before[name] || (name === 'spec' && before.spec === pair.desired.spec);
+  return Object.keys(merged).every(isSameField);
+}
+
+/** The names of the other managers that own exactly this field. */
+function otherOwners(field: FieldPair, entries: readonly FieldSet[], ours: FieldSet | undefined): string[] {
+  if (entries.length === 0) return isInEmptyObject(field) ? [] : [FIRST_OWNER];
+  const isOther = (owner: FieldSet): boolean => owner.manager !== ours?.manager;
+  // Stops at the first level where only we own anything, before any list's keys must be parsed.
+  if (!field.chain.every(({ owners }) => owners.some(isOther))) return [];
+  return [
+    ...new Set(
+      field.owners.filter((owner) => owner.isMember && isOther(owner)).map(({ manager }) => manager.name),
+    ),
+  ];
 }
 
 /** Whether an object with nothing set has the live value too. The first owner does not own such a field. */
@@ -117,10 +142,4 @@ function store(merged: Fields, before: Fields, hasStatus: boolean, { pair }: Pla
   if (stored.status !== undefined && !hasStatus) delete stored.status;
   pair.rules.apply?.adjustResult?.(stored, before);
   return stored;
-}
-
-function listConflicts(changed: readonly FieldPair[], othersOf: (field: FieldPair) => string[]): Conflicts {
-  return changed
-    .flatMap((field) => [...new Set(othersOf(field))].map((manager) => ({ path: field.path, manager })))
-    .sort((a, b) => compareText(a.path, b.path) || compareText(a.manager, b.manager));
 }

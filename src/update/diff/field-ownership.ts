@@ -63,7 +63,7 @@ export class FieldOwnership implements MergeRules {
   wasDropped(field: FieldPair): boolean {
     // managedFields also lists a field that is stored as null.
     if (field.live !== undefined) return false;
-    if (this.context.isPrunedInStorage(field)) return true;
+    if (this.context.isPruned(field)) return true;
     return (this.serverMayLack(field) || this.isStillListed(field)) && this.lastWrite.isCurrent;
   }
 

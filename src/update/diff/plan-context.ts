@@ -60,16 +60,11 @@ export class PlanContext implements RuleContext {
     return getOrCreate(this.computed, compute, () => compute(this)) as T;
   }
 
-  /** Whether a custom resource's storage version lacks a field, so that the server prunes it. */
-  isPrunedInStorage({ steps, isMetadata }: FieldPair): boolean {
+  /** Whether the server prunes a field of a custom resource, by the object's own version or the storage version. */
+  isPruned(field: FieldPair): boolean {
     const { definition } = this.pair.type;
-    let schema = definition?.prunes && !isMetadata ? definition.storageSchema : undefined;
-    for (const step of steps) {
-      const inner = schema?.below(step);
-      if (schema && !inner) return !schema.keepsUnknownFields && !schema.isMap && !schema.isResource;
-      schema = inner;
-    }
-    return false;
+    if (!definition?.prunes || field.isMetadata) return false;
+    return [definition.schema, definition.storageSchema].some((schema) => schema?.prunes(field.steps));
   }
 }
 

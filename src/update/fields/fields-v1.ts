@@ -1,12 +1,6 @@
 import { append } from '../../internal/data/collections.js';
-import {
-  type Fields,
-  getOwn,
-  isFields,
-  NO_FIELDS,
-  type OwnFields,
-  setOwn,
-} from '../../internal/data/values.js';
+import { type Fields, getOwn, isFields, NO_FIELDS } from '../../internal/data/values.js';
+import { isEmpty } from './json.js';
 
 /**
  * A set of field paths, in the form of `managedFields[].fieldsV1`. `undefined` is the empty set.
@@ -22,7 +16,7 @@ export type FieldsV1 = Fields;
 export const LEAF: FieldsV1 = NO_FIELDS;
 
 export function isMember(node: FieldsV1): boolean {
-  return node['.'] !== undefined || Object.keys(node).length === 0;
+  return node['.'] !== undefined || isEmpty(node);
 }
 
 export function childOf(node: FieldsV1 | undefined, key: string): FieldsV1 | undefined {
@@ -40,38 +34,44 @@ export function union(sets: readonly (FieldsV1 | undefined)[]): FieldsV1 | undef
   if (nodes.length <= 1) return nodes[0];
   const childrenByKey = new Map<string, (FieldsV1 | undefined)[]>();
   for (const node of nodes) for (const key of childKeys(node)) append(childrenByKey, key, childOf(node, key));
-  let children: OwnFields | undefined;
-  for (const [key, group] of childrenByKey) children = withChild(children, key, union(group));
-  return makeNode(children, nodes.some(isMember));
+  const result = new NodeBuilder(undefined);
+  for (const [key, children] of childrenByKey) result.add(key, union(children));
+  return result.finish(nodes.some(isMember));
 }
 
 /** The members of `set` that are not members of `other`. */
 export function difference(set: FieldsV1 | undefined, other: FieldsV1 | undefined): FieldsV1 | undefined {
+  if (set === other) return undefined;
   if (set === undefined || other === undefined) return set;
-  let children: OwnFields | undefined;
-  for (const key of childKeys(set)) {
-    children = withChild(children, key, difference(childOf(set, key), childOf(other, key)));
+  const result = new NodeBuilder(undefined);
+  for (const key of childKeys(set)) result.add(key, difference(childOf(set, key), childOf(other, key)));
+  return result.finish(isMember(set) && !isMember(other));
+}
+
+/** Builds one node. If it turns out equal to `expected`, it returns that node, so `difference` can skip it. */
+export class NodeBuilder {
+  private readonly keys: string[] = [];
+  private readonly children: FieldsV1[] = [];
+  private isAsExpected = true;
+
+  constructor(private readonly expected: FieldsV1 | undefined) {}
+
+  /** Adds a child, unless it is the empty set. */
+  add(key: string, child: FieldsV1 | undefined): void {
+    if (child === undefined) return;
+    this.keys.push(key);
+    this.children.push(child);
+    const old = this.expected?.[key];
+    this.isAsExpected &&= child === old || (child === LEAF && isEmpty(old));
   }
-  return makeNode(children, isMember(set) && !isMember(other));
-}
 
-/** A node from its children, which become its own. `undefined` if it has none and is not a member. */
-export function makeNode(children: OwnFields | undefined, member: boolean): FieldsV1 | undefined {
-  if (children === undefined) return member ? LEAF : undefined;
-  if (member) children['.'] = LEAF;
-  return children;
-}
-
-/** Adds a child, unless it is empty, to the children of a node that is being built. */
-export function withChild(
-  children: OwnFields | undefined,
-  key: string,
-  child: FieldsV1 | undefined,
-): OwnFields | undefined {
-  if (child === undefined) return children;
-  const result = children ?? {};
-  setOwn<unknown>(result, key, child);
-  return result;
+  finish(member: boolean): FieldsV1 | undefined {
+    const { keys, expected } = this;
+    if (keys.length === 0) return member ? LEAF : undefined;
+    if (member) this.add('.', LEAF);
+    if (this.isAsExpected && expected && Object.keys(expected).length === keys.length) return expected;
+    return Object.fromEntries(this.children.map((child, index) => [keys[index], child]));
+  }
 }
 
 function childKeys(node: FieldsV1): string[] {

@@ -15,7 +15,9 @@ export function isIdentical(a: unknown, b: unknown): boolean {
 
 /** Whether a value is `{}` or `[]`. */
 export function isEmpty(value: unknown): boolean {
-  return typeof value === 'object' && value !== null && Object.keys(value).length === 0;
+  if (typeof value !== 'object' || value === null) return false;
+  for (const _ in value) return false;
+  return true;
 }
 
 /** Whether Go would leave the value out of a field that is not a pointer. */

@@ -7,7 +7,7 @@ import { DIGEST_LENGTH, digestOf } from './digest.js';
 
 export const STAMP_ANNOTATION = 'kube-primitives/stamp';
 
-/** What a stamp remembers of the desired object at our last write. `docs/update.md` has the format. */
+/** What a stamp remembers of the desired object at our last write. `docs/update-stamp.md` has the format. */
 export interface Stamp {
   /** The digest of everything outside `metadata`. Absent if the stamp is of a version that we cannot read. */
   readonly content?: string;
