@@ -22,6 +22,7 @@ const PROTOCOLS: Record<string, string> = { 6: 'TCP', 17: 'UDP', 132: 'SCTP' };
 
 const calicoKind = (objects: readonly any[], kind: string) => ofKindIn(objects, kind, /projectcalico\.org\//);
 const matches = (selector: string | undefined, labels: Labels) => naiveCalicoMatch(selector ?? '', labels);
+const cidrOf = (net: string) => (net.includes('/') ? net : `${net}/${familyOf(net) === 4 ? 32 : 128}`);
 const compare = (a: any, b: any) => (a < b ? -1 : a > b ? 1 : 0);
 
 /** What selectors see of a pod or a network set. */
@@ -151,10 +152,7 @@ function matchesRule(rule: any, namespace: string | undefined, side: OracleSide)
 function matchesEnd(entity: any, end: OracleEnd, namespace: string | undefined, side: OracleSide): boolean {
   const { objects } = side;
   const { nets, notNets, selector, notSelector, namespaceSelector, serviceAccounts, services } = entity;
-  const inNets = (list: string[]) =>
-    list.some((net) =>
-      side.inBlock({ cidr: net.includes('/') ? net : `${net}/${familyOf(net) === 4 ? 32 : 128}` }, end),
-    );
+  const inNets = (list: string[]) => list.some((net) => side.inBlock({ cidr: cidrOf(net) }, end));
   if (nets?.length && !inNets(nets)) return false;
   if (notNets?.length) {
     const hasFamily = notNets.some((net: string) => familyOf(net) === familyAt(end, side));
@@ -194,21 +192,27 @@ function isBackend(namespace: string, name: string, end: OracleEnd, side: Oracle
     ofKindIn(side.objects, kind).find(
       ({ metadata }) => metadata.namespace === namespace && metadata.name === name,
     );
-  const hasPort = (ports: any[]) =>
+  const hasPort = (ports: any[], matches = side.matchesPort) =>
     end !== side.to ||
-    ports.some(({ protocol, port, targetPort }) => side.matchesPort({ protocol, port: targetPort ?? port }));
+    ports.some(({ protocol = 'TCP', port, targetPort }) => matches({ protocol, port: targetPort ?? port }));
   const { selector, ports } = named('Service').spec;
   if (selector) {
+    const isSelected = (pod: OracleEnd) =>
+      pod.namespace === namespace && selects({ matchLabels: selector }, pod.labels);
+    const isOnNodeOf = (pod: OracleEnd) =>
+      pod.ips.some((ip) => side.inBlock({ cidr: cidrOf(ip) }, end)) &&
+      hasPort(ports, ({ protocol, port }: any) => {
+        const named = pod.ports.find((one) => one.name === port && (one.protocol ?? 'TCP') === protocol);
+        return protocol === side.protocol && (named?.containerPort ?? port) === side.port;
+      });
     return (
-      side.isPod(end) &&
-      end.namespace === namespace &&
-      selects({ matchLabels: selector }, end.labels) &&
-      hasPort(ports)
+      (side.isPod(end) && isSelected(end) && hasPort(ports)) ||
+      side.members.some((pod) => pod.hostNetwork && isSelected(pod) && isOnNodeOf(pod))
     );
   }
   return named('Endpoints').subsets.some(
     (subset: any) =>
-      subset.addresses.some(({ ip }: any) => side.inBlock({ cidr: `${ip}/32` }, end)) &&
+      subset.addresses.some(({ ip }: any) => side.inBlock({ cidr: cidrOf(ip) }, end)) &&
       hasPort(subset.ports),
   );
 }

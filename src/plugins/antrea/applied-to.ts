@@ -12,8 +12,8 @@ import {
 } from '../../policy/internal.js';
 import { groupKey, resolveGroup } from './groups.js';
 import {
+  checkSoleFields,
   fieldsIn,
-  hasCompany,
   INVALID_MEMBERS,
   type Members,
   NO_MEMBERS,
@@ -65,7 +65,7 @@ const CLUSTER_FIELDS = [
 const SOLE_FIELDS = ['group', 'serviceAccount', 'service', 'nodeSelector'];
 const INVALID_ENTRY: Entry = { target: INVALID_MEMBERS };
 
-/** A value that is no list is read as one invalid entry. */
+/** A value that is not a list is read as one invalid entry. */
 export function readAppliedTo(value: unknown, namespace: string | undefined, at: FieldPath): AppliedTo {
   const items = at.attempt(() => at.list(value));
   const entries = items
@@ -85,7 +85,7 @@ function readEntry(value: unknown, namespace: string | undefined, at: FieldPath)
   const known = namespace === undefined ? CLUSTER_FIELDS : NAMESPACED_FIELDS;
   at.noteUnknownFields(fields, known);
   const present = fieldsIn(fields, known);
-  if (hasCompany(present, SOLE_FIELDS, at)) return INVALID_ENTRY;
+  if (!checkSoleFields(present, SOLE_FIELDS, at)) return INVALID_ENTRY;
   const [field] = present;
   if (field === 'group') {
     const name = at.string(fields.group, field);
@@ -102,6 +102,8 @@ function readEntry(value: unknown, namespace: string | undefined, at: FieldPath)
 }
 
 const NOT_PODS = 'is not read: it selects something other than pods, whose traffic the policy could change';
+const OTHER_NAMESPACES =
+  "can have pods of other namespaces, and Antrea then selects none of the group's pods; those of the policy's namespace are taken to be selected";
 
 export function resolveAppliedTo({ path, namespace, entries }: AppliedTo, lookUp: LookUp): ResolvedAppliedTo {
   const subjects: Subject[] = [];
@@ -116,15 +118,9 @@ export function resolveAppliedTo({ path, namespace, entries }: AppliedTo, lookUp
       addGap('unmodelled-field', NOT_PODS, 'non-pods');
     const pods =
       namespace === undefined ? members.pods : members.pods.flatMap((one) => confine(one, namespace));
-    if (
-      isValid &&
-      namespace !== undefined &&
-      members.pods.some((one) => soleNamespaceOf(one) !== namespace)
-    ) {
-      const message =
-        "can have pods of other namespaces, and if it does, Antrea applies the policy to none of its pods; those of the policy's namespace are taken to be selected";
-      addGap('unmodelled-field', message, pods);
-    }
+    const staysInside =
+      namespace === undefined || members.pods.every((one) => soleNamespaceOf(one) === namespace);
+    if (isValid && !staysInside) addGap('unmodelled-field', OTHER_NAMESPACES, pods);
     for (const { namespaces, pods: selector, where } of pods) {
       subjects.push({ namespaces, pods: selector, where, path: `${path}[${index}]`, valid: isValid });
     }

@@ -57,18 +57,29 @@ export function membersOf(peer: Peer | undefined): Members {
   return peer ? { ...NO_MEMBERS, others: [peer] } : INVALID_MEMBERS;
 }
 
+const TEXT_FIELDS = ['group', 'fqdn'];
+const LIST_FIELDS = ['ipBlocks', 'childGroups', 'to', 'ports', 'protocols', 'l7Protocols'];
+
 /** Those of the named fields that an entry has. As in Go, an empty text or list is absent. */
 export function fieldsIn(entry: Fields, names: readonly string[]): string[] {
-  return names.filter((name) => !isOmitted(entry[name]) && entry[name] !== '');
+  return names.filter((name) => {
+    const value = entry[name];
+    if (LIST_FIELDS.includes(name)) return !isOmitted(value);
+    return !isAbsent(value) && !(value === '' && TEXT_FIELDS.includes(name));
+  });
 }
 
-/** Reports a field that Antrea's webhook accepts only as the sole field of an entry. */
-export function hasCompany(present: readonly string[], loners: readonly string[], at: FieldPath): boolean {
-  const loner = present.length > 1 ? present.find((name) => loners.includes(name)) : undefined;
-  const other = present.find((name) => name !== loner);
-  if (loner)
-    at.in(loner).report('invalid-value', `cannot be set beside ${other}; give each an entry of its own`);
-  return loner !== undefined;
+/** Antrea accepts each of `soleFields` only in an entry that has no other field. Gives whether that holds. */
+export function checkSoleFields(
+  present: readonly string[],
+  soleFields: readonly string[],
+  at: FieldPath,
+): boolean {
+  const sole = present.find((name) => soleFields.includes(name));
+  const other = present.find((name) => name !== sole);
+  if (sole === undefined || other === undefined) return true;
+  at.in(sole).report('invalid-value', `cannot be set beside ${other}; give each an entry of its own`);
+  return false;
 }
 
 /**

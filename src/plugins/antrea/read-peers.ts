@@ -6,8 +6,8 @@ import { type Direction, normalizeHost, type Peer, type UnmodelledList } from '.
 import { explainMissing } from './applied-to.js';
 import { groupKey } from './groups.js';
 import {
+  checkSoleFields,
   fieldsIn,
-  hasCompany,
   INVALID_MEMBERS,
   type Members,
   membersOf,
@@ -41,7 +41,7 @@ const FQDN: Format = {
   accepts: (text) => /^[-0-9a-zA-Z.*]+$/.test(text),
 };
 
-/** Reads a `from` or `to` that has entries. A value that is no list is read as one invalid entry. */
+/** Reads a `from` or `to` that has entries. A value that is not a list is read as one invalid entry. */
 export function readPeers(
   value: unknown,
   direction: Direction,
@@ -60,7 +60,7 @@ export function readPeers(
     if (fields === undefined) return INVALID_MEMBERS;
     inItem.noteUnknownFields(fields, known);
     const present = fieldsIn(fields, known);
-    if (hasCompany(present, SOLE_FIELDS, inItem)) return INVALID_MEMBERS;
+    if (!checkSoleFields(present, SOLE_FIELDS, inItem)) return INVALID_MEMBERS;
     return readPeer(fields, present, context, inItem);
   });
 }
@@ -91,7 +91,7 @@ function readSelectorPeer(
   at: FieldPath,
 ): Members {
   const members = readSelectors(fields, namespace, at);
-  const scope = at.attempt(() => at.oneOf(fields.scope || 'Cluster', 'scope', ['Cluster', 'ClusterSet']));
+  const scope = at.attempt(() => at.oneOf(fields.scope ?? 'Cluster', 'scope', ['Cluster', 'ClusterSet']));
   if (scope === undefined) return INVALID_MEMBERS;
   if (members.hasExternal) {
     unmodelled.add('unmodelled-field', at.in('externalEntitySelector'), EXTERNAL_ENTITIES, { value: fields });

@@ -12,6 +12,7 @@ import {
 } from '../../policy/internal.js';
 import { everyPodFor } from '../shared/every-pod.js';
 import { type AppliedTo, type ResolvedAppliedTo, resolveAppliedTo } from './applied-to.js';
+import { buildRules } from './build-rules.js';
 import { namespaceOf } from './groups.js';
 import type { Members } from './members.js';
 import { type Outline, readOutline } from './read-outline.js';
@@ -50,10 +51,16 @@ export function readPolicy(object: InputObject, context: PolicyContext): Policy 
   }
 
   const isValid = outline.isValid && tier.status !== 'invalid' && priority !== undefined;
-  const common = { namespace: namespaceOf(object), membersOfGroup, unmodelled, names: new Set<string>() };
+  const ruleContext = {
+    namespace: namespaceOf(object),
+    membersOfGroup,
+    unmodelled,
+    isInBaseline: tier.name === 'baseline',
+    names: new Set<string>(),
+  };
   const rules: Record<Direction, Rule[]> = { ingress: [], egress: [] };
   for (const rule of outline.rules) {
-    const { direction, index, appliedTo } = rule;
+    const { direction, index, fields, appliedTo } = rule;
     const { subjects, gaps } = unite(appliedTo.map((list) => resolved.get(list) as ResolvedAppliedTo));
     const scope = {
       policy: key,
@@ -64,10 +71,14 @@ export function readPolicy(object: InputObject, context: PolicyContext): Policy 
       priority: [tier.priority, priority ?? INVALID_PRIORITY, index],
       tieBreak: key,
     };
-    const isScopeValid = isValid && subjects.every(({ valid }) => valid);
-    const possibleSubjects = gaps.some(({ code }) => code === 'unresolved-reference') ? anyPod : undefined;
-    for (const read of readRule(rule, { ...common, scope, isScopeValid, possibleSubjects }))
-      rules[direction].push(read);
+    const written = fields && readRule(fields, direction, ruleContext, rule.at);
+    const built = buildRules(written, {
+      path: rule.at.path,
+      scope,
+      isValid: isValid && subjects.every(({ valid }) => valid),
+      possibleSubjects: gaps.some(({ code }) => code === 'unresolved-reference') ? anyPod : undefined,
+    });
+    rules[direction].push(...built);
   }
   const tieGroup = isValid ? { tier: `${tier.name}`, priority } : undefined;
   return { key, name, subjects, ...rules, isolators: [], tieGroup };

@@ -44,6 +44,11 @@ export function buildRules(written: WrittenRule, scope: RuleScope, context: Rule
   const narrow = isUnread
     ? []
     : rulesFor('narrow', { action, certainty: match.http ? 'assumed' : 'certain' });
+  if (lacksSet && action === 'pass') {
+    // An invalid network set must open nothing, so here too the wider Pass is taken to deny.
+    const passes = rulesFor('wide', { action, certainty: 'possible' });
+    return narrow.concat(passes, rulesFor('wide', { ...denial, certainty: 'assumed' }));
+  }
   if (isUnread || lacksSet || lacksService) {
     const certainty = action === 'allow' || lacksService ? 'possible' : 'assumed';
     return narrow.concat(rulesFor('wide', { action, certainty }));

@@ -112,6 +112,10 @@ describe('what Antrea refuses throws, and under onInvalid fails closed', () => {
     ],
     ['required spec.priority', spec({ priority: null })],
     ['invalid-value spec.priority', spec({ priority: 10_001 })],
+    [
+      'wrong-type spec.ingress[0].from[0].ipBlock',
+      antreaPolicy('shop/p', { appliedTo, ingress: [{ ...ALLOW, from: [{ ipBlock: [] }] }] }),
+    ],
     ['wrong-type spec.tier', spec({ tier: 5 })],
     ['invalid-value spec.ingress[0].action', withIngress({ action: 'Deny' }, ALLOW)],
     [
