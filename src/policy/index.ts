@@ -38,3 +38,4 @@ export type {
   RuleCoverage,
   Selector,
 } from './prove/sets/types.js';
+export { type ExplainedConnection, explainConnections } from './query/explain-connections.js';

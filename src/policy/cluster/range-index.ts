@@ -2,10 +2,12 @@ import {
   type Address,
   type AddressSet,
   addressValue,
+  FAMILIES,
   type IpFamily,
   type PerFamily,
   rangesOf,
 } from '../../ip/internal.js';
+import type { PortSet } from '../model/port-set.js';
 
 /** A range with both ends included, and what it belongs to. */
 export interface IndexedRange<N extends number | bigint, T> {
@@ -30,14 +32,14 @@ export class RangeIndex<N extends number | bigint, T> {
     this.findHighestEnd(0, ranges.length);
   }
 
-  /** Appends the value of each range that overlaps `first` to `last`. */
-  overlapping(first: N, last: N, found: T[] = []): T[] {
+  /** Appends the value of each range that overlaps `first` to `last`, until `found` has `most`. */
+  overlapping(first: N, last: N, found: T[] = [], most = Number.POSITIVE_INFINITY): T[] {
     const search = (low: number, high: number): void => {
       const root = (low + high) >>> 1;
       if (low >= high || (this.highestEnds[root] as N) < first) return;
       search(low, root);
       const range = this.ranges[root] as IndexedRange<N, T>;
-      if (range.first > last) return;
+      if (range.first > last || found.length >= most) return;
       if (range.last >= first) found.push(range.value);
       search(root + 1, high);
     };
@@ -55,6 +57,29 @@ export class RangeIndex<N extends number | bigint, T> {
   }
 }
 
+/** Finds the sets of ports that share a port with a given one, without trying the others. */
+export class PortIndex<T> {
+  private readonly ranges: RangeIndex<number, T>;
+
+  constructor(entries: readonly (readonly [PortSet, T])[]) {
+    this.ranges = new RangeIndex(
+      entries.flatMap(([ports, value]) => rangesOfPorts(ports).map((range) => ({ ...range, value }))),
+    );
+  }
+
+  /** Appends the value of each such set, once for each range that overlaps. */
+  overlapping(ports: PortSet, found: T[] = []): T[] {
+    for (const { first, last } of rangesOfPorts(ports)) this.ranges.overlapping(first, last, found);
+    return found;
+  }
+}
+
+function rangesOfPorts(ports: PortSet): { first: number; last: number }[] {
+  return ports.flatMap((first, index) =>
+    index % 2 === 0 ? [{ first, last: ports[index + 1] as number }] : [],
+  );
+}
+
 /** Finds the address sets that hold an address, without trying the others. */
 export class AddressIndex<T> {
   private readonly byFamily: PerFamily<RangeIndex<bigint, T>>;
@@ -67,6 +92,15 @@ export class AddressIndex<T> {
         ),
       );
     this.byFamily = { ipv4: indexOf('ipv4'), ipv6: indexOf('ipv6') };
+  }
+
+  /** The values of at most `most` sets that share an address with this one. */
+  overlapping(set: AddressSet, most: number): T[] {
+    const found: T[] = [];
+    for (const { family, first, last } of FAMILIES.flatMap((one) => rangesOf(set, one))) {
+      this.byFamily[family].overlapping(first, last, found, most);
+    }
+    return found;
   }
 
   /** Appends the value of each set that holds the address. */

@@ -1,7 +1,8 @@
-import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
+import { type Fields, isAbsent, isFields, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
-import { type Address, readAddress } from '../../ip/internal.js';
+import { type Address, parseAddress, readAddress } from '../../ip/internal.js';
+import type { NameServers } from '../model/endpoints.js';
 import { PORT_NAME, type PodPort } from '../model/pod-ports.js';
 import { PROTOCOLS } from '../model/port-set.js';
 
@@ -47,6 +48,19 @@ function readContainerPort(value: unknown, at: FieldPath): PodPort | undefined {
   const port = at.integer(fields.containerPort, 'containerPort', 1, LAST_PORT);
   return protocol && port ? { name, protocol, port, sidecar: false } : undefined;
 }
+
+/** Only the lint needs these, so an invalid value reads as absent and is not reported. */
+export function readNameServers({ dnsPolicy, dnsConfig }: Fields): NameServers {
+  if (dnsPolicy !== 'None') return dnsPolicy === 'Default' ? 'node' : 'cluster';
+  const given: unknown[] =
+    isFields(dnsConfig) && Array.isArray(dnsConfig.nameservers) ? dnsConfig.nameservers : [];
+  return given
+    .slice(0, MOST_NAME_SERVERS)
+    .flatMap((text) => (typeof text === 'string' && parseAddress(text)) || []);
+}
+
+/** The API server allows no more. */
+const MOST_NAME_SERVERS = 3;
 
 /** The addresses in the pod status at `at`: `podIPs`, else `podIP`. A finished pod no longer owns them. */
 export function readPodAddresses(status: Fields, at: FieldPath): readonly Address[] {

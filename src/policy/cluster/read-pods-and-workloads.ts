@@ -16,7 +16,7 @@ import {
 import type { ServiceAccount } from '../model/pod-condition.js';
 import { readControllerSpec, readWorkloadSelector } from './read-controller.js';
 import { readFinished, readNodeName } from './read-placement.js';
-import { readHostAddresses, readPodAddresses } from './read-pod.js';
+import { readHostAddresses, readNameServers, readPodAddresses } from './read-pod.js';
 import { PodTemplateReader } from './read-templates.js';
 
 const TEMPLATE_PATH = ['spec', 'template'];
@@ -56,6 +56,7 @@ export class PodAndWorkloadReader {
       kind: 'Pod',
       owner: readOwner(metadata, inMetadata),
       finished,
+      nameServers: readNameServers(spec),
       added: NO_ITEMS,
     };
   }
@@ -85,6 +86,7 @@ export class PodAndWorkloadReader {
     return makeWorkload(kind, name, template, {
       owner: readOwner(object.metadata, object.at.in('metadata')),
       selector: readWorkloadSelector(kind, controller),
+      nameServers: readNameServers(spec),
       added: addedLabelsOf(kind, readControllerSpec(kind, name, controller), template.labels),
     });
   }

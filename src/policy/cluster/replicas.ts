@@ -88,6 +88,7 @@ export class Replicas {
       kind: 'Pod',
       owner: { kind, name },
       finished: false,
+      nameServers: set.nameServers,
       added: added.filter((other) => other !== ordinals),
     }));
   }

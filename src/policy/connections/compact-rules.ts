@@ -1,11 +1,13 @@
 import { getOrCreate } from '../../internal/data/collections.js';
-import { type AddressSet, FAMILIES, holdsFamily, uniteSets } from '../../ip/internal.js';
+import { type AddressSet, uniteSets } from '../../ip/internal.js';
+import { AddressClasses } from '../cluster/address-classes.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { type AddressPeer, type Peer, peerKey } from '../model/peers.js';
 import { makeRule, type Rule } from '../model/policy.js';
 import { uniteAllPorts } from '../model/port-set.js';
 import type { Tier } from '../model/stack.js';
 import { portSetNumbers } from './numbering.js';
+import { isWholeFamily } from './peer-index.js';
 
 /**
  * A tier's rules, rewritten so that their number does not depend on how the peers were spread over rules and
@@ -35,7 +37,7 @@ function oneForEachPeer(cluster: Cluster, rules: readonly Rule[]): Rule[] {
   for (const [index, rule] of rules.entries()) {
     for (const peer of rule.peers.flatMap(alternativesOf)) {
       // Ports with exceptions cannot be united with others.
-      const key = `${rule.exceptPorts ? index : ''} ${peerKey(peer, (one) => cluster.addressesOf(one))}`;
+      const key = `${rule.exceptPorts ? index : ''} ${peerKey(peer, (one) => cluster.index(AddressClasses).numberOf(one))}`;
       getOrCreate(byPeer, key, () => ({ peer, rules: [] as Rule[] })).rules.push(rule);
     }
   }
@@ -73,8 +75,4 @@ function uniteBlocks(rules: readonly Rule[], run: number): CompactRule[] {
     compact.push({ rule: makeRule(rule, { ...rule, peers }), run, address: 'known' });
   }
   return compact;
-}
-
-export function isWholeFamily(addresses: AddressSet): boolean {
-  return FAMILIES.some((family) => holdsFamily(addresses, family));
 }

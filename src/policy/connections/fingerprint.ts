@@ -1,5 +1,5 @@
 import { lazy } from '../../internal/data/lazy.js';
-import type { Address } from '../../ip/internal.js';
+import type { Address, AddressSet } from '../../ip/internal.js';
 import { AddressClasses } from '../cluster/address-classes.js';
 import type { Cluster } from '../cluster/cluster.js';
 import type { PodOrWorkload, PodTemplate } from '../model/endpoints.js';
@@ -69,6 +69,8 @@ export class Fingerprints {
       ),
   );
 
+  private readonly setNumber = memoize((set: AddressSet) => this.numberOf(set.toString()));
+
   private readonly podRules = this.stackNumbers(
     (peer) =>
       (peer.type !== 'ipBlock' && peer.type !== 'networks' && peer.type !== 'domainNames') ||
@@ -89,7 +91,7 @@ export class Fingerprints {
   private stackNumbers(isRelevant: (peer: Peer) => boolean): (stack: Stack) => number {
     const ruleNumbers = memoize((rule: Rule): number[] => {
       const peers = rule.peers.filter(isRelevant);
-      const addressesOf = (peer: AddressPeer | NodesPeer) => this.cluster.addressesOf(peer);
+      const addressesOf = (peer: AddressPeer | NodesPeer) => this.setNumber(this.cluster.addressesOf(peer));
       return peers.length === 0 ? [] : [this.numberOf(ruleKey({ ...rule, peers }, addressesOf))];
     });
     const tierNumbers = memoize(({ stage, isolators, rules }: Tier): number[] => {

@@ -1,6 +1,6 @@
 import { append, getOrCreate } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
-import { RangeIndex } from '../cluster/range-index.js';
+import { PortIndex } from '../cluster/range-index.js';
 import { type EvaluationContext, podOf } from '../evaluate/side.js';
 import { hasPart } from '../model/peers.js';
 import type { Direction } from '../model/policy.js';
@@ -44,7 +44,7 @@ export class Graph {
     return { edges: this.joinSmallEdges(edges), bySubject };
   });
   /** For a list of sources, the groups whose ingress has an opening for it, by port. */
-  private readonly ingressIndex: ReadonlyMap<GroupList, RangeIndex<number, GroupList>>;
+  private readonly ingressIndex: ReadonlyMap<GroupList, PortIndex<GroupList>>;
   private readonly intersections = new Intersections<Group>();
 
   constructor(
@@ -85,10 +85,7 @@ export class Graph {
 
   private listsAllowing(source: Group, ports: PortSet): GroupList[] {
     const found: GroupList[] = [];
-    for (const sources of source.lists) {
-      const index = this.ingressIndex.get(sources);
-      if (index) for (const { first, last } of rangesOfPorts(ports)) index.overlapping(first, last, found);
-    }
+    for (const sources of source.lists) this.ingressIndex.get(sources)?.overlapping(ports, found);
     return [...new Set(found)];
   }
 
@@ -96,7 +93,7 @@ export class Graph {
     return a === this.groups.all ? b : b === this.groups.all ? a : this.intersections.of(a, b);
   }
 
-  private indexIngress(): Map<GroupList, RangeIndex<number, GroupList>> {
+  private indexIngress(): Map<GroupList, PortIndex<GroupList>> {
     const subjectsByOpenings = new Map<readonly Opening[], Group[]>();
     for (const group of this.groups.all) {
       for (const openings of this.openingListsOf(group, 'ingress'))
@@ -118,12 +115,7 @@ export class Graph {
       }
     }
     const indexOf = (byPorts: ByPorts) =>
-      new RangeIndex(
-        [...byPorts.values()].flatMap(({ ports, lists }) => {
-          const value = unionOf([...lists]);
-          return rangesOfPorts(ports).map(({ first, last }) => ({ first, last, value }));
-        }),
-      );
+      new PortIndex([...byPorts.values()].map(({ ports, lists }) => [ports, unionOf([...lists])]));
     return new Map([...bySources].map(([sources, byPorts]) => [sources, indexOf(byPorts)]));
   }
 
@@ -169,10 +161,4 @@ const SHORT_LIST = 32;
 
 function unionOf(lists: readonly GroupList[]): GroupList {
   return lists.length === 1 ? (lists[0] as GroupList) : [...new Set(lists.flat())];
-}
-
-function rangesOfPorts(ports: PortSet): { first: number; last: number }[] {
-  return ports.flatMap((first, index) =>
-    index % 2 === 0 ? [{ first, last: ports[index + 1] as number }] : [],
-  );
 }

@@ -4,6 +4,7 @@ import {
   AddressSet,
   FAMILIES,
   findAddress,
+  type IpFamily,
   type NumericRange,
   printRange,
   splitAddressSpace,
@@ -34,6 +35,8 @@ export interface EndpointInModel {
 export interface NamedResult<T> {
   readonly name: string;
   readonly value: T;
+  /** Set for a domain name or an entity. */
+  readonly endpoint?: OutsideEndpoint;
 }
 
 /**
@@ -65,7 +68,7 @@ export function evaluateOutside<T>(
   ];
   return [
     ...evaluateAddresses(subjects, direction, evaluate, areSame),
-    ...named.map((outside) => ({ name: outside.name, value: evaluate(outside) })),
+    ...named.map((outside) => ({ name: outside.name, value: evaluate(outside), endpoint: outside })),
   ];
 }
 
@@ -79,23 +82,33 @@ function evaluateAddresses<T>(
   evaluate: (outside: OutsideEndpoint) => T,
   areSame: (a: T, b: T) => boolean,
 ): NamedResult<T>[] {
-  const sets = subjects.flatMap((subject) => addressSetsOf(subject, direction));
-  const ownNodes = subjects.flatMap(({ endpoint }) => endpoint.node?.addresses ?? NO_ITEMS);
-  const isOutside = (address: Address) =>
-    subjects.some(({ context }) => !leadsToPods(context.cluster, address));
+  const sets = subjects.flatMap((subject) => addressSetsOf(subject, peersOf(subject, direction)));
   return FAMILIES.flatMap((family) => {
     const runs: { range: NumericRange; value: T }[] = [];
-    for (const range of splitAddressSpace(family, sets, ownNodes)) {
-      // A range whose addresses all lead to pods, such as a pod's /32, is not outside.
-      const address = findAddress(range, isOutside);
-      if (address === undefined) continue;
-      const value = evaluate(outsideEndpoint(address.text, address));
+    for (const { range, sample } of outsidePieces(subjects, family, sets)) {
+      const value = evaluate(sample);
       const previous = runs.at(-1);
       if (previous && areSame(previous.value, value))
         previous.range = { ...previous.range, last: range.last };
       else runs.push({ range, value });
     }
     return runs.map(({ range, value }) => ({ name: printRange(range), value }));
+  });
+}
+
+/** A family's addresses, cut at these sets and the subjects' nodes, with one outside address of each piece. */
+export function outsidePieces(
+  subjects: readonly EndpointInModel[],
+  family: IpFamily,
+  sets: readonly AddressSet[],
+): { range: NumericRange; sample: OutsideEndpoint }[] {
+  const ownNodes = subjects.flatMap(({ endpoint }) => endpoint.node?.addresses ?? NO_ITEMS);
+  const isOutside = (address: Address) =>
+    subjects.some(({ context }) => !leadsToPods(context.cluster, address));
+  return splitAddressSpace(family, sets, ownNodes).flatMap((range) => {
+    // A range whose addresses all lead to pods, such as a pod's /32, is not outside.
+    const address = findAddress(range, isOutside);
+    return address ? [{ range, sample: outsideEndpoint(address.text, address) }] : [];
   });
 }
 
@@ -113,13 +126,13 @@ function peersOf(subject: EndpointInModel, direction: Direction): readonly Simpl
   return rules.flatMap(({ peers }) => peers.flatMap(simplePeersOf));
 }
 
-function addressSetsOf(subject: EndpointInModel, direction: Direction): AddressSet[] {
-  const { cluster, behaviour } = subject.context;
-  const sets = peersOf(subject, direction)
-    .filter(isAddressPeer)
-    .map((peer) => cluster.addressesOf(peer));
-  const tellsNodesApart =
-    stackOf(subject, direction).usesEntities || (sets.length > 0 && behaviour.ipBlocks === 'world-only');
+/** The sets of addresses that some peers tell from the rest. */
+export function addressSetsOf({ context }: EndpointInModel, peers: readonly SimplePeer[]): AddressSet[] {
+  const { cluster, behaviour } = context;
+  const sets = peers.filter(isAddressPeer).map((peer) => cluster.addressesOf(peer));
+  const tellsNodesApart = peers.some(
+    ({ type }) => type === 'entity' || (type === 'ipBlock' && behaviour.ipBlocks === 'world-only'),
+  );
   return tellsNodesApart ? sets.concat(cluster.index(NodeAddresses).set) : sets;
 }
 

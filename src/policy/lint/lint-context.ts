@@ -1,23 +1,23 @@
-import { append, compareText, getOrCreate } from '../../internal/data/collections.js';
+import { compareText, getOrCreate } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
-import { ItemIndex } from '../../labels/internal.js';
+import { labelValue } from '../../internal/read/label-list.js';
+import { ItemIndex, makeSelector, type Selector, satisfies } from '../../labels/internal.js';
+import { AddedValues } from '../cluster/added-values.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { selectorOfLabels } from '../cluster/read-controller.js';
-import { makePodTemplate, type Namespace, type PodTemplate } from '../model/endpoints.js';
-import { type PodSelection, selectionKey, soleNamespaceOf } from '../model/pod-selection.js';
+import { Replicas } from '../cluster/replicas.js';
+import {
+  makeNamespace,
+  makePodTemplate,
+  type Namespace,
+  nameOf,
+  type PodOrWorkload,
+  type PodTemplate,
+  type Workload,
+} from '../model/endpoints.js';
+import { type PodSelection, selectionKey, selectsPod, soleNamespaceOf } from '../model/pod-selection.js';
 import { compareRules, type Policy, type Rule } from '../model/policy.js';
-import type { Protocol } from '../model/types.js';
-
-/** The ports that the pods of a selection declare. */
-interface DeclaredPorts {
-  readonly protocolsByName: ReadonlyMap<string, readonly Protocol[]>;
-  readonly udpByNumber: ReadonlyMap<
-    number,
-    readonly { readonly template: PodTemplate; readonly name: string }[]
-  >;
-  /** Whether there are such pods, and we have the manifest of each. */
-  readonly areKnown: boolean;
-}
+import { memoizeBy } from '../print/memoize.js';
 
 /** Shared by the lints: which given pods a selection selects, and whether the cluster could have others. */
 export class LintContext {
@@ -28,31 +28,32 @@ export class LintContext {
   /** Whether this looks like a dump of a cluster, and not one application's manifests. */
   readonly isWholeCluster: boolean;
   private readonly namespaces = new ItemIndex<Namespace>();
-  private readonly templatesByNamespace = new Map<Namespace, ItemIndex<PodTemplate>>();
+  private readonly templatesByNamespace = new Map<string, ItemIndex<PodTemplate>>();
   private readonly allTemplates = new ItemIndex<PodTemplate>();
   /** The namespaces for which we have a pod or a workload. */
-  private readonly populated: ReadonlySet<Namespace>;
+  private readonly populated: ReadonlySet<string>;
   private readonly selected = new Map<string, readonly PodTemplate[]>();
-  private readonly declared = new Map<string, DeclaredPorts>();
-  /** Pods that a Service selects though no manifest has them. We know only some of their labels. */
+  private readonly labellings = new Map<PodOrWorkload, readonly PodTemplate[]>();
   private readonly implied: ReadonlySet<PodTemplate>;
 
-  constructor(
-    readonly cluster: Cluster,
-    serviceTemplates: readonly PodTemplate[],
-  ) {
-    const { namespaces, templates, policies } = cluster.content;
+  constructor(readonly cluster: Cluster) {
+    const { namespaces, templates, workloads, policies } = cluster.content;
     for (const namespace of namespaces.values()) this.namespaces.add(namespace);
     for (const template of templates) this.add(template);
+    for (const workload of workloads) {
+      const labellings = possibleLabellings(cluster, workload);
+      if (labellings.length > 0) this.labellings.set(workload, labellings);
+      for (const template of labellings) this.add(template);
+    }
     this.populated = new Set(this.templatesByNamespace.keys());
     const isUnmatched = ({ namespace, labels }: PodTemplate): boolean =>
       this.templatesOf({ namespaces: namespace.name, pods: selectorOfLabels(labels) }).length === 0;
-    this.implied = new Set(serviceTemplates.filter(isUnmatched));
+    this.implied = new Set(serviceTemplatesOf(cluster).filter(isUnmatched));
     this.selected.clear();
     for (const template of this.implied) this.add(template);
 
     const system = namespaces.get('kube-system');
-    this.isWholeCluster = system?.declared === true && this.populated.has(system);
+    this.isWholeCluster = system?.declared === true && this.populated.has(system.name);
     this.policies = policies
       .filter(({ subjects }) => subjects.every(({ valid }) => valid))
       .sort((a, b) => compareText(a.key, b.key));
@@ -62,65 +63,92 @@ export class LintContext {
       .sort(compareRules);
   }
 
-  namespacesOf(selection: PodSelection): readonly Namespace[] {
-    const { namespaces } = selection;
-    return typeof namespaces === 'string'
-      ? [this.cluster.content.namespaces.get(namespaces) as Namespace]
-      : this.namespaces.select(namespaces);
-  }
+  readonly hasNamespace = memoizeBy(
+    ({ text }: Selector) => text,
+    (selector) => this.namespaces.select(selector).length > 0,
+  );
 
   /** The pods of a selection, host-network ones too. */
   templatesOf(selection: PodSelection): readonly PodTemplate[] {
     return getOrCreate(this.selected, selectionKey(selection), () => {
       const { namespaces, pods } = selection;
-      if (typeof namespaces !== 'string' && namespaces.requirements.length === 0)
-        return this.allTemplates.select(pods);
       const found: PodTemplate[] = [];
-      for (const namespace of this.namespacesOf(selection))
-        this.templatesByNamespace.get(namespace)?.select(pods, found);
-      return found;
+      if (
+        typeof namespaces !== 'string' &&
+        this.allTemplates.estimate(pods) <= this.namespaces.estimate(namespaces)
+      ) {
+        this.allTemplates.select(pods, found);
+      } else {
+        const names =
+          typeof namespaces === 'string'
+            ? [namespaces]
+            : this.namespaces.select(namespaces).map(({ name }) => name);
+        for (const name of names) this.templatesByNamespace.get(name)?.select(pods, found);
+      }
+      return found.filter((template) => selectsPod(selection, template));
     });
   }
 
-  portsOf(selection: PodSelection): DeclaredPorts {
-    return getOrCreate(this.declared, selectionKey(selection), () => {
-      const templates = this.templatesOf(selection);
-      const protocolsByName = new Map<string, Protocol[]>();
-      const udpByNumber = new Map<number, { template: PodTemplate; name: string }[]>();
-      for (const template of templates) {
-        for (const { name, protocol, port } of template.ports) {
-          if (!protocolsByName.get(name)?.includes(protocol)) append(protocolsByName, name, protocol);
-          if (protocol === 'UDP') append(udpByNumber, port, { template, name });
-        }
-      }
-      const areKnown = templates.length > 0 && !templates.some((template) => this.implied.has(template));
-      return { protocolsByName, udpByNumber, areKnown };
-    });
+  /** Whether only a Service's selector shows that such a pod exists. Its other labels and its ports are not known. */
+  isImplied(template: PodTemplate): boolean {
+    return this.implied.has(template);
+  }
+
+  /** Whether a selection asks for a label of such a pod, and otherwise only for labels that are not known. */
+  maySelectImplied({ namespaces, pods: { requirements } }: PodSelection): boolean {
+    const mayMatch = ({ labels }: PodTemplate): boolean =>
+      requirements.every(
+        (one) => labelValue(labels, one.key) === undefined || satisfies(labelValue(labels, one.key), one),
+      );
+    return (
+      this.implied.size > 0 &&
+      requirements
+        .filter(({ operator }) => operator === 'In')
+        .flatMap((one) => this.templatesOf({ namespaces, pods: makeSelector([one]) }))
+        .some((template) => this.implied.has(template) && mayMatch(template))
+    );
+  }
+
+  /** A workload's template, or one for each set of labels that its controller could add and policies read. */
+  labellingsOf(endpoint: PodOrWorkload): readonly PodTemplate[] {
+    return this.labellings.get(endpoint) ?? [endpoint.template];
   }
 
   /** Whether the resources should hold every pod that a selection could have. */
   knowsAllOf(selection: PodSelection): boolean {
     if (this.isWholeCluster) return true;
     const name = soleNamespaceOf(selection);
-    const namespace = name === undefined ? undefined : this.cluster.content.namespaces.get(name);
     // An application may put a pod of its own into kube-system, among many that it does not ship.
-    return namespace !== undefined && this.populated.has(namespace) && name !== 'kube-system';
+    return name !== undefined && this.populated.has(name) && name !== 'kube-system';
   }
 
   private add(template: PodTemplate): void {
     this.allTemplates.add(template);
-    getOrCreate(this.templatesByNamespace, template.namespace, () => new ItemIndex<PodTemplate>()).add(
+    getOrCreate(this.templatesByNamespace, template.namespace.name, () => new ItemIndex<PodTemplate>()).add(
       template,
     );
   }
 }
 
+/** A Deployment's or DaemonSet's live pods show which hashes there are, so no others are assumed for it. */
+function possibleLabellings(cluster: Cluster, workload: Workload): readonly PodTemplate[] {
+  const templates = cluster.index(AddedValues).templatesOf(workload);
+  if (templates.length === 0 || (workload.kind !== 'Deployment' && workload.kind !== 'DaemonSet'))
+    return templates;
+  const pods = cluster.index(Replicas).workload(nameOf(workload))?.pods ?? NO_ITEMS;
+  return pods.length === 0 ? templates : [...new Set(pods.map(({ template }) => template))];
+}
+
 /** For each Service, a pod with just its selector's labels. It shows pods that an operator makes. */
-export function serviceTemplatesOf({ content }: Cluster): PodTemplate[] {
-  return content.services.flatMap(({ namespace: name, selectorLabels }) => {
-    const namespace = content.namespaces.get(name);
-    return namespace && selectorLabels.length > 0
-      ? [makePodTemplate(namespace, selectorLabels, NO_ITEMS, false)]
-      : [];
-  });
+function serviceTemplatesOf({ content }: Cluster): PodTemplate[] {
+  return content.services
+    .filter(({ selector }) => selector !== undefined)
+    .map(({ namespace, selectorLabels }) =>
+      makePodTemplate(
+        content.namespaces.get(namespace) ?? makeNamespace(namespace),
+        selectorLabels,
+        NO_ITEMS,
+        false,
+      ),
+    );
 }

@@ -1,38 +1,59 @@
+import { append } from '../../internal/data/collections.js';
 import { quote } from '../../internal/data/describe.js';
+import { lazy } from '../../internal/data/lazy.js';
 import type { InputProblem } from '../../internal/read/errors.js';
-import { EVERYTHING } from '../../labels/internal.js';
 import type { PodTemplate } from '../model/endpoints.js';
-import type { PodSelection } from '../model/pod-selection.js';
+import type { PodPort } from '../model/pod-ports.js';
+import { type PodSelection, selectionKey } from '../model/pod-selection.js';
 import type { PortName, Rule } from '../model/policy.js';
-import { intersectPorts, portRange, toPortRanges } from '../model/port-set.js';
-import { rulesOf } from '../model/stack.js';
+import { rulesOf, type Stack } from '../model/stack.js';
+import type { Protocol } from '../model/types.js';
+import { memoize, memoizeBy } from '../print/memoize.js';
 import type { LintContext } from './lint-context.js';
+import { allowsPort, destinationsOf, listedPortsOf, portsPath } from './rule-ports.js';
 
-const ALL_PODS: PodSelection = { namespaces: EVERYTHING, pods: EVERYTHING };
+/** The ports that the pods of a selection declare. */
+interface DeclaredPorts {
+  readonly protocolsByName: ReadonlyMap<string, readonly Protocol[]>;
+  readonly udpByNumber: ReadonlyMap<
+    number,
+    readonly { readonly template: PodTemplate; readonly port: PodPort }[]
+  >;
+  /** Whether the resources have all such pods, and the manifest of each. */
+  readonly areComplete: boolean;
+}
+
+type PortsOf = (selection: PodSelection) => DeclaredPorts;
 
 /** Port names that resolve nowhere, and UDP ports that are allowed only as TCP. */
 export function lintPorts(context: LintContext): InputProblem[] {
+  const portsOf = memoizeBy(selectionKey, (selection) => declaredPortsOf(context, selection));
+  const lintUdpNumbers = udpLint(context, portsOf);
   return context.rules.flatMap((rule) =>
-    rule.portNames
-      .flatMap((name) => lintPortName(context, rule, name) ?? [])
-      .concat(lintUdpNumbers(context, rule)),
+    rule.portNames.flatMap((name) => lintPortName(portsOf, rule, name) ?? []).concat(lintUdpNumbers(rule)),
   );
 }
 
-/** The selections that hold a rule's destination pods. */
-function destinationsOf(rule: Rule): readonly PodSelection[] {
-  if (rule.direction === 'ingress') return rule.subjects;
-  return rule.peers.flatMap((peer) =>
-    peer.type === 'pods' ? [peer] : peer.type === 'any' ? [ALL_PODS] : [],
-  );
-}
-
-function portsPath({ path, portsField }: Rule): string {
-  return `${path}.${portsField}`;
+function declaredPortsOf(context: LintContext, selection: PodSelection): DeclaredPorts {
+  const templates = context.templatesOf(selection);
+  const protocolsByName = new Map<string, Protocol[]>();
+  const udpByNumber = new Map<number, { template: PodTemplate; port: PodPort }[]>();
+  for (const template of templates) {
+    for (const port of template.ports) {
+      const { name, protocol } = port;
+      if (!protocolsByName.get(name)?.includes(protocol)) append(protocolsByName, name, protocol);
+      if (protocol === 'UDP') append(udpByNumber, port.port, { template, port });
+    }
+  }
+  const areComplete =
+    context.knowsAllOf(selection) &&
+    templates.length > 0 &&
+    !templates.some((template) => context.isImplied(template));
+  return { protocolsByName, udpByNumber, areComplete };
 }
 
 function lintPortName(
-  context: LintContext,
+  portsOf: PortsOf,
   rule: Rule,
   { name, protocol, index }: PortName,
 ): InputProblem | undefined {
@@ -46,9 +67,7 @@ function lintPortName(
       `${quote(name)} names a pod's port, and the peers are only addresses; write its number`,
     );
   }
-  const protocols = new Set(
-    destinations.flatMap((one) => context.portsOf(one).protocolsByName.get(name) ?? []),
-  );
+  const protocols = new Set(destinations.flatMap((one) => portsOf(one).protocolsByName.get(name) ?? []));
   if (protocol === undefined ? protocols.size > 0 : protocols.has(protocol)) return undefined;
   // Listing a name under several protocols is a common way to cover whichever it has.
   if (rule.portNames.some((other) => other.name === name && other.protocol && protocols.has(other.protocol)))
@@ -59,45 +78,46 @@ function lintPortName(
       `${quote(name)} is a UDP port, and the rule is for TCP; add protocol: UDP`,
     );
   }
-  const isSure = destinations.every((one) => context.knowsAllOf(one) && context.portsOf(one).areKnown);
-  if (!isSure) return undefined;
+  if (!destinations.every((one) => portsOf(one).areComplete)) return undefined;
   const other = protocols.size > 0 ? `, only for ${[...protocols].sort().join(' and ')}` : '';
   const wanted = protocol ? `${protocol} port` : 'port';
   return finding(
     'unresolved-port-name',
-    `no destination pod has a ${wanted} named ${quote(name)}${other}, so this matches nothing`,
+    `no destination pod has a ${wanted} named ${quote(name)}${other}, so this matches nothing; name the container's port, or write its number`,
   );
 }
 
-/** A rule names a TCP port that its destination declares as UDP, and no rule allows the UDP port. */
-function lintUdpNumbers(context: LintContext, rule: Rule): InputProblem[] {
-  const { direction } = rule;
-  // An admin rule does not isolate, so what it leaves out may well be open.
-  if (rule.tier.stage !== 'namespace') return [];
-  const destinations = destinationsOf(rule);
-  const numbers = toPortRanges(rule.ports).TCP.flatMap(([first, last]) =>
-    // Neighbouring numbers have been merged into short ranges. A long one names no port in particular.
-    last - first < 8 ? Array.from({ length: last - first + 1 }, (_, step) => first + step) : [],
-  );
-  return numbers.flatMap((port) => {
-    const declared = destinations.flatMap((one) => context.portsOf(one).udpByNumber.get(port) ?? []);
-    const isClosed = ({ template, name }: { template: PodTemplate; name: string }): boolean => {
-      const allows = (rules: readonly Rule[]): boolean => rules.some((other) => allowsUdp(other, port, name));
-      const governed =
-        direction === 'ingress'
-          ? [template]
-          : rule.subjects.flatMap((subject) => context.templatesOf(subject));
-      return governed.some((one) => !allows(rulesOf(context.cluster.stackOf({ template: one }, direction))));
-    };
-    if (!declared.some(isClosed)) return [];
-    const message = `allows TCP ${port}, but no rule allows UDP ${port}, which a destination pod declares; add it with protocol: UDP`;
-    return [{ code: 'udp-allowed-as-tcp', object: rule.policy, path: portsPath(rule), message }];
+/** Returns the lint for a rule that names a TCP port which its destination declares as UDP, if no rule allows that. */
+function udpLint(context: LintContext, portsOf: PortsOf): (rule: Rule) => InputProblem[] {
+  const allowsIn = memoize((stack: Stack) => {
+    const rules = rulesOf(stack);
+    return memoizeBy(
+      ({ name, port }: PodPort) => `${name} ${port}`,
+      (port) => rules.some((rule) => allowsPort(rule, port)),
+    );
   });
-}
-
-/** Whether a rule allows a UDP port to any peer, by its number or by its name. */
-function allowsUdp({ action, ports, portNames }: Rule, port: number, name: string): boolean {
-  if (action !== 'allow') return false;
-  if (intersectPorts(ports, portRange('UDP', port, port)).length > 0) return true;
-  return portNames.some((one) => one.name === name && (one.protocol ?? 'UDP') === 'UDP');
+  return (rule) => {
+    const { direction, tier, action, subjects } = rule;
+    // An admin rule does not isolate, so what it leaves out may well be open.
+    if (tier.stage !== 'namespace' || action !== 'allow') return [];
+    const isClosed = ({ template, port }: { template: PodTemplate; port: PodPort }): boolean => {
+      const governed =
+        direction === 'ingress' ? [template] : subjects.flatMap((subject) => context.templatesOf(subject));
+      return governed.some((one) => !allowsIn(context.cluster.stackOf({ template: one }, direction))(port));
+    };
+    const destinations = lazy(() =>
+      destinationsOf(rule)
+        .map(portsOf)
+        .filter(({ udpByNumber }) => udpByNumber.size > 0),
+    );
+    return listedPortsOf(rule).flatMap(({ protocol, port }) => {
+      if (
+        protocol !== 'TCP' ||
+        !destinations().some(({ udpByNumber }) => udpByNumber.get(port)?.some(isClosed))
+      )
+        return [];
+      const message = `allows TCP ${port}, but no rule allows UDP ${port}, which a destination pod declares; add it with protocol: UDP`;
+      return [{ code: 'udp-allowed-as-tcp', object: rule.policy, path: portsPath(rule), message }];
+    });
+  };
 }

@@ -45,6 +45,7 @@ export interface Pod {
   /** The workload that controls it. */
   readonly owner: OwnerReference | undefined;
   readonly finished: boolean;
+  readonly nameServers: NameServers;
   /** Labels that it will have, with values that are not known. A Pod object has none. */
   readonly added: readonly AddedLabels[];
 }
@@ -62,6 +63,7 @@ export interface Workload {
   readonly owner: OwnerReference | undefined;
   /** Its `spec.selector`, if that is given, valid and not empty. */
   readonly selector: Selector | undefined;
+  readonly nameServers: NameServers;
   /** What its controller adds to the template's labels. */
   readonly added: readonly AddedLabels[];
   /** Its pods that have not finished, by name. Only the workloads that `Replicas` gives have them. */
@@ -92,6 +94,9 @@ export interface OutsideEndpoint {
   /** Set if it is named by its role, and not by an address or a host name. */
   readonly entity: Entity | undefined;
 }
+
+/** Where a pod sends DNS queries, as its `dnsPolicy` says. */
+export type NameServers = 'cluster' | 'node' | readonly Address[];
 
 export interface OwnerReference {
   readonly kind: string;
@@ -152,7 +157,12 @@ export function makeWorkload(
   kind: string,
   name: string,
   template: PodTemplate,
-  { owner, selector, added = NO_ITEMS }: Partial<Pick<Workload, 'owner' | 'selector' | 'added'>> = {},
+  {
+    owner,
+    selector,
+    nameServers = 'cluster',
+    added = NO_ITEMS,
+  }: Partial<Pick<Workload, 'owner' | 'selector' | 'nameServers' | 'added'>> = {},
 ): Workload {
   return {
     type: 'workload',
@@ -163,6 +173,7 @@ export function makeWorkload(
     kind,
     owner,
     selector,
+    nameServers,
     added,
     pods: NO_ITEMS,
   };

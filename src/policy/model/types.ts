@@ -135,6 +135,10 @@ export interface ConnectionFilter {
   readonly namespace?: string | undefined;
   /** Either end is this one. */
   readonly endpoint?: Endpoint | undefined;
+  /** The source is this one. It cannot be given with `endpoint`. */
+  readonly from?: Endpoint | undefined;
+  /** The destination is this one. With `from`, there is at most one row, for just that pair. */
+  readonly to?: Endpoint | undefined;
   /** This port is open. The results then list no other. */
   readonly port?: number | undefined;
   /** Only this protocol counts. Without it, all three do. */

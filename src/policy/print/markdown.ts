@@ -3,7 +3,7 @@ import type { Connection, ConnectionChange } from '../model/types.js';
 import { printPorts } from './format-ports.js';
 import { type Link, type LinkEndpoint, printLinkEndpoint, readLinks } from './links.js';
 import { memoize } from './memoize.js';
-import { printCode, printTable, readMaxLength } from './table.js';
+import { printCode, printTable, readMaxLength, unlessIndex } from './table.js';
 
 /** Options of `connectionsToMarkdown` and `diffToMarkdown`. */
 export interface MarkdownOptions {
@@ -20,8 +20,11 @@ export interface MarkdownOptions {
  *
  * @example connectionsToMarkdown([], { maxLength: 65536 }) // 'No connections.\n'
  */
+export function connectionsToMarkdown(connections: Iterable<Connection>, options?: MarkdownOptions): string;
+/** With one argument, so that it can be passed to `map`. */
+export function connectionsToMarkdown(connections: Iterable<Connection>): string;
 export function connectionsToMarkdown(connections: Iterable<Connection>, options?: MarkdownOptions): string {
-  const maxLength = readMaxLength(options);
+  const maxLength = readMaxLength(unlessIndex(options));
   const rows = readLinks(connections, 'connections', ['ports']);
   if (rows.length === 0) return 'No connections.\n';
   return printTable({ headings: ['From', 'To', 'Ports'], rows, cellsOf: cellPrinter() }, maxLength);
@@ -34,8 +37,11 @@ export function connectionsToMarkdown(connections: Iterable<Connection>, options
  *
  * @example diffToMarkdown([], { maxLength: 65536 }) // 'No connection changes.\n'
  */
+export function diffToMarkdown(changes: Iterable<ConnectionChange>, options?: MarkdownOptions): string;
+/** With one argument, so that it can be passed to `map`. */
+export function diffToMarkdown(changes: Iterable<ConnectionChange>): string;
 export function diffToMarkdown(changes: Iterable<ConnectionChange>, options?: MarkdownOptions): string {
-  const maxLength = readMaxLength(options);
+  const maxLength = readMaxLength(unlessIndex(options));
   const rows = readLinks(changes, 'changes', ['opened', 'closed']);
   if (rows.length === 0) return 'No connection changes.\n';
   const headings = ['From', 'To', 'Opened', 'Closed'];

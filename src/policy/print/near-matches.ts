@@ -1,4 +1,4 @@
-import { compareText } from '../../internal/data/collections.js';
+import { append, compareText } from '../../internal/data/collections.js';
 
 const MOST_MATCHES = 5;
 const LONGEST_NAME = 400;
@@ -49,7 +49,29 @@ export function suggest(matches: readonly string[], fallback: string): string {
  * Whether two names are one key stroke apart, and not siblings such as `team-a` and `team-b`, or `eu1-db`
  * and `eu2-db`.
  */
-export function isTypo(a: string, b: string): boolean {
+function isTypo(a: string, b: string): boolean {
   if (a.length <= 3 || editDistance(a, b, 1) !== 1) return false;
   return a.slice(0, -1) !== b.slice(0, -1) && a.replace(/\d/g, '') !== b.replace(/\d/g, '');
+}
+
+/** Finds the names of which a text could be a typo. Two such names are equal once each loses at most a letter. */
+export class TypoIndex {
+  private readonly namesByShortening = new Map<string, string[]>();
+
+  constructor(names: Iterable<string>) {
+    for (const name of names)
+      for (const short of shortenings(name)) append(this.namesByShortening, short, name);
+  }
+
+  /** The first such name in sorted order. */
+  nearest(text: string): string | undefined {
+    const candidates = shortenings(text).flatMap((short) => this.namesByShortening.get(short) ?? []);
+    return candidates.filter((name) => isTypo(name, text)).sort()[0];
+  }
+}
+
+/** A name, and each way to drop one letter from it. */
+function shortenings(name: string): string[] {
+  if (name.length > LONGEST_NAME) return [];
+  return [name, ...Array.from(name, (_, index) => name.slice(0, index) + name.slice(index + 1))];
 }

@@ -6,6 +6,11 @@ const SHORTEST_LIMIT = 40;
 /** Joining this many lines at a time keeps a table of a million rows from holding each line twice. */
 const LINES_PER_CHUNK = 1024;
 
+/** `list.map(f)` passes an index where `f` takes its options. That counts as no options. */
+export function unlessIndex(options: unknown): unknown {
+  return typeof options === 'number' ? undefined : options;
+}
+
 /** Reads `MarkdownOptions`. No limit is `Infinity`. */
 export function readMaxLength(options: unknown): number {
   return readOptions(options, (fields, at) => {

@@ -102,7 +102,7 @@ export function ownPortsOf({ ports }: Service): PortSet {
 }
 
 /** The entry of a Service that maps one port. A headless Service maps none. */
-export function servicePortOf({ ports, headless }: Service, asked: PortSet): ServicePort | undefined {
+function servicePortOf({ ports, headless }: Service, asked: PortSet): ServicePort | undefined {
   return headless
     ? undefined
     : ports.find(({ protocol, port }) => samePorts(portRange(protocol, port, port), asked));

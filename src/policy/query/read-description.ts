@@ -12,6 +12,7 @@ import {
 } from '../../internal/read/label-list.js';
 import { readAddress } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
+import { allRules } from '../cluster/policy-parts.js';
 import { readContainerPorts } from '../cluster/read-pod.js';
 import { HOST_NAME, normalizeHost } from '../model/domain-names.js';
 import {
@@ -28,7 +29,7 @@ import {
 import { simplePeersOf } from '../model/peers.js';
 import { soleNamespaceOf } from '../model/pod-selection.js';
 import type { Rule } from '../model/policy.js';
-import { isTypo } from '../print/near-matches.js';
+import { TypoIndex } from '../print/near-matches.js';
 
 const POD_FIELDS = ['namespace', 'labels', 'ports', 'ip', 'serviceAccount', 'namespaceLabels'];
 
@@ -79,20 +80,19 @@ function readRelabelledNamespace(name: string, value: unknown, at: FieldPath): N
 }
 
 /** A namespace that no object mentions. It is a problem if its name looks like a typo of a known one. */
-function otherNamespace(
-  { content: { namespaces, policies } }: Cluster,
-  name: string,
-  at: FieldPath,
-): Namespace {
-  const [near] = [...namespaces.keys()].filter((known) => isTypo(known, name)).sort();
+function otherNamespace(cluster: Cluster, name: string, at: FieldPath): Namespace {
+  const near = cluster.index(NamespaceTypos).nearest(name);
   const namesIt = ({ peers }: Rule): boolean =>
     peers.flatMap(simplePeersOf).some((peer) => peer.type === 'pods' && soleNamespaceOf(peer) === name);
-  if (
-    near !== undefined &&
-    !policies.some(({ ingress, egress }) => ingress.some(namesIt) || egress.some(namesIt))
-  ) {
+  if (near !== undefined && !allRules(cluster.content).some(namesIt)) {
     const advice = `did you mean ${near}? If not, add its Namespace to the resources`;
     at.report('unknown-namespace', `${quote(name)} is no known namespace; ${advice}`);
   }
   return makeNamespace(name);
+}
+
+export class NamespaceTypos extends TypoIndex {
+  constructor({ content }: Cluster) {
+    super(content.namespaces.keys());
+  }
 }

@@ -7,9 +7,10 @@ import { badArgument, readArgument, refuseUnknownFields } from '../../internal/r
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { Backends } from '../cluster/backends.js';
 import type { Compiled } from '../connections/compiled.js';
-import type { Filter } from '../connections/connections.js';
-import type { PodOrWorkload } from '../model/endpoints.js';
+import type { Filter, FilteredService } from '../connections/connections.js';
+import type { OutsideEndpoint, PodOrWorkload, ResolvedEndpoint } from '../model/endpoints.js';
 import { portsText } from '../model/pod-ports.js';
+import { DIRECTIONS } from '../model/policy.js';
 import {
   ALL_PORTS,
   intersectPorts,
@@ -21,9 +22,9 @@ import {
 import type { Service } from '../model/services.js';
 import { nearMatches, suggest } from '../print/near-matches.js';
 import { ownPortsOf, portsToService } from './answer-service.js';
-import { relabelledNamespace } from './read-query.js';
-import { resolveDestination } from './resolve.js';
-import type { ServiceDestination } from './resolve-service.js';
+import { relabelledNamespace, resolveEndpoints } from './read-query.js';
+import { resolveDestination, resolveEndpoint } from './resolve.js';
+import type { Destination } from './resolve-service.js';
 
 /** Throws for a bad filter. */
 export function readFilter(compiled: Compiled, filter: unknown): Filter {
@@ -33,7 +34,7 @@ export function readFilter(compiled: Compiled, filter: unknown): Filter {
 }
 
 function readFilterFields(compiled: Compiled, fields: Fields, at: FieldPath): Filter {
-  refuseUnknownFields(fields, ['namespace', 'endpoint', 'port', 'protocol'], at);
+  refuseUnknownFields(fields, ['namespace', 'endpoint', 'from', 'to', 'port', 'protocol'], at);
   const port = at.integer(fields.port, 'port', 1, LAST_PORT);
   const protocol = at.oneOf(fields.protocol, 'protocol', PROTOCOLS);
   const ranges = (protocol ? [protocol] : PROTOCOLS).map((one) =>
@@ -46,28 +47,50 @@ function readFilterFields(compiled: Compiled, fields: Fields, at: FieldPath): Fi
     const advice = suggest(nearMatches(name, namespaces.keys(), String), 'no object is in it');
     at.in('namespace').report('unknown-namespace', `${quote(name)} is no known namespace; ${advice}`);
   }
-  const given = isAbsent(fields.endpoint)
-    ? undefined
-    : resolveDestination(compiled, fields.endpoint, 'endpoint', at);
   return {
     namespace: name,
-    endpoint: given?.type === 'service' ? filteredService(compiled, given) : given,
-    relabelled: given && relabelledNamespace(fields.endpoint, given),
+    ends: readEnds(compiled, fields, at),
     ports: port || protocol ? uniteAllPorts(ranges) : ALL_PORTS,
   };
 }
 
-/** A Service as a destination on its own ports. One whose pods are not known stays an address or a host. */
-function filteredService(compiled: Compiled, to: ServiceDestination): Filter['endpoint'] {
-  const { service, name } = to;
-  if (service === undefined) return to.outside;
-  const own = ownPortsOf(service);
+function readEnds(compiled: Compiled, fields: Fields, at: FieldPath): Filter['ends'] {
+  const [field, another] = (['endpoint', 'from', 'to'] as const).filter((name) => !isAbsent(fields[name]));
+  if (field === undefined) return undefined;
+  if (field === 'endpoint' && another) {
+    return at.in(another).report('invalid-value', 'cannot be given with endpoint; give both from and to');
+  }
+  if (another) {
+    const { from, to } = resolveEndpoints(compiled, fields.from, fields.to, at);
+    return { from, to: asFiltered(compiled, to) };
+  }
+  const given = (field === 'from' ? resolveEndpoint : resolveDestination)(compiled, fields[field], field, at);
+  const directions = { endpoint: DIRECTIONS, from: ['egress'], to: ['ingress'] } as const;
+  return (
+    given && {
+      endpoint: asFiltered(compiled, given),
+      directions: directions[field],
+      relabelled: relabelledNamespace(fields[field], given),
+    }
+  );
+}
+
+/** A Service is listed on its own ports only. One whose pods are not known stays an address or a host. */
+function asFiltered(compiled: Compiled, to: Destination): ResolvedEndpoint | FilteredService {
+  if (to.type !== 'service') return to;
+  const { service } = to;
+  if (service === undefined) return to.outside as OutsideEndpoint;
+  const own = service.headless ? ALL_PORTS : ownPortsOf(service);
   const samples = lazy(() => sampleBackends(compiled, service));
-  const portsFrom = (source: PodOrWorkload): PortSet => {
-    const ports = portsToService(compiled, source, to, () => samples()(source));
-    return service.headless ? ports : intersectPorts(ports, own);
+  const portsFrom = (source: ResolvedEndpoint): PortSet => {
+    // The samples stand for the other backends only as far as listed endpoints can tell.
+    const isListed = source.type === 'pod' || source.type === 'workload';
+    return intersectPorts(
+      portsToService(compiled, source, to, isListed ? () => samples()(source) : undefined),
+      own,
+    );
   };
-  return { type: 'service', name, namespace: service.namespace, portsFrom };
+  return { ...to, service, portsFrom };
 }
 
 /** Returns a function that gives the backends to evaluate for a source: itself, and two of each group. */

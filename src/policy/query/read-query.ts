@@ -7,10 +7,10 @@ import { selectorOfLabels } from '../cluster/read-controller.js';
 import type { EvaluationContext } from '../evaluate/side.js';
 import { inNamespace, type Namespace, type ResolvedEndpoint } from '../model/endpoints.js';
 import { readPortNumber } from '../model/pod-ports.js';
-import { type PortSet, PROTOCOLS, portRange } from '../model/port-set.js';
+import { type PortSet, PROTOCOLS, portRange, subtractPorts } from '../model/port-set.js';
 import { printPorts } from '../print/format-ports.js';
 import { editDistance } from '../print/near-matches.js';
-import { ownPortsOf, servicePortOf } from './answer-service.js';
+import { ownPortsOf } from './answer-service.js';
 import { resolveDestination, resolveEndpoint } from './resolve.js';
 import type { Destination, ServiceDestination } from './resolve-service.js';
 
@@ -37,17 +37,19 @@ export function readQuery(context: EvaluationContext, query: unknown): Query {
   }
   const { from, to } = resolveEndpoints(context, query.from, query.to, at);
   const asked = portRange(protocol, port, port);
-  if (to.type === 'service') requireServicePort(to, asked, at);
+  if (to.type === 'service') requireServicePorts(to, asked, at.in('port'));
+  if (!at.input.isValid) throw new InvalidInputError(at.input.problems.found);
   return { from, to, port: asked };
 }
 
-/** A Service that is named by its key must have the port. */
-function requireServicePort({ service, outside }: ServiceDestination, asked: PortSet, at: FieldPath): void {
-  if (outside || service === undefined || service.headless || servicePortOf(service, asked)) return;
+/** A Service that is named by its key must have the ports that are asked about. */
+function requireServicePorts({ service, outside }: ServiceDestination, asked: PortSet, at: FieldPath): void {
+  if (outside || service === undefined || service.headless) return;
   const own = ownPortsOf(service);
-  const message = `${service.key} has no port ${printPorts(asked)}; it has ${printPorts(own)}`;
-  at.in('port').report('unknown-port', `${message}. Give the Service's port, not its targetPort`);
-  throw new InvalidInputError(at.input.problems.found);
+  const missing = subtractPorts(asked, own);
+  if (missing.length === 0) return;
+  const message = `${service.key} has no port ${printPorts(missing)}; give one of its own (${printPorts(own)}), and not a targetPort`;
+  at.report('unknown-port', message);
 }
 
 /** Throws unless both endpoints are known. */
@@ -55,7 +57,13 @@ export function readEndpoints(context: EvaluationContext, from: unknown, to: unk
   return resolveEndpoints(context, from, to, new Input(new Problems(), [from, to]).at);
 }
 
-function resolveEndpoints(context: EvaluationContext, source: unknown, destination: unknown, at: FieldPath) {
+/** Throws every problem at `at`, also those found before. */
+export function resolveEndpoints(
+  context: EvaluationContext,
+  source: unknown,
+  destination: unknown,
+  at: FieldPath,
+) {
   const from = resolveEndpoint(context, source, 'from', at);
   const to = resolveDestination(context, destination, 'to', at);
   const ofSource = from && relabelledNamespace(source, from);

@@ -1,0 +1,207 @@
+import { getOrCreate, sortBy } from '../../internal/data/collections.js';
+import { LAST_PORT } from '../../internal/kube/network.js';
+import type { InputProblem } from '../../internal/read/errors.js';
+import { type AddressSet, holdsAddress } from '../../ip/internal.js';
+import type { Cluster } from '../cluster/cluster.js';
+import { withIndexedTiers } from '../connections/tier-index.js';
+import { allowedBySide, newTrace } from '../evaluate/evaluate.js';
+import { type EvaluationContext, type Side, sideOf } from '../evaluate/side.js';
+import { dependsOnUnmodelled } from '../evaluate/unmodelled.js';
+import { behaviourOf } from '../model/behaviour.js';
+import {
+  describedPod,
+  entityEndpoint,
+  includesAddress,
+  type NameServers,
+  type Namespace,
+  nameOf,
+  outsideEndpoint,
+  type PodOrWorkload,
+  type PodTemplate,
+  type ResolvedEndpoint,
+} from '../model/endpoints.js';
+import { hasPart, upperBoundOf } from '../model/peers.js';
+import type { Policy, Rule } from '../model/policy.js';
+import { intersectPorts, type PortSet, portRange, subtractPorts, uniteAllPorts } from '../model/port-set.js';
+import type { Stack, Tier } from '../model/stack.js';
+import { memoize } from '../print/memoize.js';
+import { printSome } from '../print/print-peer.js';
+import { firstAddressOf } from './covering.js';
+import {
+  commonPodRange,
+  DNS_PORT,
+  type DnsServers,
+  findDnsServers,
+  linkLocal,
+  privateRanges,
+} from './dns-servers.js';
+import type { LintContext } from './lint-context.js';
+import { allowsPort } from './rule-ports.js';
+
+/** The policy that denies a pod's DNS. */
+interface Blocker {
+  readonly policy: string;
+  readonly path: string;
+  /** Whether the pod is isolated with no egress rule at all. */
+  readonly allowsNothing: boolean;
+}
+
+/** Something to which a query could go. */
+interface Target {
+  readonly endpoint: ResolvedEndpoint;
+  readonly ports: readonly number[];
+}
+
+/**
+ * Pods whose egress to the cluster's DNS is denied. A pod with no egress rule at all needs no DNS, so it is
+ * reported only if no isolated pod of its namespace can reach DNS.
+ */
+export function lintDnsEgress(context: LintContext): InputProblem[] {
+  const { cluster } = context;
+  const governsEgress = ({ egress, isolators }: Policy): boolean =>
+    egress.length > 0 || isolators.some(({ direction }) => direction === 'egress');
+  if (!context.policies.some(governsEgress)) return [];
+  const servers = findDnsServers(context);
+  const blockerOf = memoize(blockerFinder(cluster, servers));
+  const isServer = new Set(servers.given.map(({ template }) => template));
+  const { workloads, pods } = cluster.content;
+
+  const blocked: { client: PodOrWorkload; blocker: Blocker }[] = [];
+  const resolving = new Set<Namespace>();
+  for (const client of [...workloads, ...pods.filter(({ finished }) => !finished)]) {
+    const { template, nameServers } = client;
+    if (template.hostNetwork || !usesClusterDns(nameServers, servers)) continue;
+    const [blocker] = context.labellingsOf(client).flatMap((one) => blockerOf(one) ?? []);
+    if (blocker && !isServer.has(template)) blocked.push({ client, blocker });
+    else if (!blocker && cluster.stackOf(client, 'egress').isolatedBy.length > 0)
+      resolving.add(template.namespace);
+  }
+
+  const byPolicy = new Map<string, { path: string; clients: string[] }>();
+  for (const { client, blocker } of blocked) {
+    if (blocker.allowsNothing && resolving.has(client.template.namespace)) continue;
+    const found = getOrCreate(byPolicy, blocker.policy, () => ({
+      path: blocker.path,
+      clients: [] as string[],
+    }));
+    if (blocker.path < found.path) found.path = blocker.path;
+    found.clients.push(nameOf(client));
+  }
+  return [...byPolicy].map(([object, { path, clients }]) => {
+    const message = `cuts off cluster DNS for ${printSome(clients.sort())}; ${adviceFor(servers)}`;
+    return { code: 'dns-blocked', object, path, message };
+  });
+}
+
+/** A pod's own name servers may be the cluster's, if they are its Service or, where that is not known, private. */
+function usesClusterDns(nameServers: NameServers, { clusterIps }: DnsServers): boolean {
+  if (typeof nameServers === 'string') return nameServers === 'cluster';
+  const possible = clusterIps.length > 0 ? linkLocal() : privateRanges();
+  return nameServers.some(
+    (address) => includesAddress(clusterIps, address) || holdsAddress(possible, address),
+  );
+}
+
+function adviceFor({ hasNodeCache, pods }: DnsServers): string {
+  if (hasNodeCache) {
+    return 'queries go to the node-local cache, which no selector matches, so allow UDP and TCP 53 to its address, such as 169.254.20.10/32';
+  }
+  const ports = [...new Set(pods.flatMap((pod) => pod.ports.slice(0, 1)))].sort((a, b) => a - b);
+  return `allow UDP and TCP ${ports.join(' and ')} to the DNS pods`;
+}
+
+/** Returns a function that gives the policy to fix, if a pod can reach no DNS server. */
+function blockerFinder(cluster: Cluster, servers: DnsServers): (template: PodTemplate) => Blocker | null {
+  const plain: EvaluationContext = { cluster, behaviour: behaviourOf(cluster.content.plugin) };
+  const inBlocks: EvaluationContext = {
+    cluster,
+    behaviour: { ...plain.behaviour, unknownAddressIn: ['allow'] },
+  };
+  const indexed = withIndexedTiers(plain);
+  const targets: Target[] = servers.hasNodeCache
+    ? [outsideEndpoint(''), entityEndpoint('host')].map((endpoint) => ({ endpoint, ports: [DNS_PORT] }))
+    : servers.pods.map(({ template, ports }) => ({ endpoint: describedPod('', template), ports }));
+  const blocksOf = memoize((tier: Tier) => dnsBlocksOf(tier, servers));
+
+  const find = (template: PodTemplate, { tiers }: Stack): Blocker | null => {
+    const blocks = tiers.map(blocksOf);
+    const caches = blocks.flatMap(({ cache }) =>
+      cache ? [{ endpoint: outsideEndpoint('', cache), ports: [DNS_PORT] }] : [],
+    );
+    const context = blocks.some(({ mayHoldServer }) => mayHoldServer) ? inBlocks : indexed;
+    const source = describedPod('', template);
+    const queries = [...targets, ...caches].flatMap(({ endpoint, ports }) =>
+      ports.map((port) => ({
+        side: sideOf(context, 'egress', source, endpoint, 'ipv4'),
+        port: portRange('UDP', port, port),
+      })),
+    );
+    const mayPass = ({ side, port }: (typeof queries)[number]): boolean =>
+      allowedBySide(side, port).length > 0 || dependsOnUnmodelled(side, port, false);
+    if (queries.some(mayPass)) return null;
+    const blockers = queries.flatMap(
+      ({ side, port }) => blockerOfSide({ ...side, tiersOf: undefined }, port) ?? [],
+    );
+    return sortBy(blockers, ({ policy, path }) => `${policy} ${path}`)[0] ?? null;
+  };
+  // Pods with the same policies get the same answer, unless a peer reads the pod that it applies to.
+  const byStack = new Map<Stack | PodTemplate, Blocker | null>();
+  return (template) => {
+    const stack = cluster.stackOf({ template }, 'egress');
+    const key = stack.tiers.some((tier) => blocksOf(tier).readsSubject) ? template : stack;
+    return getOrCreate(byStack, key, () => find(template, stack));
+  };
+}
+
+function blockerOfSide(side: Side, port: PortSet): Blocker | undefined {
+  const trace = newTrace();
+  allowedBySide(side, port, trace);
+  const last = trace.matches.at(-1);
+  const { rules = [], isolators = [] } = trace.tier ?? {};
+  const rule = last?.action === 'deny' ? last : rules[0];
+  const policy = (rule ?? isolators[0])?.policy;
+  const path = rule?.path.replace(/\[\d+\]$/, '') ?? 'spec.egress';
+  return policy === undefined ? undefined : { policy, path, allowsNothing: rules.length === 0 };
+}
+
+/** What a tier's address blocks say about DNS, whose addresses are not known. */
+function dnsBlocksOf({ rules }: Tier, servers: DnsServers) {
+  const dnsPorts = uniteAllPorts(
+    [DNS_PORT, ...servers.pods.flatMap(({ ports }) => ports)].map((port) => portRange('UDP', port, port)),
+  );
+  const blocks = rules
+    .filter(({ action, ports }) => action === 'allow' && intersectPorts(ports, dnsPorts).length > 0)
+    .flatMap((rule) =>
+      rule.peers
+        .flatMap(upperBoundOf)
+        .flatMap((peer) =>
+          peer.type === 'ipBlock' || peer.type === 'networks' ? [{ rule, addresses: peer.addresses }] : [],
+        ),
+    );
+  const cache = blocks.find(
+    ({ rule, addresses }) =>
+      allowsPort(rule, { name: '', protocol: 'UDP', port: DNS_PORT }) && linkLocal().contains(addresses),
+  );
+  return {
+    cache: cache && firstAddressOf(cache.addresses),
+    mayHoldServer: blocks.some(({ rule, addresses }) => mayHoldServer(rule, addresses, servers)),
+    readsSubject: rules.some(({ peers }) =>
+      peers.some((peer) => hasPart(peer, ({ type }) => type === 'ownPod' || type === 'sameLabels')),
+    ),
+  };
+}
+
+/**
+ * Whether a block probably holds a DNS server: it is where clusters usually are, or its rule singles out some
+ * UDP ports. The common rule "the internet, but no private range" is neither.
+ */
+function mayHoldServer(
+  { ports }: Rule,
+  addresses: AddressSet,
+  { hasNodeCache, clusterIps }: DnsServers,
+): boolean {
+  if (addresses.overlaps(commonPodRange()) || privateRanges().contains(addresses)) return true;
+  if (hasNodeCache)
+    return addresses.overlaps(linkLocal()) || clusterIps.some((one) => holdsAddress(addresses, one));
+  return subtractPorts(portRange('UDP', 1, LAST_PORT), ports).length > 0;
+}

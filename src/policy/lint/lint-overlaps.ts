@@ -1,0 +1,125 @@
+// NetworkPolicies only add up, so one rule can undo what another leaves out.
+
+import { lazy } from '../../internal/data/lazy.js';
+import { AddressSet, uniteSets } from '../../ip/internal.js';
+import { AddressIndex } from '../cluster/range-index.js';
+import { DIRECTIONS, type Rule } from '../model/policy.js';
+import { intersectPorts, subtractPorts } from '../model/port-set.js';
+import { coversSelections } from '../model/selector-logic.js';
+import { memoize } from '../print/memoize.js';
+import { printSome } from '../print/print-peer.js';
+import { coversPortName, SubjectIndex } from './covering.js';
+import { blocksOf, type WrittenPolicy, type WrittenRule } from './written-policies.js';
+
+/** Notes each rule that allows everything to all the pods of a stricter policy. */
+export function lintVoidedPolicies(policies: readonly WrittenPolicy[]): void {
+  for (const direction of DIRECTIONS) {
+    const opensAll = (rule: WrittenRule): boolean =>
+      rule.direction === direction && rule.read !== undefined && !rule.peers?.length && !rule.ports?.length;
+    const open = policies.filter(({ rules }) => rules.some(opensAll));
+    if (open.length === 0) continue;
+    const bySubject = new SubjectIndex(
+      open,
+      ({ policy }) => policy.subjects,
+      (alike) => ({ alike, voided: [] as string[] }),
+    );
+    const groups = new Set<{ alike: WrittenPolicy[]; voided: string[] }>();
+    for (const { policy, rules } of policies) {
+      if (!policy.isolators.some((one) => one.direction === direction) || rules.some(opensAll)) continue;
+      for (const group of policy.subjects
+        .slice(0, 1)
+        .flatMap((subject) => bySubject.candidatesFor(subject))) {
+        if (!coversSelections(group.alike[0]?.policy.subjects ?? [], policy.subjects)) continue;
+        groups.add(group);
+        group.voided.push(policy.key);
+      }
+    }
+    for (const { alike, voided } of groups) {
+      const verb = voided.length === 1 ? 'restricts' : 'restrict';
+      const message = `allows all ${direction}, and policies add up, so ${printSome(voided)} ${verb} nothing; remove this rule, or select fewer pods`;
+      for (const { rules } of alike)
+        for (const { at } of rules.filter(opensAll)) at.note('voids-policy', message);
+    }
+  }
+}
+
+/** An ipBlock in force. */
+interface Block {
+  readonly rule: Rule;
+  readonly addresses: AddressSet;
+}
+
+/** Of the blocks that overlap an `except`, only this many are tried for each subject. */
+const MOST_BLOCKS = 256;
+
+/** Notes each `except` entry that other blocks allow whole, for all the policy's pods and all the rule's ports. */
+export function lintReopenedExcepts(policies: readonly WrittenPolicy[]): void {
+  for (const direction of DIRECTIONS) {
+    const rules = policies.flatMap((policy) => policy.rules).filter((rule) => rule.direction === direction);
+    const bySubject = lazy(() => indexBlocks(rules.flatMap(({ read }) => read ?? [])));
+    for (const written of rules) {
+      const { read: rule } = written;
+      if (rule === undefined) continue;
+      const indexes = lazy(() =>
+        rule.subjects.slice(0, 1).flatMap((subject) => bySubject().candidatesFor(subject)),
+      );
+      // YAML aliases can repeat one entry a million times.
+      const messageFor = memoize((cidr: string) => {
+        const except = AddressSet.fromIpBlocks({ cidr });
+        return explainReopening(
+          rule,
+          except,
+          indexes().flatMap((index) => index.overlapping(except, MOST_BLOCKS)),
+        );
+      });
+      for (const { block, at } of blocksOf(written)) {
+        for (const [index, cidr] of (Array.isArray(block.except) ? block.except : []).entries()) {
+          const message = messageFor(cidr);
+          if (message) at.in('except').in(index).note('reopened-except', message);
+        }
+      }
+    }
+  }
+}
+
+function indexBlocks(rules: readonly Rule[]): SubjectIndex<Rule, AddressIndex<Block>> {
+  return new SubjectIndex(
+    rules,
+    ({ subjects }) => subjects,
+    (alike) => {
+      const blocks = alike.flatMap((rule) => {
+        const sets = new Set(rule.peers.flatMap((peer) => (peer.type === 'ipBlock' ? [peer.addresses] : [])));
+        return [...sets].map((addresses) => [addresses, { rule, addresses }] as const);
+      });
+      return new AddressIndex(blocks);
+    },
+  );
+}
+
+/** The message, if the candidates allow all of `except` on each port of the rule. Otherwise `""`. */
+function explainReopening(rule: Rule, except: AddressSet, candidates: readonly Block[]): string {
+  const blocks = [...new Set(candidates)].filter((block) =>
+    coversSelections(block.rule.subjects, rule.subjects),
+  );
+  const used = new Set<Rule>();
+  const allowWhole = (allowing: readonly Block[]): boolean => {
+    const whole = allowing.find(({ addresses }) => addresses.contains(except));
+    for (const block of whole ? [whole] : allowing) used.add(block.rule);
+    return whole !== undefined || uniteSets(allowing.map(({ addresses }) => addresses)).contains(except);
+  };
+  // Each block's rule has all of such a piece of the ports, or none of it.
+  let pieces = rule.ports.length > 0 ? [rule.ports] : [];
+  for (const { ports } of new Set(blocks.map((block) => block.rule))) {
+    pieces = pieces
+      .flatMap((piece) => [intersectPorts(piece, ports), subtractPorts(piece, ports)])
+      .filter(({ length }) => length > 0);
+  }
+  const isReopened =
+    pieces.every((piece) =>
+      allowWhole(blocks.filter((block) => intersectPorts(piece, block.rule.ports).length > 0)),
+    ) &&
+    rule.portNames.every((name) => allowWhole(blocks.filter((block) => coversPortName(block.rule, name))));
+  if (!isReopened) return '';
+  const names = [...used].map(({ policy, path }) => (policy === rule.policy ? path : `${policy} ${path}`));
+  return `has no effect, since an except narrows only its own block, and other blocks allow all of it, in ${printSome(names.sort())}; narrow those too, or remove this entry`;
+}

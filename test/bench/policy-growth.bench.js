@@ -1,0 +1,86 @@
+// How connections, diffs and the lint grow, on the shapes of policy-shapes.js. Each part has a process of its own.
+//
+// - steps: the sum of V8's block counters at N = 1,000 over that at N = 100. It is the same on every run.
+// - time: processor time at N = 9,000, for the shapes' plain calls.
+// - memory: a first default deny over 1,000 workloads, with its Markdown and its diagram, in a 512 MB heap.
+import { spawnSync } from 'node:child_process';
+import { Session } from 'node:inspector/promises';
+import { fileURLToPath } from 'node:url';
+import { getHeapStatistics } from 'node:v8';
+import { cpuTime, report } from './measure.js';
+
+async function benchSteps() {
+  const session = new Session();
+  session.connect();
+  await session.post('Profiler.enable');
+  // Only code that is compiled after this gets block counters, so the library is imported later.
+  await session.post('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
+  const { CASES } = await import('./policy-shapes.js');
+  const stepsOf = async (work) => {
+    await session.post('Profiler.takePreciseCoverage');
+    work();
+    const { result } = await session.post('Profiler.takePreciseCoverage');
+    const ranges = result.flatMap(({ functions }) => functions.flatMap((one) => one.ranges));
+    return ranges.reduce((total, { count }) => total + count, 0);
+  };
+  for (const [name, prepare] of CASES) {
+    const small = await stepsOf(prepare(100));
+    report(`steps, ${name}`, (await stepsOf(prepare(1000))) / small, { atMost: 20 });
+  }
+}
+
+async function benchTime() {
+  const { CASES } = await import('./policy-shapes.js');
+  for (const [name, prepare] of CASES.filter(([one]) => !one.startsWith('filtered'))) {
+    report(`time, ${name}`, cpuTime(prepare(9000)), { unit: 'ms' });
+  }
+}
+
+async function benchMemory() {
+  const { compilePolicies, diffPolicies, diffToMarkdown, diffToMermaid } = await import('kube-primitives');
+  const { deployment, policy } = await import('./policy-shapes.js');
+  const namespaces = Array.from({ length: 50 }, (_, index) => `payments-production-${index}`);
+  const workloads = namespaces.flatMap((namespace) =>
+    Array.from({ length: 20 }, (_, index) => deployment(namespace, `transaction-worker-${index}`)),
+  );
+  const networkPolicies = namespaces.map((namespace) => policy(namespace, 'default-deny'));
+  let changes;
+  let markdown;
+  const times = [
+    () =>
+      (changes = diffPolicies(
+        compilePolicies({ workloads }),
+        compilePolicies({ workloads, networkPolicies }),
+      )),
+    () => (markdown = diffToMarkdown(changes)),
+    () => diffToMermaid(changes),
+  ].map((work) => cpuTime(work).toFixed(0));
+  // Splitting flattens the text, as writing it out would.
+  const lines = markdown.split('\n').length;
+  if (changes.length !== 1_004_000 || lines !== 1_002_003)
+    throw new Error(`${changes.length} rows, ${lines} lines`);
+  report(
+    'heap after a diff of a million rows, and its Markdown',
+    getHeapStatistics().used_heap_size / 2 ** 20,
+    {
+      unit: 'MB',
+      atMost: 512,
+      detail: `diff, Markdown, diagram: ${times.join(', ')} ms`,
+    },
+  );
+}
+
+const PARTS = {
+  steps: { run: benchSteps, flags: ['--no-opt'] },
+  time: { run: benchTime, flags: [] },
+  memory: { run: benchMemory, flags: ['--max-old-space-size=512'] },
+};
+
+const [only, isChild] = process.argv.slice(2);
+if (isChild) await PARTS[only].run();
+else {
+  for (const part of only ? [only] : Object.keys(PARTS)) {
+    const args = [...PARTS[part].flags, fileURLToPath(import.meta.url), part, 'child'];
+    if (spawnSync(process.execPath, args, { stdio: 'inherit' }).status !== 0) process.exitCode = 1;
+  }
+}

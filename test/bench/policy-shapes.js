@@ -1,0 +1,219 @@
+// Inputs of size N whose answer is at most linear in N. Policies shut all that a shape does not name.
+import { compilePolicies, diffPolicies, lintPolicies } from 'kube-primitives';
+
+const times = (n, make) => Array.from({ length: n }, (_, index) => make(index));
+const named = (name) => ({ matchLabels: { 'kubernetes.io/metadata.name': name } });
+/** Every other /24, so that no two blocks are adjacent. */
+const block = (index) => ({
+  ipBlock: { cidr: `${20 + (index >> 15)}.${(index >> 7) & 255}.${(index & 127) * 2}.0/24` },
+});
+const podIp = (index) => `10.${index >> 16}.${(index >> 8) & 255}.${index & 255}`;
+const on = (port) => [{ port }];
+
+export const deployment = (namespace, name, ports) => ({
+  kind: 'Deployment',
+  metadata: { namespace, name },
+  spec: {
+    template: { metadata: { labels: { app: name } }, spec: { containers: [{ name: 'main', ports }] } },
+  },
+});
+const replica = (index) => ({
+  metadata: {
+    namespace: 'x',
+    name: `web-${index}`,
+    labels: { app: 'web', 'statefulset.kubernetes.io/pod-name': `web-${index}` },
+    ownerReferences: [{ kind: 'StatefulSet', name: 'web', controller: true }],
+  },
+  status: { podIP: podIp(index) },
+});
+export const policy = (namespace, name, spec) => ({
+  metadata: { namespace, name },
+  spec: { policyTypes: ['Ingress', 'Egress'], ...spec },
+});
+const admin = (name, spec) => ({
+  metadata: { name },
+  spec: { priority: 5, subject: { namespaces: {} }, ...spec },
+});
+const tenant = (index) => ({ metadata: { name: `tenant-${index}`, labels: { tenant: `t${index}` } } });
+const tenantApp = (index) => deployment(`tenant-${index}`, 'app');
+
+const web = [deployment('x', 'web')];
+const clientsOf = (n, server) => ({
+  workloads: [deployment('x', 'server'), ...times(n, tenantApp)],
+  networkPolicies: [...times(n, (index) => policy(`tenant-${index}`, 'out', { egress: [{}] })), ...server],
+});
+const tenantPeer = (index) => ({ namespaceSelector: named(`tenant-${index}`) });
+
+/** For each shape: its resources, how many rows it has for each N, and one of its endpoints. */
+const CLUSTERS = {
+  'N rules, a block each': (n) => ({
+    resources: {
+      workloads: web,
+      networkPolicies: [policy('x', 'p', { egress: times(n, (index) => ({ to: [block(index)] })) })],
+    },
+    rows: n,
+    endpoint: 'x/web',
+  }),
+  'N policies, a block and a port each': (n) => ({
+    resources: {
+      workloads: web,
+      networkPolicies: times(n, (index) =>
+        policy('x', `p${index}`, { ingress: [{ from: [block(index)], ports: on(index + 1) }] }),
+      ),
+    },
+    rows: n,
+    endpoint: 'x/web',
+  }),
+  'N replicas, N blocks in one rule': (n) => ({
+    resources: {
+      pods: times(n, replica),
+      networkPolicies: [policy('x', 'p', { egress: [{ to: times(n, block) }] })],
+    },
+    rows: n,
+    endpoint: 'x/web-0',
+  }),
+  'N replicas, N policies': (n) => ({
+    resources: {
+      pods: times(n, replica),
+      networkPolicies: times(n, (index) => policy('x', `p${index}`, { egress: [{ to: [block(index)] }] })),
+    },
+    rows: n,
+    endpoint: 'x/web',
+  }),
+  'N clients, a policy for each': (n) => ({
+    resources: clientsOf(
+      n,
+      times(n, (index) => policy('x', `p${index}`, { ingress: [{ from: [tenantPeer(index)] }] })),
+    ),
+    rows: 3 * n,
+    endpoint: 'x/server',
+  }),
+  'N clients, a peer for each': (n) => ({
+    resources: clientsOf(n, [policy('x', 'p', { ingress: [{ from: times(n, tenantPeer) }] })]),
+    rows: 3 * n,
+    endpoint: 'x/server',
+  }),
+  'N workloads, a port each': (n) => ({
+    resources: {
+      workloads: times(n, tenantApp),
+      networkPolicies: times(n, (index) =>
+        policy(`tenant-${index}`, 'p', {
+          ingress: [{ ports: on(index + 1) }],
+          egress: [{ ports: on(((index + 1) % n) + 1) }],
+        }),
+      ),
+    },
+    rows: 5 * n,
+    endpoint: 'tenant-0/app',
+  }),
+  'N workloads, named ports and DNS': (n) => ({
+    resources: {
+      workloads: times(n, (index) =>
+        deployment(`tenant-${index}`, 'app', [{ name: 'http', containerPort: 8080 }]),
+      ),
+      networkPolicies: times(n, (index) =>
+        policy(`tenant-${index}`, 'p', {
+          ingress: [{ ports: on('http') }],
+          egress: [{ ports: [{ protocol: 'UDP', port: 53 }] }],
+        }),
+      ),
+    },
+    rows: 4 * n,
+    endpoint: 'tenant-0/app',
+  }),
+  'N tenants that deny the others': (n) => ({
+    resources: {
+      namespaces: times(n, tenant),
+      workloads: times(n, tenantApp),
+      adminNetworkPolicies: times(n, (index) => {
+        const others = { matchExpressions: [{ key: 'tenant', operator: 'NotIn', values: [`t${index}`] }] };
+        const subject = { namespaces: { matchLabels: { tenant: `t${index}` } } };
+        return admin(`p${index}`, { subject, ingress: [{ action: 'Deny', from: [{ namespaces: others }] }] });
+      }),
+    },
+    rows: 5 * n,
+    endpoint: 'tenant-0/app',
+  }),
+};
+
+const selectingAbsent = (selectorOf) => (n) => ({
+  namespaces: times(n, tenant),
+  networkPolicies: times(n, (index) =>
+    policy(`tenant-${index}`, 'p', { ingress: [{ from: [{ namespaceSelector: selectorOf(index) }] }] }),
+  ),
+});
+
+const LINTED = {
+  'N absent namespaces, by name': selectingAbsent((index) => named(`absent-${index}`)),
+  'N absent namespaces, by label': selectingAbsent((index) => ({
+    matchLabels: { tenant: `absent${index}` },
+  })),
+  'N admin policies of one priority': (n) => ({
+    namespaces: times(n, tenant),
+    adminNetworkPolicies: times(n, (index) =>
+      admin(`p${index}`, {
+        subject: { namespaces: named(`tenant-${index}`) },
+        ingress: [{ action: 'Deny', from: [{ namespaces: {} }] }],
+      }),
+    ),
+  }),
+};
+
+function counting(rows, run) {
+  return () => {
+    const found = [...run()].length;
+    if (found !== rows) throw new Error(`expected ${rows} rows, got ${found}`);
+  };
+}
+
+/** Each case takes N, does the work that is not measured, and returns the work that is. */
+export const CASES = [
+  ...Object.entries(CLUSTERS).flatMap(([name, make]) => {
+    const withModel = (work) => (n) => {
+      const shape = make(n);
+      return work(compilePolicies(shape.resources), shape);
+    };
+    return [
+      [`connections: ${name}`, withModel((model, { rows }) => counting(rows, () => model.connections()))],
+      [
+        `filtered: ${name}`,
+        withModel((model, { endpoint }) => () => {
+          const filters = [{ endpoint }, { namespace: endpoint.split('/')[0] }, { port: 1 }];
+          return filters.map((filter) => [...model.connections(filter)]);
+        }),
+      ],
+      [
+        `diff: ${name}`,
+        withModel((model, { resources: { namespaces, pods, workloads }, rows }) => {
+          const names = new Set(
+            [...(pods ?? []), ...(workloads ?? [])].map(({ metadata }) => metadata.namespace),
+          );
+          const networkPolicies = [...names].map((namespace) => policy(namespace, 'closed'));
+          const closed = compilePolicies({ namespaces, pods, workloads, networkPolicies });
+          return counting(rows, () => diffPolicies(closed, model));
+        }),
+      ],
+      [`lint: ${name}`, (n) => lintOf(make(n).resources)],
+    ];
+  }),
+  [
+    'diff: an open cluster loses one address',
+    (n) => {
+      const workloads = times(n, tenantApp);
+      const networkPolicies = times(n, (index) =>
+        policy(`tenant-${index}`, 'p', { ingress: [{}], egress: [{}] }),
+      );
+      const adminNetworkPolicies = [
+        admin('p', { egress: [{ action: 'Deny', to: [{ networks: ['192.0.2.1/32'] }] }] }),
+      ];
+      const before = compilePolicies({ workloads, networkPolicies });
+      const after = compilePolicies({ workloads, networkPolicies, adminNetworkPolicies });
+      return counting(n, () => diffPolicies(before, after));
+    },
+  ],
+  ...Object.entries(LINTED).map(([name, make]) => [`lint: ${name}`, (n) => lintOf(make(n))]),
+];
+
+function lintOf(resources) {
+  return () => lintPolicies(resources);
+}
