@@ -41,13 +41,19 @@ async function main(): Promise<void> {
   // One tenant's invalid policy fails closed, and must not stop the agent.
   const options = { onInvalid: (problem: InputProblem) => console.error(formatProblem(problem)) };
   const feed = createNodeFeed(collectResources(new Manifests(paths).documents, options), options);
-  feed.unmodelled().forEach(options.onInvalid);
+  let unenforced = new Set<string>();
+  const warnOfUnenforced = (): void => {
+    const lines = new Set(feed.unmodelled().map(formatProblem));
+    for (const line of lines) if (!unenforced.has(line)) console.error(line);
+    unenforced = lines;
+  };
   const ruleset = createNftRuleset(feed.snapshot(node));
   const replaceTable = (): void => {
     if (!run(ruleset.script())) throw new Error('nft did not load the table');
   };
 
   replaceTable();
+  warnOfUnenforced();
   for await (const line of createInterface({ input: process.stdin })) {
     if (line.trim() === '') continue;
     const event = JSON.parse(line);
@@ -56,6 +62,7 @@ async function main(): Promise<void> {
     const update = feed.apply([event]).find((one) => one.node === node);
     const transaction = ruleset.apply(update?.messages ?? []);
     if (transaction !== '' && !run(transaction)) replaceTable();
+    warnOfUnenforced();
   }
 }
 
