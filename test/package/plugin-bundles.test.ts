@@ -7,7 +7,7 @@ import { createPackedProject, type Project } from '../support/packed.js';
 const FIELDS = {
   cilium: ['enableDefaultDeny', 'cidrGroupRef', 'io.cilium.k8s.policy.serviceaccount'],
   calico: ['notSelector', 'serviceAccountSelector', 'projectcalico.org/orchestrator'],
-  antrea: ['childGroups', 'l7Protocols', 'securityops'],
+  antrea: ['childGroups', 'l7Protocols', 'SecurityOps'],
 };
 
 let project: Project;
