@@ -8,7 +8,6 @@ export {
   joinPortEntries,
   type PortEntry,
   readNetworkPolicyPort,
-  readNetworkPolicyPorts,
 } from './kinds/kubernetes/read-ports.js';
 export { isOmitted, readChoice } from './kinds/kubernetes/read-shapes.js';
 export { hasInvalidSpec } from './kinds/kubernetes/read-subject.js';
@@ -19,7 +18,6 @@ export {
   type PluginDefinition,
   type PluginInput,
   type PluginPolicies,
-  type ResolvedSubjects,
   readPluginOption,
   type SpanInput,
 } from './kinds/plugin.js';
@@ -30,14 +28,13 @@ export { readServiceAccount, readServiceAccountName } from './kinds/service-acco
 export { UnmodelledList } from './kinds/unmodelled-list.js';
 export { isReadBy, listUnreadPolicy } from './kinds/unread-policies.js';
 export { hasUnrenderedVariable, nameVariable } from './kinds/variables.js';
-export { HOST_NAME, normalizeHost } from './model/domain-names.js';
-export { makeNamespace, type Namespace, type Pod } from './model/endpoints.js';
+export { normalizeHost } from './model/domain-names.js';
+export { makeNamespace, type Pod } from './model/endpoints.js';
 export { ANY_PEER, type Peer } from './model/peers.js';
 export {
   ALWAYS,
   allOf,
   anyOf,
-  DEFAULT_SERVICE_ACCOUNT,
   type LabelOwner,
   labelTest,
   makeServiceAccount,
@@ -46,7 +43,6 @@ export {
   not,
   type PodCondition,
   SERVICE_ACCOUNT_NAME,
-  type SelectablePod,
   type ServiceAccount,
   testsOf,
 } from './model/pod-condition.js';
@@ -69,7 +65,6 @@ export {
   type KubernetesPolicy,
   makeRule,
   type Policy,
-  type PortName,
   peersField,
   type Rule,
   type RuleContent,
@@ -82,7 +77,6 @@ export {
 export {
   ALL_PORTS,
   intersectPorts,
-  NO_PORTS,
   type PortSet,
   PROTOCOLS,
   portRange,

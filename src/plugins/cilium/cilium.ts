@@ -16,13 +16,16 @@ import { CIDR_GROUP_KIND, References } from './references.js';
 
 /** The settings of the cluster's Cilium that policies can depend on. */
 export interface CiliumSettings {
-  /** Cilium's `cluster-name`, which selectors read as `io.cilium.k8s.policy.cluster`. It is `default` unless given. */
+  /**
+   * Cilium's `cluster-name`, which selectors read as `io.cilium.k8s.policy.cluster`. It is `default` unless
+   * given.
+   */
   readonly clusterName?: string | undefined;
 }
 
 /**
- * The option `plugin` for a cluster that runs Cilium. CiliumNetworkPolicies, CiliumClusterwideNetworkPolicies and
- * CiliumCIDRGroups are then read, and Kubernetes' own policies mean what they do under Cilium.
+ * The option `plugin` for a cluster that runs Cilium. CiliumNetworkPolicies, CiliumClusterwideNetworkPolicies
+ * and CiliumCIDRGroups are then read, and Kubernetes' own policies mean what they do under Cilium.
  *
  * @example cilium({ clusterName: 'east' }).name // 'cilium'
  */

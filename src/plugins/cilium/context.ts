@@ -3,8 +3,9 @@ import type { InputObject } from '../../internal/read/input-object.js';
 import { UnmodelledList } from '../../policy/internal.js';
 
 /**
- * The state of reading one Cilium policy. A mistake in it is one of two kinds. What the CRD refuses is a problem,
- * as in every other kind. What only Cilium's agent refuses is stored, and the agent then drops the whole policy.
+ * The state of reading one Cilium policy. A mistake in it is one of two kinds. What the CRD refuses is a
+ * problem, as in every other kind. What only Cilium's agent refuses is stored, and the agent then drops the
+ * whole policy.
  */
 export class PolicyContext {
   /** What is not modelled in this policy. It counts only if the policy is not dropped. */
@@ -35,8 +36,8 @@ export class PolicyContext {
   }
 
   /**
-   * Lists what is not modelled, and says whether the policy is in force. One that has a problem is never dropped:
-   * it fails closed.
+   * Lists what is not modelled, and says whether the policy is in force. One that has a problem is never
+   * dropped: it fails closed.
    */
   finish(unmodelled: UnmodelledList): boolean {
     const [first] = this.dropReasons;

@@ -1,4 +1,5 @@
-// Cilium's selectors read a pod's identity: most of its labels, and labels for its namespace, account and cluster.
+// Cilium's selectors read a pod's identity: most of its labels, and labels for its namespace, service
+// account and cluster.
 
 import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
 import { type Requirement, satisfies } from '../../labels/internal.js';

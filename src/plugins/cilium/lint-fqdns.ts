@@ -1,7 +1,9 @@
 import type { InputProblem } from '../../internal/read/errors.js';
 import { type LintedCluster, type Policy, type Rule, RuleSet } from '../../policy/internal.js';
 
-/** Cilium learns a name's addresses only from DNS replies that pass its proxy, which takes a `rules.dns` rule. */
+/**
+ * Cilium learns a name's addresses only from DNS replies that pass its proxy, which takes a `rules.dns` rule.
+ */
 export function lintFqdns(
   policies: readonly Policy[],
   dnsRules: ReadonlySet<Rule>,

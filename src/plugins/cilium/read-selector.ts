@@ -14,7 +14,9 @@ import {
   NAMESPACE_LABEL_PREFIX,
 } from './identity.js';
 
-/** A requirement of a Cilium selector. A key such as `k8s:app` has been split into its source and the rest. */
+/**
+ * A requirement of a Cilium selector. A key such as `k8s:app` has been split into its source and the rest.
+ */
 export interface SourcedRequirement extends Requirement {
   /** `any` if the key names none. */
   readonly source: string;

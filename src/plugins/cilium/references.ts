@@ -36,7 +36,10 @@ export class References {
     }
   }
 
-  /** The Services with a name or with some labels, sorted by key. With no `namespace`, those of every namespace. */
+  /**
+   * The Services with a name or with some labels, sorted by key. With no `namespace`, those of every
+   * namespace.
+   */
   findServices(wanted: string | Selector, namespace: string | undefined): readonly Service[] {
     if (typeof wanted === 'string') {
       if (namespace === undefined) return this.servicesByName.get(wanted) ?? NO_ITEMS;

@@ -55,7 +55,9 @@ export function openInFamily(
   return sent.length === 0 ? sent : allowedBySide(sideOf(context, 'ingress', from, to, family), sent);
 }
 
-/** The address families to evaluate for a pair. Only IPv4 if no rule reads addresses, or if they share none. */
+/**
+ * The address families to evaluate for a pair. Only IPv4 if no rule reads addresses, or if they share none.
+ */
 export function familiesOf(
   { cluster }: EvaluationContext,
   from: ResolvedEndpoint,

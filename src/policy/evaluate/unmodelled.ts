@@ -31,7 +31,9 @@ export function unmodelledCauses(side: Side, port: PortSet, allowed: boolean): I
   return [...causes].map(({ problem }) => problem).sort(compareProblems);
 }
 
-/** This side, in each address family in which another reading of the uncertain rules would change the verdict. */
+/**
+ * This side, in each address family in which another reading of the uncertain rules would change the verdict.
+ */
 function uncertainSidesOf(side: Side, port: PortSet, allowed: boolean): Side[] {
   const { cluster, direction, subject, peer } = side;
   const readings = otherReadingsOf(cluster.stackOf(subject, direction));

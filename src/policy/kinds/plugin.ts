@@ -20,7 +20,10 @@ export interface PluginDefinition {
   /** The choices that the plugin settles. They give no caveat. */
   readonly behaviour: Partial<Omit<PluginBehaviour, 'settled'>>;
   readonly readPolicies: (input: PluginInput) => PluginPolicies;
-  /** Reads one object as far as spans depend on it. It gets the plugin's kinds, Kubernetes' policies and Services. */
+  /**
+   * Reads one object as far as spans depend on it. It gets the plugin's kinds, Kubernetes' policies and
+   * Services.
+   */
   readonly readForSpans: (object: InputObject, unmodelled: UnmodelledList) => SpanInput | undefined;
   /** Whether subjects can depend on Services, and on the labels of ServiceAccounts. */
   readonly subjectsUse: { readonly services: boolean; readonly serviceAccountLabels: boolean };
@@ -57,7 +60,9 @@ export type SpanInput =
   | { readonly type: 'policy'; readonly subjects: (lookUp: LookUp) => ResolvedSubjects }
   | { readonly type: 'reference'; readonly value: unknown };
 
-/** Gives the `value` of the reference with this key. The tracker asks a policy again when one of them changes. */
+/**
+ * Gives the `value` of the reference with this key. The tracker asks a policy again when one of them changes.
+ */
 export type LookUp = (key: string) => unknown;
 
 export interface ResolvedSubjects {

@@ -21,8 +21,8 @@ export class RuleSet {
   }
 
   /**
-   * Whether a selection has a pod to which none of the rules applies. If none of its pods is given, it is true only
-   * if no rule could apply to one.
+   * Whether a selection has a pod to which none of the rules applies. If none of its pods is given, it is
+   * true only if no rule could apply to one.
    */
   missesPodOf(selection: PodSelection): boolean {
     return getOrCreate(this.answers, selectionKey(selection), () => {

@@ -22,7 +22,7 @@ export function nameVariable(problem: InputProblem): InputProblem {
 
 const MAX_DEPTH = 20;
 
-/** Notes each text in a value that has a variable, unless `named` has that variable. It then matches only as written. */
+/** Notes each text in a value that has a variable. `named` holds the messages that already name some. */
 export function noteVariables(value: unknown, at: FieldPath, named: string, depth = 0): void {
   if (typeof value === 'string') {
     const variable = VARIABLE.exec(value)?.[0];

@@ -1,6 +1,8 @@
 import type { Action } from './policy.js';
 
-/** A choice for each point that Kubernetes leaves to the plugin. Caveats come from trying the other choices. */
+/**
+ * A choice for each point that Kubernetes leaves to the plugin. Caveats come from trying the other choices.
+ */
 export interface PluginBehaviour {
   readonly hostNetwork: 'node' | 'pod';
   /** Which ends an `ipBlock` can match: all, all but pods, or all but pods, nodes and entities. */
@@ -26,7 +28,7 @@ export interface PluginBehaviour {
   readonly settled: readonly string[];
 }
 
-export const DEFAULT_BEHAVIOUR: PluginBehaviour = {
+const DEFAULT_BEHAVIOUR: PluginBehaviour = {
   hostNetwork: 'node',
   ipBlocks: 'any-address',
   ownNode: 'before-isolating-tier',

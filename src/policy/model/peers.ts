@@ -47,7 +47,9 @@ export interface DomainNamesPeer extends Written {
   readonly type: 'domainNames';
   /** In lower case, with no dot at the end. */
   readonly names: readonly string[];
-  /** What `*` stands for. With `within-label`, a leading `**.` is one label or more, and `*` alone any name. */
+  /**
+   * What `*` stands for. With `within-label`, a leading `**.` is one label or more, and `*` alone any name.
+   */
   readonly wildcard: 'any-text' | 'within-label';
 }
 

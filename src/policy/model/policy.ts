@@ -41,8 +41,9 @@ export interface Subject extends PodSelection {
   /** Such as `spec.podSelector`. */
   readonly path: string;
   /**
-   * False if a selector is invalid or has no meaning. That selector then selects everything, so that isolation
-   * and denials reach every pod that it could have meant. The reader must drop the rules that allow or pass.
+   * False if a selector is invalid or has no meaning. That selector then selects everything, so that
+   * isolation and denials reach every pod that it could have meant. The reader must drop the rules that allow
+   * or pass.
    */
   readonly valid: boolean;
 }

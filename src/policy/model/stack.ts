@@ -86,7 +86,9 @@ export function rulesOf({ tiers }: Stack): Rule[] {
   return tiers.flatMap(({ rules }) => rules);
 }
 
-/** The sets of actions to try when rules may or may not match: the most open readings, and the most closed. */
+/**
+ * The sets of actions to try when rules may or may not match: the most open readings, and the most closed.
+ */
 export const EXTREME_READINGS: readonly (readonly Action[])[] = [
   ['allow'],
   ['allow', 'pass'],

@@ -14,7 +14,9 @@ export interface Unmodelled {
   readonly problem: InputProblem;
   /** What is not read, as canonical text, so that two models can tell whether it differs. */
   readonly content: string;
-  /** The sides that it could change in any way. Absent if there are none, or if uncertain rules stand for it. */
+  /**
+   * The sides that it could change in any way. Absent if there are none, or if uncertain rules stand for it.
+   */
   readonly sides: UnknownSides | undefined;
 }
 

@@ -12,7 +12,9 @@ import { readAdminSelection } from './read-subject.js';
 /** The `from` or `to` of an admin rule. */
 export interface AdminPeers {
   readonly valid: Peer[];
-  /** For each peer that is invalid or has no meaning, everything that it could have meant. Only for denials. */
+  /**
+   * For each peer that is invalid or has no meaning, everything that it could have meant. Only for denials.
+   */
   readonly widened: Peer[];
   /** Whether the list is missing or empty, or has an entry with no known field. */
   readonly hasUnknown: boolean;

@@ -36,7 +36,9 @@ interface RuleContext {
   readonly isPolicyValid: boolean;
 }
 
-/** Reads an AdminNetworkPolicy, BaselineAdminNetworkPolicy or ClusterNetworkPolicy whose `spec` is at `at`. */
+/**
+ * Reads an AdminNetworkPolicy, BaselineAdminNetworkPolicy or ClusterNetworkPolicy whose `spec` is at `at`.
+ */
 export function readAdminPolicy(
   schema: AdminSchema,
   object: InputObject,

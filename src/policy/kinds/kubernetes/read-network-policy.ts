@@ -27,7 +27,8 @@ const PRIORITY = [0];
 const INGRESS_ONLY: readonly Direction[] = ['ingress'];
 
 /**
- * Reads a NetworkPolicy whose `spec` is at `at`. An invalid part allows nothing, and the policy still isolates.
+ * Reads a NetworkPolicy whose `spec` is at `at`. An invalid part allows nothing, and the policy still
+ * isolates.
  */
 export function readNetworkPolicy(
   object: InputObject,
@@ -112,7 +113,9 @@ function readRule(reader: PeerReader, scope: RuleScope, value: unknown, at: Fiel
 
 const PEERS_BEFORE_REMEMBERING = 1000;
 
-/** Reads the peers of one policy. YAML aliases can repeat a peer a million times, so repeats are read once. */
+/**
+ * Reads the peers of one policy. YAML aliases can repeat a peer a million times, so repeats are read once.
+ */
 class PeerReader {
   private count = 0;
   private known: Map<unknown, PodsPeer | AddressPeer> | undefined = undefined;
