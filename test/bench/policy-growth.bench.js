@@ -1,7 +1,7 @@
 // How connections, diffs and the lint grow, on the shapes of policy-shapes.js. Each part has a process of its own.
 //
 // - steps: the sum of V8's block counters at N = 1,000 over that at N = 100. It is the same on every run.
-// - time: processor time at N = 9,000, for the shapes' plain calls.
+// - time: processor time of `connections` at N = 9,000, and of the lint on the shapes made for it.
 // - memory: a first default deny over 1,000 workloads, with its Markdown and its diagram, in a 512 MB heap.
 import { spawnSync } from 'node:child_process';
 import { Session } from 'node:inspector/promises';
@@ -31,7 +31,7 @@ async function benchSteps() {
 
 async function benchTime() {
   const { CASES } = await import('./policy-shapes.js');
-  for (const [name, prepare] of CASES.filter(([one]) => !one.startsWith('filtered'))) {
+  for (const [name, prepare] of CASES.filter(([one]) => /^connections|absent|priority/.test(one))) {
     report(`time, ${name}`, cpuTime(prepare(9000)), { unit: 'ms' });
   }
 }

@@ -4,7 +4,7 @@ import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { connectionsToMermaid, diffPolicies, diffToMermaid } from '../../src/policy/index.js';
 import { startBrowser, type TestBrowser } from '../support/browser.js';
-import { app, modelOf, NONE, networkPolicy, tcp, workload } from '../support/policy-objects.js';
+import { app, inNamespace, modelOf, NONE, networkPolicy, tcp, workload } from '../support/policy-objects.js';
 
 let browser: TestBrowser;
 let page: Page;
@@ -55,6 +55,26 @@ const shop = (port: number) =>
     }),
   ]);
 
+/** Each namespace lets in its own pods, and those of one other. The first is open to everyone. */
+function tenants(namespaces: number, workloads: number) {
+  const from = (index: number, port: number) => ({
+    from: [{ namespaceSelector: inNamespace(`team-${index}`) }],
+    ports: [{ port }],
+  });
+  return [
+    ...Array.from({ length: workloads }, (_, index) => workload(`team-${index % namespaces}/app-${index}`)),
+    ...Array.from({ length: namespaces }, (_, index) =>
+      networkPolicy(`team-${index}/p`, {
+        ingress:
+          index === 0
+            ? [{ ports: [{ port: 443 }] }]
+            : [from(index, 8080), from(index >> 1, 5000 + (index % 3))],
+        egress: [{ to: [{ namespaceSelector: {} }] }],
+      }),
+    ),
+  ];
+}
+
 test('draws connections', async () => {
   expect(await draw(connectionsToMermaid(shop(5432).connections()))).toMatchObject({
     boxes: ['2001:db8::/32', 'any outside address', 'db\n(StatefulSet)', 'web'],
@@ -78,6 +98,16 @@ test('draws bundles where a default deny closes everything', async () => {
   const { boxes, arrows } = await draw(diffToMermaid(changes));
   expect(boxes).toContain('every workload shown');
   expect(arrows).toBeLessThan(7);
+});
+
+test.each([15, 100])('draws 300 workloads in %d namespaces, grouped', async (namespaces) => {
+  const { boxes, arrows } = await draw(connectionsToMermaid(modelOf(tenants(namespaces, 300)).connections()));
+  expect(boxes.filter((text) => text.startsWith('Workloads are grouped by namespace.'))).toHaveLength(1);
+  const workloads = boxes.flatMap((text) =>
+    [...text.matchAll(/(\d+) workloads/g)].map(([, count]) => Number(count)),
+  );
+  expect(workloads.reduce((total, count) => total + count)).toBe(300);
+  expect(arrows).toBeGreaterThan(10);
 });
 
 test.each([

@@ -16,6 +16,9 @@ const USUAL_PODS = [
   { namespace: 'openshift-dns', label: ['dns.operator.openshift.io/daemonset-dns', 'default'], port: 5353 },
 ] as const;
 
+/** Plugins' policies can select the DNS pods by these. */
+const USUAL_ACCOUNTS = ['coredns', 'kube-dns', 'node-local-dns', 'dns'];
+
 const USUAL_SERVICES = ['kube-system/kube-dns', 'openshift-dns/dns-default'];
 
 export const DNS_PORT = 53;
@@ -26,6 +29,8 @@ export const USUAL_PORTS = [DNS_PORT, 5353, 8053];
 /** A DNS pod, and the UDP ports on which it may listen. The first is the one to advise. */
 export interface DnsPod {
   readonly template: PodTemplate;
+  /** The service accounts that it may have, if its manifest is not given. */
+  readonly accounts?: readonly string[];
   readonly ports: readonly number[];
 }
 
@@ -98,7 +103,7 @@ function assumedPod(
   const declared = ['dns', 'dns-udp', ...names].map(
     (name): PodPort => ({ name, protocol: 'UDP', port, sidecar: false }),
   );
-  return { template: makePodTemplate(namespace, labels, declared, false), ports };
+  return { template: makePodTemplate(namespace, labels, declared, false), ports, accounts: USUAL_ACCOUNTS };
 }
 
 export const linkLocal = /* @__PURE__ */ lazy(() => AddressSet.from('169.254.0.0/16'));

@@ -1,7 +1,7 @@
 import { compareText, getOrCreate } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { labelValue } from '../../internal/read/label-list.js';
-import { ItemIndex, makeSelector, type Selector, satisfies } from '../../labels/internal.js';
+import { ItemIndex, isPositive, makeSelector, type Selector, satisfies } from '../../labels/internal.js';
 import { AddedValues } from '../cluster/added-values.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { selectorOfLabels } from '../cluster/read-controller.js';
@@ -65,7 +65,10 @@ export class LintContext {
 
   readonly hasNamespace = memoizeBy(
     ({ text }: Selector) => text,
-    (selector) => this.namespaces.select(selector).length > 0,
+    (selector) =>
+      selector.requirements.some(({ operator }) => isPositive(operator))
+        ? this.namespaces.select(selector).length > 0
+        : this.namespaces.rejectedBy(selector).length < this.namespaces.size,
   );
 
   /** The pods of a selection, host-network ones too. */

@@ -9,6 +9,7 @@ import { type EvaluationContext, type Side, sideOf } from '../evaluate/side.js';
 import { dependsOnUnmodelled } from '../evaluate/unmodelled.js';
 import { behaviourOf } from '../model/behaviour.js';
 import {
+  changeTemplate,
   describedPod,
   entityEndpoint,
   includesAddress,
@@ -30,6 +31,7 @@ import { firstAddressOf } from './covering.js';
 import {
   commonPodRange,
   DNS_PORT,
+  type DnsPod,
   type DnsServers,
   findDnsServers,
   linkLocal,
@@ -120,14 +122,17 @@ function blockerFinder(cluster: Cluster, servers: DnsServers): (template: PodTem
   const indexed = withIndexedTiers(plain);
   const targets: Target[] = servers.hasNodeCache
     ? [outsideEndpoint(''), entityEndpoint('host')].map((endpoint) => ({ endpoint, ports: [DNS_PORT] }))
-    : servers.pods.map(({ template, ports }) => ({ endpoint: describedPod('', template), ports }));
+    : servers.pods.flatMap((pod) =>
+        possibleTemplatesOf(cluster, pod).map((one) => ({
+          endpoint: describedPod('', one),
+          ports: pod.ports,
+        })),
+      );
   const blocksOf = memoize((tier: Tier) => dnsBlocksOf(tier, servers));
 
   const find = (template: PodTemplate, { tiers }: Stack): Blocker | null => {
     const blocks = tiers.map(blocksOf);
-    const caches = blocks.flatMap(({ cache }) =>
-      cache ? [{ endpoint: outsideEndpoint('', cache), ports: [DNS_PORT] }] : [],
-    );
+    const caches = blocks.flatMap((one) => one.caches).map((endpoint) => ({ endpoint, ports: [DNS_PORT] }));
     const context = blocks.some(({ mayHoldServer }) => mayHoldServer) ? inBlocks : indexed;
     const source = describedPod('', template);
     const queries = [...targets, ...caches].flatMap(({ endpoint, ports }) =>
@@ -151,6 +156,13 @@ function blockerFinder(cluster: Cluster, servers: DnsServers): (template: PodTem
     const key = stack.tiers.some((tier) => blocksOf(tier).readsSubject) ? template : stack;
     return getOrCreate(byStack, key, () => find(template, stack));
   };
+}
+
+function possibleTemplatesOf(cluster: Cluster, { template, accounts }: DnsPod): PodTemplate[] {
+  if (accounts === undefined || cluster.content.plugin === undefined) return [template];
+  return accounts.map((name) =>
+    changeTemplate(template, { serviceAccount: cluster.serviceAccountOf(template.namespace.name, name) }),
+  );
 }
 
 function blockerOfSide(side: Side, port: PortSet): Blocker | undefined {
@@ -178,12 +190,21 @@ function dnsBlocksOf({ rules }: Tier, servers: DnsServers) {
           peer.type === 'ipBlock' || peer.type === 'networks' ? [{ rule, addresses: peer.addresses }] : [],
         ),
     );
-  const cache = blocks.find(
-    ({ rule, addresses }) =>
-      allowsPort(rule, { name: '', protocol: 'UDP', port: DNS_PORT }) && linkLocal().contains(addresses),
+  const allowsDns = (rule: Rule): boolean => allowsPort(rule, { name: '', protocol: 'UDP', port: DNS_PORT });
+  const linkLocalBlock = blocks.find(
+    ({ rule, addresses }) => allowsDns(rule) && linkLocal().contains(addresses),
+  );
+  const nodePeers = rules
+    .filter((rule) => allowsDns(rule) && singlesOutPorts(rule))
+    .flatMap(({ peers }) => peers);
+  const nodes = (['host', 'remote-node'] as const).filter((entity) =>
+    nodePeers.some((peer) => peer.type === 'entity' && peer.entity === entity),
   );
   return {
-    cache: cache && firstAddressOf(cache.addresses),
+    // A rule for DNS on a link-local address, or on a node, shows a node-local cache.
+    caches: nodes
+      .map(entityEndpoint)
+      .concat(linkLocalBlock ? outsideEndpoint('', firstAddressOf(linkLocalBlock.addresses)) : []),
     mayHoldServer: blocks.some(({ rule, addresses }) => mayHoldServer(rule, addresses, servers)),
     readsSubject: rules.some(({ peers }) =>
       peers.some((peer) => hasPart(peer, ({ type }) => type === 'ownPod' || type === 'sameLabels')),
@@ -195,13 +216,13 @@ function dnsBlocksOf({ rules }: Tier, servers: DnsServers) {
  * Whether a block probably holds a DNS server: it is where clusters usually are, or its rule singles out some
  * UDP ports. The common rule "the internet, but no private range" is neither.
  */
-function mayHoldServer(
-  { ports }: Rule,
-  addresses: AddressSet,
-  { hasNodeCache, clusterIps }: DnsServers,
-): boolean {
+function mayHoldServer(rule: Rule, addresses: AddressSet, { hasNodeCache, clusterIps }: DnsServers): boolean {
   if (addresses.overlaps(commonPodRange()) || privateRanges().contains(addresses)) return true;
   if (hasNodeCache)
     return addresses.overlaps(linkLocal()) || clusterIps.some((one) => holdsAddress(addresses, one));
+  return singlesOutPorts(rule);
+}
+
+function singlesOutPorts({ ports }: Rule): boolean {
   return subtractPorts(portRange('UDP', 1, LAST_PORT), ports).length > 0;
 }

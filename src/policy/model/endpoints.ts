@@ -179,10 +179,10 @@ export function makeWorkload(
   };
 }
 
-/** A copy of a template with other labels, or in a namespace with other labels. */
+/** A copy of a template with some parts changed. It finds its own policies. */
 export function changeTemplate(
   template: PodTemplate,
-  change: Partial<Pick<PodTemplate, 'namespace' | 'labels'>>,
+  change: Partial<Pick<PodTemplate, 'namespace' | 'labels' | 'serviceAccount'>>,
 ): PodTemplate {
   return { ...template, ...change, ingress: undefined, egress: undefined };
 }

@@ -29,7 +29,8 @@ export type LinkEndpoint = AddressSet | string;
 export function readLinks(rows: Iterable<unknown>, argument: string, portFields: readonly string[]): Link[] {
   requireIterable(rows, argument, `a list of ${argument}`);
   const problems = new Problems();
-  const readPorts = portsReader(portFields);
+  // A generator could change an object between two rows.
+  const readPorts = portsReader(portFields, { remembers: Array.isArray(rows) });
   const isOutside = memoize(isAddressText);
   const links: Link[] = [];
   const outsideLinks = new Map<string, OutsideLink>();
@@ -64,12 +65,28 @@ interface OutsideLink {
   readonly addresses: string[];
 }
 
-/** Returns a function that reads a row's ports. Equal ports give the same array, since rows can be millions. */
-function portsReader(portFields: readonly string[]): (row: Fields, at: FieldPath) => readonly PortSet[] {
+/** How many objects of ports are remembered. A diff's rows share a few, and other rows each have their own. */
+const MOST_REMEMBERED = 1000;
+
+/**
+ * Returns a function that reads a row's ports. Equal ports give the same array, since rows can be millions.
+ * With `remembers`, an object that was read before is not read again, which makes a large diff's Markdown three
+ * times as fast.
+ */
+function portsReader(portFields: readonly string[], { remembers }: { remembers: boolean }) {
+  const byObject = new Map<unknown, { ports: PortSet; text: string }>();
   const byText = new Map<string, readonly PortSet[]>();
-  return (row, at) => {
-    const ports = portFields.map((field) => readPortRanges(row[field], at.in(field)));
-    return getOrCreate(byText, ports.join('/'), () => ports);
+  const read = (value: unknown, at: FieldPath) => {
+    const ports = readPortRanges(value, at);
+    const result = { ports, text: ports.join() };
+    if (remembers && at.input.isValid && byObject.size < MOST_REMEMBERED) byObject.set(value, result);
+    return result;
+  };
+  return (row: Fields, at: FieldPath): readonly PortSet[] => {
+    const columns = portFields.map((field) => byObject.get(row[field]) ?? read(row[field], at.in(field)));
+    return getOrCreate(byText, columns.map(({ text }) => text).join('/'), () =>
+      columns.map(({ ports }) => ports),
+    );
   };
 }
 

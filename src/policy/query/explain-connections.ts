@@ -156,8 +156,10 @@ function allRulesOf({ tiers }: Stack): readonly Rule[] {
 function cutPorts(ports: PortSet, sets: readonly PortSet[]): PortSet[] {
   const edges = [ports, ...sets].flatMap((set) => set.map((bound, index) => bound + (index % 2)));
   const starts = [...new Set(edges)].sort((a, b) => a - b);
+  // A piece may be the port 0 between two protocols. `intersectPorts` would not drop that from `ALL_PORTS` itself.
+  const copy = ports.slice();
   return starts
     .slice(1)
-    .map((next, index) => intersectPorts(ports, [starts[index] as number, next - 1]))
+    .map((next, index) => intersectPorts(copy, [starts[index] as number, next - 1]))
     .filter(({ length }) => length > 0);
 }

@@ -16,6 +16,10 @@ const seeds = (count: number) =>
 
 const PROBES = [...LIVE_PORTS, 9999];
 const probesIn = (ports: PortRanges) => PROBES.filter((port) => hasPort(ports, 'TCP', port));
+const sizeOf = (ports: PortRanges) =>
+  Object.values(ports)
+    .flat()
+    .reduce((count, [first, last]) => count + last - first + 1, 0);
 const isKey = (end: string) => /^[A-Z]/.test(end);
 
 function pairsOf(keys: readonly string[]): [string, string][] {
@@ -124,6 +128,9 @@ test('explainConnections has each open port in one part, with the decisions of c
     const model = modelOf([...objects, ...policies]);
     const find = finderOf(explainConnections(model));
     for (const [from, to] of pairsOf(model.endpoints())) {
+      const total = find(from, to).reduce((count, { ports }) => count + sizeOf(ports), 0);
+      if (total !== sizeOf(model.allowedPorts(from, to)))
+        expect.fail(`seed ${seed}: ${total} ports for ${from} to ${to}`);
       for (const port of PROBES) {
         const verdict = model.check({ from, to, port });
         const found = find(from, to)

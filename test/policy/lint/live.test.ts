@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { collectResources } from '../../../src/core/index.js';
+import { cilium } from '../../../src/plugins/index.js';
 import { lintPolicies } from '../../../src/policy/index.js';
 import {
   adminPolicy,
@@ -121,6 +122,46 @@ describe('DNS', () => {
     ],
   ])('egress is not blocked with %s', (_, ...objects) => {
     expect(egressFindings(objects)).toEqual([]);
+  });
+
+  test.each([
+    [
+      0,
+      {
+        toEndpoints: [
+          {
+            matchLabels: {
+              'io.kubernetes.pod.namespace': 'kube-system',
+              'io.cilium.k8s.policy.serviceaccount': 'coredns',
+            },
+          },
+        ],
+      },
+    ],
+    [
+      1,
+      {
+        toEndpoints: [
+          {
+            matchLabels: {
+              'io.kubernetes.pod.namespace': 'kube-system',
+              'io.cilium.k8s.policy.serviceaccount': 'other',
+            },
+          },
+        ],
+      },
+    ],
+    [0, { toEntities: ['host'] }],
+    [1, { toEntities: ['kube-apiserver'] }],
+  ])('under Cilium there are %d findings for port 53 and %j', (count, peer) => {
+    const spec = { endpointSelector: {}, egress: [{ ...peer, toPorts: [{ ports: [{ port: '53' }] }] }] };
+    const policy = {
+      apiVersion: 'cilium.io/v2',
+      kind: 'CiliumNetworkPolicy',
+      metadata: { namespace: 'shop', name: 'dns' },
+      spec,
+    };
+    expect(lintPolicies(collectResources([WEB, policy]), { plugin: cilium() })).toHaveLength(count);
   });
 
   const system = (name: string, ...ingress: object[]) => networkPolicy(`kube-system/${name}`, { ingress });

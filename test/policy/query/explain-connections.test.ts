@@ -40,6 +40,11 @@ test('a row is split by port and by address, and no further', () => {
   ]);
 });
 
+test('a row that one decision covers is one part, with all its protocols', () => {
+  const open = modelOf([workload('shop/web')]);
+  expect([...explainConnections(open)]).toMatchObject([...open.connections()]);
+});
+
 test('a described pod and a Service can be ends', () => {
   expect(parts({ from: { namespace: 'shop', labels: { app: 'new' } }, to: 'Service/shop/web' })).toEqual([
     'shop/{app=new}: TCP 8 by spec.ingress[4]',
