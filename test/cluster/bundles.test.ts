@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type BundleStep, planBundle } from '../../src/update/index.js';
-import { type ApiServer, startApiServer } from '../support/api-server.js';
+import { type ApiServer, startApiServer, until } from '../support/api-server.js';
 import { claim, configMap, namespace, object, printRef, printStep } from '../support/bundle-objects.js';
 import { startControllers } from '../support/controller-manager.js';
 import { sharedManifests } from '../support/update-cases.js';
@@ -43,27 +43,39 @@ let stopControllers: () => Promise<void>;
 
 beforeAll(async () => {
   server = await startApiServer();
-  stopControllers = startControllers(server, ['namespace', 'pvc-protection']);
+  stopControllers = startControllers(server, [
+    'namespace',
+    'pvc-protection',
+    'pv-protection',
+    'serviceaccount',
+  ]);
+  await until(
+    'the default service account',
+    async () => (await server.read(object('v1', 'ServiceAccount', 'default'))).status === 200,
+  );
 });
 afterAll(async () => {
   await stopControllers?.();
   await server?.stop();
 });
 
-const PLURALS = { IPAddressPool: '/apis/metallb.io/v1beta1/ipaddresspools' };
+/** The path of all objects of a kind. A custom kind's comes from its definition, as it may not be served yet. */
+async function listPathOf({ apiVersion, kind }): Promise<string> {
+  const plural = published.find(({ spec }) => spec?.names?.kind === kind)?.spec.names.plural;
+  if (plural) return `/apis/${apiVersion}/${plural}`;
+  return (await server.collectionOf({ apiVersion, kind })).replace('/namespaces/default', '');
+}
 
 /** One list for each kind, less the objects that `refs` does not name. */
 async function readLive(refs: any[]): Promise<any[]> {
-  const wanted = new Set(refs.map((ref) => `${printRef(ref)} ${ref.metadata.namespace ?? ''}`));
+  const wanted = new Set(refs.map(printRef));
   const lists = await Promise.all(
     [...new Map(refs.map((ref) => [ref.kind, ref])).values()].map(async ({ apiVersion, kind }) => {
-      const path =
-        PLURALS[kind] ?? (await server.collectionOf({ apiVersion, kind })).replace('/namespaces/default', '');
-      const reply = await server.send('GET', path);
+      const reply = await server.send('GET', await listPathOf({ apiVersion, kind }));
       return reply.status === 404 ? [] : accepted(reply).items.map((item) => ({ apiVersion, kind, ...item }));
     }),
   );
-  return lists.flat().filter((live) => wanted.has(`${printRef(live)} ${live.metadata.namespace ?? ''}`));
+  return lists.flat().filter((live) => wanted.has(printRef(live)));
 }
 
 async function carryOut(step: BundleStep, method: string): Promise<void> {
@@ -72,11 +84,14 @@ async function carryOut(step: BundleStep, method: string): Promise<void> {
   const path = await server.pathOf(step.ref);
   if (step.action === 'delete') {
     const options = { preconditions: { uid: step.uid }, propagationPolicy: 'Background' };
-    await server.send('DELETE', path, options);
+    accepted(await server.send('DELETE', path, options));
   } else if (method === 'apply') {
-    if (step.handover) await server.send('PATCH', path + query, step.handover, 'application/json-patch+json');
-    await server.send('PATCH', `${path}${query}&force=true`, step.object, 'application/apply-patch+yaml');
-  } else await (step.action === 'create' ? server.create : server.replace)(step.object, query);
+    if (step.handover)
+      accepted(await server.send('PATCH', path + query, step.handover, 'application/json-patch+json'));
+    accepted(
+      await server.send('PATCH', `${path}${query}&force=true`, step.object, 'application/apply-patch+yaml'),
+    );
+  } else accepted(await (step.action === 'create' ? server.create : server.replace)(step.object, query));
 }
 
 const ourWrites = () => server.writes().filter(({ userAgent }) => !userAgent?.startsWith('kube-controller'));
@@ -87,7 +102,7 @@ function contentOf({ metadata: { name, namespace, labels, annotations }, status,
   const text = JSON.stringify({ name, namespace, labels, annotations, ...rest }, (key, value) =>
     generated.test(key) ? undefined : value,
   );
-  return JSON.parse(text);
+  return JSON.parse(text.replace(/kube-api-access-\w+/g, 'token'));
 }
 
 describe.each(['put', 'apply'])('by %s', (method) => {
@@ -97,7 +112,7 @@ describe.each(['put', 'apply'])('by %s', (method) => {
   /** Plans until only blocked steps are left. With `stop`, it forgets each plan after one write. */
   async function settle(desired, stop, allowDataLoss) {
     const seen = new Set<string>();
-    for (const deadline = Date.now() + 200_000; Date.now() < deadline; ) {
+    for (const deadline = Date.now() + 120_000; Date.now() < deadline; ) {
       const live = await readLive([...desired, ...inventory]);
       const plan = planBundle(desired, live, {
         name: 'shop',
@@ -114,7 +129,7 @@ describe.each(['put', 'apply'])('by %s', (method) => {
       for (const step of stop ? writes.slice(0, 1) : writes) await carryOut(step, method);
       if (writes.length === 0) await sleep(250);
     }
-    throw new Error('the bundle did not settle');
+    throw new Error(`the bundle did not settle: ${[...seen].slice(-5)}`);
   }
 
   async function expectEndState(phase, desired, stop) {
@@ -149,13 +164,20 @@ describe.each(['put', 'apply'])('by %s', (method) => {
           'delete DaemonSet/csi-nfs-node unwanted',
         ]),
       );
-      expect(left).toEqual(['blocked IPAddressPool/b loses-data']);
-      await settle(second, stop, ['IPAddressPool/metallb-system/b']);
+      const guarded = first.filter(
+        (each) => isDropped(each) && /^(IPAddressPool|PersistentVolume)/.test(each.kind),
+      );
+      expect(left.sort()).toEqual(guarded.map((each) => `blocked ${printRef(each)} loses-data`).sort());
+      await settle(second, stop, [
+        'IPAddressPool/metallb-system/b',
+        'PersistentVolume',
+        'PersistentVolumeClaim',
+      ]);
       await expectEndState('upgrade', second, stop);
     });
 
     test('uninstalls', async () => {
-      const allowed = ['IPAddressPool', 'CustomResourceDefinition', 'Namespace', 'PersistentVolumeClaim'];
+      const allowed = first.map(({ kind }) => kind);
       await settle([], stop, allowed);
       expect(inventory).toEqual([]);
       await expectEndState('uninstall', [], stop);
