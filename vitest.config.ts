@@ -11,7 +11,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: SUITES.map((name) => `test/${name}/**`),
+          exclude: [...SUITES, 'toolchain'].map((name) => `test/${name}/**`),
           testTimeout: 60_000,
         },
       },

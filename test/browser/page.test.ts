@@ -35,20 +35,71 @@ afterAll(async () => {
 });
 
 async function paste(text: string, awaited: string) {
-  await page.fill('textarea', '');
-  await page.waitForSelector('section:not([hidden])', { state: 'detached' });
+  await page.click('#clear');
+  await page.waitForSelector('#note:has-text("no pod")');
   await page.fill('textarea', text);
   await page.waitForSelector(awaited);
 }
 
 const texts = (selector: string) => page.locator(selector).allTextContents();
 
+/** With SCREENSHOTS set to a folder, saves the page wide and narrow. */
+async function expectToFit(name: string) {
+  for (const width of [390, 1280]) {
+    await page.setViewportSize({ width, height: 860 });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    const folder = process.env.SCREENSHOTS;
+    if (folder) await page.screenshot({ path: `${folder}/${name}-${width}.png`, fullPage: true });
+  }
+}
+
+test('it opens on a sample, with an answer, a diagram and a finding', async () => {
+  await page.waitForSelector('#diagram svg');
+  expect(await texts('#answer')).toEqual([
+    expect.stringContaining('Pod/shop/web to Pod/shop/db on TCP 5432 is denied'),
+  ]);
+  expect(await texts('#findings li')).toEqual([expect.stringContaining('"metircs"')]);
+  expect(await texts('#problems li')).toEqual([]);
+  await expectToFit('sample');
+});
+
+test('it answers about a connection or a request', async () => {
+  await page.fill('[name=from]', 'shop/app=api');
+  expect(await page.textContent('#answer')).toMatch(/is allowed.*NetworkPolicy\/shop\/db/s);
+  await page.fill('[name=to]', 'shop/nobody');
+  expect(await page.textContent('#answer')).toMatch(/^Cannot answer: .*nobody/);
+  await page.selectOption('[name=about]', 'request');
+  expect(await page.textContent('#answer')).toMatch(/HTTPRoute\/shop\/web.*Service\/shop\/web/s);
+  await expectToFit('request');
+  await page.fill('[name=url]', 'shop.example.com/admin');
+  expect(await page.textContent('#answer')).toContain('404');
+});
+
+test('with no text it says what to do', async () => {
+  await paste('', '#note');
+  expect(await texts('section:not([hidden]) h2')).toEqual([]);
+  await expectToFit('empty');
+});
+
+test('it reads dropped files, each by itself', async () => {
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], 'shop.yaml'));
+    transfer.items.add(new File(['a: ['], 'broken.yaml'));
+    return transfer;
+  }, sample);
+  await page.dispatchEvent('body', 'drop', { dataTransfer });
+  await page.waitForSelector('#diagram svg');
+  expect(await texts('#problems li')).toEqual([expect.stringMatching(/^broken.yaml: .*line 1/)]);
+});
+
 test('pasted manifests give the diagram, lint findings and listener verdicts', async () => {
   await paste(sample.replace('port: grpc', 'port: gprc'), '#diagram svg');
-  if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
   expect((await texts('#diagram .node')).join()).toMatch(/api.*db.*web/);
   expect(await texts('#diagram .edgeLabel p')).toContain('TCP 5432');
-  expect(await texts('#findings li')).toEqual([expect.stringMatching(/^NetworkPolicy\/shop\/api: .*"gprc"/)]);
+  expect(await texts('#findings li')).toEqual([
+    expect.stringMatching(/^the text: NetworkPolicy\/shop\/api: .*"gprc"/),
+  ]);
   expect(await texts('#listeners li')).toEqual([
     expect.stringContaining('shop: refused'),
     'Gateway/shop/public status: serves',
@@ -70,7 +121,8 @@ test.each([
 test('a syntax error names its line, and takes the earlier results away', async () => {
   await paste(sample, '#diagram svg');
   await page.fill('textarea', 'kind: Pod\nmetadata: [\n');
-  await page.waitForSelector('#problems li');
+  await page.waitForSelector('#diagram svg', { state: 'detached' });
   expect(await texts('#problems li')).toEqual([expect.stringMatching(/line \d/)]);
-  expect(await texts('section:not([hidden]) h2')).toEqual(['Problems']);
+  expect(await texts('section:not([hidden]) h2')).toEqual(['Left out']);
+  await expectToFit('bad');
 });

@@ -13,7 +13,7 @@ test.each([
   ['the tarball', () => freshBuild().tarball],
   ['a git URL', gitUrlOfWorkingTree],
 ])(
-  'installed from %s, every entry point works through import and require',
+  'installed from %s, every entry point works through import and require, and the report runs',
   { timeout: 900_000 },
   (_from, locate) => {
     const project = temporaryProject();
@@ -35,6 +35,10 @@ test.each([
           .split('\n'),
       ).toEqual(ENTRY_POINTS);
     }
+
+    project.copy('docs/examples', 'examples');
+    const report = succeed(project, join(ROOT, 'node_modules/.bin/tsx'), ['examples/report/main.ts']);
+    expect(report).toContain('let in by NetworkPolicy/shop/db');
   },
 );
 

@@ -35,10 +35,24 @@ const USES = {
     false,
     (policy) => policy.compilePolicies({ pods: 1 }),
   ],
+  '/plugins': [
+    (plugins, root) => root.compilePolicies(resources, { plugin: plugins.cilium() }).check(query).allowed,
+    false,
+    (plugins) => plugins.cilium({ clusterName: 1 }),
+  ],
   '/span': [
     (span) => span.computeSpans(resources).get('NetworkPolicy/default/deny').has('n1'),
     true,
     (span) => span.computeSpans({ pods: 1 }),
+  ],
+  '/nftables': [
+    (nftables, root) =>
+      nftables
+        .createNftRuleset(root.createNodeFeed(resources).snapshot('n1'))
+        .script()
+        .includes('table inet kube_policy'),
+    true,
+    (nftables) => nftables.createNftRuleset(1),
   ],
   '/defaults': [
     (defaults) => defaults.applyDefaults(service).spec.type,

@@ -1,5 +1,14 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { freshBuild, MANIFEST, ROOT } from './build.js';
@@ -17,13 +26,33 @@ export function createPackedProject(): Project {
   const installed = project.path('node_modules', MANIFEST.name);
   mkdirSync(installed, { recursive: true });
   execFileSync('tar', ['-xzf', tarball, '-C', installed, '--strip-components=1']);
-  for (const name of ['.bin', ...Object.keys({ ...MANIFEST.dependencies, ...MANIFEST.devDependencies })]) {
+  const programs = readdirSync(join(ROOT, 'node_modules/.bin')).map((name) => `.bin/${name}`);
+  for (const name of [
+    ...programs,
+    ...Object.keys({ ...MANIFEST.dependencies, ...MANIFEST.devDependencies }),
+  ]) {
     const link = project.path('node_modules', name);
     mkdirSync(dirname(link), { recursive: true });
-    symlinkSync(join(ROOT, 'node_modules', name), link);
+    symlinkSync(installedPathOf(name), link);
   }
   return project;
 }
+
+/** Under `npm run test:toolchain`, the newer tools of test/toolchain take the place of the checkout's. */
+function installedPathOf(name: string): string {
+  const toolchain = process.env.KUBE_PRIMITIVES_TOOLCHAIN;
+  const isNewer = toolchain && NEWER_TOOLS.includes(name);
+  return join(isNewer ? toolchain : ROOT, 'node_modules', name);
+}
+
+const NEWER_TOOLS = [
+  '@kubernetes/client-node',
+  '@types/node',
+  'typescript',
+  '.bin/tsc',
+  'vitest',
+  '.bin/vitest',
+];
 
 /** An empty ES module package in a temporary folder. */
 export function createProject() {
@@ -53,11 +82,12 @@ export function createProject() {
       cpSync(join(ROOT, from), path(to), { recursive: true });
       return path(to);
     },
-    /** Runs a program in the project to its end. A status other than 0 is the caller's to judge. */
-    run(program: string, args: readonly string[] = [], env: NodeJS.ProcessEnv = {}) {
+    /** Runs a program in the project to its end. A status other than 0 is the caller's to check. */
+    run(program: string, args: readonly string[] = [], env: NodeJS.ProcessEnv = {}, input = '') {
       const { error, status, stdout, stderr } = spawnSync(bin(program), args, {
         cwd: folder,
         env: { ...userEnvironment(), ...env },
+        input,
         encoding: 'utf8',
         maxBuffer: 2 ** 28,
         timeout: 600_000,

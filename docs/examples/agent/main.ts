@@ -11,7 +11,7 @@ import {
   formatProblem,
   type InputProblem,
 } from 'kube-primitives';
-import { Manifests } from '../load-manifests.js';
+import { readWholeManifests } from '../shared/read-files.js';
 
 /** Says whether the kernel now has the transaction. If nft fails, it has changed nothing. */
 function load(transaction: string): boolean {
@@ -40,7 +40,7 @@ async function main(): Promise<void> {
 
   // One tenant's invalid policy fails closed, and must not stop the agent.
   const options = { onInvalid: (problem: InputProblem) => console.error(formatProblem(problem)) };
-  const feed = createNodeFeed(collectResources(new Manifests(paths).documents, options), options);
+  const feed = createNodeFeed(collectResources(await readWholeManifests(paths), options), options);
   let unenforced = new Set<string>();
   const warnOfUnenforced = (): void => {
     const lines = new Set(feed.unmodelled().map(formatProblem));

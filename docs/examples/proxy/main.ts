@@ -2,7 +2,7 @@
 import type { AddressInfo } from 'node:net';
 import { collectResources, compileRoutes } from 'kube-primitives';
 import { RE2JS } from 're2js';
-import { Manifests } from '../load-manifests.js';
+import { readWholeManifests } from '../shared/read-files.js';
 import { createProxy } from './proxy.js';
 
 const HOST = '127.0.0.1';
@@ -13,7 +13,7 @@ function regex(pattern: string): (text: string) => boolean {
   return (text) => compiled.matches(text);
 }
 
-function main([path, port, ...backends]: string[]): void {
+async function main([path, port, ...backends]: string[]): Promise<void> {
   if (
     path === undefined ||
     !/^\d+$/.test(port ?? '') ||
@@ -21,8 +21,7 @@ function main([path, port, ...backends]: string[]): void {
   ) {
     throw new Error('usage: main.ts MANIFESTS PORT Service/NAMESPACE/NAME=PORT…');
   }
-  const manifests = new Manifests([path]);
-  const model = manifests.use(() => compileRoutes(collectResources(manifests.documents), { regex }));
+  const model = compileRoutes(collectResources(await readWholeManifests([path])), { regex });
   // This throws now, and not at the first request, unless there is exactly one Gateway.
   model.route({});
   const portsByBackend = new Map(backends.map((pair) => pair.split('=') as [string, string]));
@@ -39,8 +38,4 @@ function stop(error: unknown): void {
   process.exitCode = 1;
 }
 
-try {
-  main(process.argv.slice(2));
-} catch (error) {
-  stop(error);
-}
+main(process.argv.slice(2)).catch(stop);

@@ -1,41 +1,67 @@
 import {
-  type Connection,
+  accessToMarkdown,
+  type Endpoint,
+  type EndpointSet,
+  type ExplainedConnection,
+  explainConnections,
+  exposureOf,
   formatPorts,
   type PolicyDecision,
   type PolicyModel,
-  type Protocol,
+  type Resources,
 } from 'kube-primitives';
+import { parseEndpoint, parsePort } from '../shared/cluster.js';
+import { wrongUsage } from '../shared/command.js';
 
-const PROTOCOLS: readonly Protocol[] = ['TCP', 'UDP', 'SCTP'];
 const MOST_CONNECTIONS = 20_000;
 const MOST_NAMES = 5;
 
-interface Row {
-  readonly from: string;
-  readonly to: string;
-  /** The ports, and what lets the connection in. */
-  readonly entry: string;
-  /** What lets it out. */
-  readonly exit: string;
+/** What --from, --to and --port ask. */
+export interface Question {
+  readonly from: Endpoint | undefined;
+  readonly to: Endpoint | undefined;
+  readonly explanation?: string;
 }
 
-/** Each destination, then its ports and why they are open, then its sources. */
-export function reachability(model: PolicyModel): string[] {
-  const inCluster = new Set(model.endpoints());
-  const rows: Row[] = [];
-  for (const connection of model.connections()) {
-    if (rows.push(rowOf(model, connection, inCluster)) === MOST_CONNECTIONS) break;
+/** An end or port that the model does not know is wrong usage. */
+export function readQuestion(
+  model: PolicyModel,
+  given: { from?: string; to?: string; port?: string },
+): Question | undefined {
+  const [from, to] = [given.from, given.to].map((text) =>
+    text === undefined ? undefined : parseEndpoint(text),
+  );
+  try {
+    model.connections({ from, to });
+    if (given.port === undefined) return from || to ? { from, to } : undefined;
+    if (!from || !to) throw new Error('--port needs both --from and --to');
+    return { from, to, explanation: model.explain({ from, to, ...parsePort(given.port) }) };
+  } catch (error) {
+    return wrongUsage((error as Error).message);
   }
+}
+
+/** Each destination, then its ports and the rule that opens them, then its sources. */
+export function reachability(model: PolicyModel, question: Question | undefined): string[] {
+  if (question?.explanation) return question.explanation.trimEnd().split('\n');
+  const rows: ExplainedConnection[] = [];
+  for (const row of explainConnections(model, { from: question?.from, to: question?.to })) {
+    if (rows.push(row) === MOST_CONNECTIONS) break;
+  }
+  const inCluster = new Set(model.endpoints());
+  if (question && rows.length === 0) return ['No port is open. With --from and --to, --port says why.'];
   const isWhole = rows.length < MOST_CONNECTIONS;
   const rowsByEnd = new Map([
-    ...(isWhole ? [...inCluster] : []).map((key): [string, Row[]] => [key, []]),
+    ...(isWhole && !question ? [...inCluster] : []).map((key): [string, ExplainedConnection[]] => [key, []]),
     ...groupBy(rows, ({ to }) => to),
   ]);
   const blocks = Array.from(rowsByEnd, ([to, own]) => ({ to, lines: sourcesOf(own) }));
   // Outside addresses that are reached alike share a block.
   const shared = groupBy(blocks, ({ to, lines }) => (inCluster.has(to) ? to : lines.join()));
   return [
-    ...(isWhole ? [] : [`Only the first ${MOST_CONNECTIONS} connections were read.`]),
+    ...(isWhole
+      ? []
+      : [`Only the first ${MOST_CONNECTIONS} connections were read. --from and --to narrow them.`]),
     ...[...shared.values()].flatMap((alike) => [
       `to ${listOf(alike.map(({ to }) => to))}`,
       ...(alike[0]?.lines ?? []),
@@ -43,39 +69,54 @@ export function reachability(model: PolicyModel): string[] {
   ];
 }
 
-function sourcesOf(rows: readonly Row[]): string[] {
+/** For policies whose pods are not in the manifests. */
+export function exposure(model: PolicyModel, resources: Resources, question: Question | undefined): string[] {
+  const table = (pods?: EndpointSet, side?: string) => {
+    const rows = exposureOf(model, pods).filter((row) => row.side === (side ?? row.side));
+    return (rows.length > 0 ? accessToMarkdown(rows) : 'They allow nothing.').trimEnd().split('\n');
+  };
+  if (question) {
+    const end = question.from && question.to ? undefined : (question.from ?? question.to);
+    if (typeof end !== 'object' || !('namespace' in end)) return [];
+    return table(
+      { namespace: end.namespace, pods: { matchLabels: end.labels } },
+      question.to ? 'ingress' : 'egress',
+    );
+  }
+  const policies = Object.entries(resources).flatMap(([field, list]) =>
+    /Policies$|vendor/.test(field) ? list : [],
+  );
+  if (model.endpoints().length === 0) return policies.length > 0 ? table() : [];
+  const inhabited = new Set(model.endpoints().map((key) => key.split('/')[1]));
+  const namespaces = new Set<string>(
+    policies.flatMap(
+      ({ kind, metadata }) => metadata?.namespace ?? (kind === 'NetworkPolicy' ? 'default' : []),
+    ),
+  );
+  const empty = [...namespaces].filter((name) => !inhabited.has(name));
+  return empty.length > 0 ? table({ namespaces: `kubernetes.io/metadata.name in (${empty})` }) : [];
+}
+
+function sourcesOf(rows: readonly ExplainedConnection[]): string[] {
   if (rows.length === 0) return ['  from nothing in these manifests'];
-  return [...groupBy(rows, ({ entry }) => entry)].flatMap(([entry, alike]) => [
+  const entryOf = ({ ports, ingress }: ExplainedConnection) =>
+    `on ${formatPorts(ports)}${reasonOf(ingress, 'in') || ', with no ingress policy in the way'}${caveatsOf(ingress)}`;
+  return [...groupBy(rows, entryOf)].flatMap(([entry, alike]) => [
     `  ${entry}`,
     ...Array.from(
-      groupBy(alike, ({ exit }) => exit),
+      groupBy(alike, ({ egress }) => reasonOf(egress, 'out') + caveatsOf(egress)),
       ([exit, sources]) => `    from ${listOf(sources.map(({ from }) => from))}${exit}`,
     ),
   ]);
 }
 
-/** Asks about the first port of each range, and gathers the rules that decide. */
-function rowOf(model: PolicyModel, { from, to, ports }: Connection, inCluster: ReadonlySet<string>): Row {
-  const endpointOf = (end: string) => {
-    if (inCluster.has(end)) return end;
-    // The first address stands for its range, and any name for its wildcard.
-    return /^([\d.]+|.*:.*?)([-/]|$)/.exec(end)?.[1] ?? { host: end.replace('*', 'any') };
-  };
-  const verdicts = PROTOCOLS.flatMap((protocol) =>
-    ports[protocol].map(([port]) =>
-      model.check({ from: endpointOf(from), to: endpointOf(to), port, protocol }),
-    ),
-  );
-  const letIn = rulesOf(verdicts.map(({ ingress }) => ingress));
-  const letOut = rulesOf(verdicts.map(({ egress }) => egress));
-  const entry = `on ${formatPorts(ports)}, ${letIn ? `let in by ${letIn}` : 'with no ingress policy in the way'}`;
-  return { from, to, entry, exit: letOut && `, let out by ${letOut}` };
+function reasonOf({ policy, rule, exemption }: PolicyDecision, direction: 'in' | 'out'): string {
+  if (exemption) return `, which policies cannot block (${exemption})`;
+  return policy ? `, let ${direction} by ${policy} ${rule}` : '';
 }
 
-function rulesOf(decisions: readonly PolicyDecision[]): string {
-  return [...new Set(decisions.flatMap(({ policy, rule }) => (policy ? `${policy} ${rule}` : [])))].join(
-    ' and ',
-  );
+function caveatsOf({ caveats }: PolicyDecision): string {
+  return caveats.length > 0 ? ` (a cluster may differ: ${caveats.join(', ')})` : '';
 }
 
 function listOf(ends: readonly string[]): string {

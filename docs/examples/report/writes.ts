@@ -9,15 +9,18 @@ interface Pair {
  * Finds the manifests that come with their live object: one that has a `resourceVersion`, as from
  * `kubectl get -o yaml`. Those live objects are taken out of the documents.
  */
-export function pairWithLive(given: readonly unknown[]): { documents: KubeObject[]; pairs: Pair[] } {
-  const objects = (given.flat() as KubeObject[]).flatMap((object): KubeObject[] =>
-    /^list$/i.test(object?.kind ?? '') ? (object.items ?? []) : [object],
+export function pairWithLive(
+  given: readonly unknown[],
+  namespace = 'default',
+): { documents: KubeObject[]; pairs: Pair[] } {
+  const objects = (given.flat(2) as KubeObject[]).flatMap((object): KubeObject[] =>
+    /^list$/i.test(String(object?.kind)) && Array.isArray(object.items) ? object.items : [object],
   );
   const named = objects.filter(
     (object) => typeof object?.kind === 'string' && typeof object.metadata?.name === 'string',
   );
   const idOf = ({ apiVersion, kind, metadata }: KubeObject) =>
-    `${apiVersion} ${objectKey({ kind, metadata })}`;
+    JSON.stringify([apiVersion, kind, metadata?.namespace || namespace, metadata?.name]);
   const isLive = (object: KubeObject) => Boolean(object.metadata?.resourceVersion);
   const liveById = new Map(named.filter(isLive).map((object) => [idOf(object), object]));
   const pairs = named.flatMap((desired) => {

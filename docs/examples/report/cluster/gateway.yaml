@@ -14,3 +14,12 @@ status:
       conditions: [{ type: Accepted, status: "True", observedGeneration: 2 }]
     - name: status
       conditions: [{ type: Accepted, status: "True", observedGeneration: 2 }]
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: { name: status, namespace: shop }
+spec:
+  parentRefs: [{ name: public, sectionName: status }]
+  rules:
+    - matches: [{ path: { value: /health } }]
+      backendRefs: [{ name: web, port: 8080 }]
