@@ -98,7 +98,7 @@ test('pasted manifests give the diagram, lint findings and listener verdicts', a
   expect((await texts('#diagram .node')).join()).toMatch(/api.*db.*web/);
   expect(await texts('#diagram .edgeLabel p')).toContain('TCP 5432');
   expect(await texts('#findings li')).toEqual([
-    expect.stringMatching(/^the text: NetworkPolicy\/shop\/api: .*"gprc"/),
+    expect.stringMatching(/^pasted text: NetworkPolicy\/shop\/api: .*"gprc"/),
   ]);
   expect(await texts('#listeners li')).toEqual([
     expect.stringContaining('shop: refused'),

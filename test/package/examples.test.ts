@@ -147,7 +147,7 @@ describe('the report', () => {
   test('picks the only plugin whose policies are there, unless told otherwise', () => {
     const args = [CLUSTER, 'docs/examples/policy-test/egress.yaml', '--from', 'shop/api'];
     expect(run('report', ...args).stdout).toMatch(
-      /^Read as cilium.*to pay.example.com\n.*let out by CiliumNetworkPolicy/s,
+      /^The plugin is taken to be cilium.*to pay.example.com\n.*let out by CiliumNetworkPolicy/s,
     );
     const { status, stdout } = run('report', ...args, '--plugin', 'none');
     expect(status).toBe(1);

@@ -66,7 +66,7 @@ function updateSoon(delay = 200): void {
 
 async function update(edit: number): Promise<void> {
   const manifests = new Manifests();
-  manifests.add('the text', input.value);
+  manifests.add('pasted text', input.value);
   for (const { name, bytes } of files) {
     if (bytes) manifests.add(name, bytes);
     else manifests.leftOut.add(`${name}: cannot be read. If it is a folder, drop its files.`);
@@ -82,7 +82,7 @@ async function update(edit: number): Promise<void> {
   const listeners = resolveListeners(resources, options);
   const note = isEmpty
     ? 'There is no pod, policy or Gateway here yet. Paste some, or drop files.'
-    : plugin && `Read as ${plugin.name} reads them.`;
+    : plugin && `The plugin is taken to be ${plugin.name}, since its policies are here.`;
   byId('files').textContent = files.length > 0 ? `Files: ${files.map(({ name }) => name).join(', ')}` : '';
   show('note', note ? [note] : []);
   list('problems', [...manifests.leftOut]);

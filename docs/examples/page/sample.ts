@@ -1,5 +1,5 @@
 /** What the page opens on. One port name is misspelt, so that the lint has something to find. */
-export const SAMPLE = `# A shop: a Gateway in front of web, which calls api, which calls db.
+export const SAMPLE = `# A shop: web calls api, and api calls db.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata: { name: db, namespace: shop }

@@ -67,10 +67,12 @@ if (isEmpty)
   manifests.leftOut.add('Found no pod, workload, policy, Gateway, route or live object to report on.');
 
 const notes = [
-  paths[0] === samplePath() && 'This is the sample cluster. For your own manifests, see npm start -- --help',
+  positionals.length === 0 &&
+    paths[0] !== '-' &&
+    'This is the sample cluster. For your own manifests, see npm start -- --help',
   plugin &&
     !values.plugin &&
-    `Read as ${plugin.name} reads them, since its policies are here. --plugin overrides that.`,
+    `The plugin is taken to be ${plugin.name}, since its policies are here. --plugin overrides that.`,
 ];
 const last = printSection('Left out', [...manifests.leftOut]) || 'Nothing was left out.';
 console.log([...notes, ...sections, last].filter(Boolean).join('\n\n'));
