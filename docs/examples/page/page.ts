@@ -80,9 +80,10 @@ async function update(edit: number): Promise<void> {
 
   const findings = [...lintPolicies(resources, { plugin }), ...lintRoutes(resources, options)];
   const listeners = resolveListeners(resources, options);
-  const note = isEmpty
-    ? 'There is no pod, policy or Gateway here yet. Paste some, or drop files.'
-    : plugin && `The plugin is taken to be ${plugin.name}, since its policies are here.`;
+  const note =
+    isEmpty && manifests.leftOut.size === 0
+      ? 'There is no pod, policy or Gateway here yet. Paste some, or drop files.'
+      : plugin && `The plugin is taken to be ${plugin.name}, since its policies are here.`;
   byId('files').textContent = files.length > 0 ? `Files: ${files.map(({ name }) => name).join(', ')}` : '';
   show('note', note ? [note] : []);
   list('problems', [...manifests.leftOut]);
