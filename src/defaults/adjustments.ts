@@ -25,11 +25,10 @@ export const ADJUSTMENTS: Readonly<Record<string, Adjustment>> = {
     inheritLabels(controller);
   },
 
-  StatefulSetSpec(spec) {
-    for (const claim of objectsAt(spec, 'volumeClaimTemplates')) {
-      claim.apiVersion = 'v1';
-      claim.kind = 'PersistentVolumeClaim';
-    }
+  // A StatefulSet's claim templates get these too.
+  PersistentVolumeClaim(claim) {
+    claim.apiVersion = 'v1';
+    claim.kind = 'PersistentVolumeClaim';
   },
 
   DeploymentStrategy: (strategy) => fillRollingUpdate(strategy, '25%', '25%'),

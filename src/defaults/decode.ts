@@ -43,7 +43,8 @@ export function decodeStruct(fields: Fields, struct: Shape, at: FieldPath): OwnF
   return result;
 }
 
-function decodeValue(value: unknown, shape: Shape, step: Step, at: FieldPath): unknown {
+/** As `decodeStruct`, for a value of any shape. It keeps a zero value, which only the struct around it drops. */
+export function decodeValue(value: unknown, shape: Shape, step: Step, at: FieldPath): unknown {
   if (shape.scalar) return shape.scalar.decode(value, step, at);
   if (shape.form === 'struct') return decodeStruct(at.fields(value, step) ?? NO_FIELDS, shape, at.in(step));
   if (shape.item === undefined) return copyJson(value, step, at);

@@ -2,6 +2,7 @@ import { type Fields, isAbsent, isFields, type OwnFields, setOwn } from '../inte
 import { copyJson } from '../internal/read/copy.js';
 import type { FieldPath } from '../internal/read/field-path.js';
 import { encodeStringData } from './adjustments.js';
+import type { Layout } from './layout.js';
 import type { ObjectType } from './object-type.js';
 import type { Schema } from './schema.js';
 import { metadataShape, type Shape } from './shapes.js';
@@ -43,7 +44,8 @@ function copyFieldsInto(copy: OwnFields, fields: Fields, shape: Shape | undefine
   return copy;
 }
 
-function setsNothing(name: string, value: unknown, shape: Shape | undefined): boolean {
+/** Whether `sentForm` leaves this field out of a built-in struct. */
+export function setsNothing(name: string, value: unknown, shape: Layout | undefined): boolean {
   if (!isFields(value)) return isAbsent(value) || (name === 'protocol' && value === '');
   return shape?.isMap === true && !shape.isAtomic && Object.keys(value).length === 0;
 }

@@ -63,8 +63,8 @@ againstParse('none, typical Deployment / JSON.parse', typical, stored, 10_000, {
 const stripped = { ...stored, metadata: { ...stored.metadata, managedFields: undefined } };
 againstParse('none, the same without managedFields / JSON.parse', typical, stripped, 10_000);
 
-// The same Deployment as the server stored it after an apply. `rich` has atomic values with defaults inside and
-// quantities in other spellings, so its plan must also default the merged object and compare that.
+// The same Deployment as the server stored it after an apply. `rich` has many values that the server stores in
+// another form, such as atomic lists with defaults inside.
 for (const name of ['typical', 'rich']) {
   const applied = JSON.parse(read('applied.json')).find(
     ({ stored }) => stored.kind === 'Deployment' && stored.metadata.name === name,
@@ -147,7 +147,7 @@ function appliedEnv(env) {
     '.': {},
     'f:name': {},
   });
-  const managedFields = [{ manager: 'my-operator', operation: 'Apply', fieldsV1 }];
+  const managedFields = [{ manager: 'my-operator', operation: 'Apply', apiVersion: 'apps/v1', fieldsV1 }];
   return [desired, viaJson({ ...applyDefaults(desired), metadata: { name: 'large', managedFields } })];
 }
 

@@ -17,8 +17,13 @@ test("in seeded histories with three managers, planApply equals the server's dry
   const shared = await server.addSharedManifests();
   // To edit a definition would disturb other histories. This server lacks OpenShift's defaults.
   const untouched = ['CustomResourceDefinition', 'SecurityContextConstraints'];
+  // 1.30 drops these from inside an atomic list, where only a token can show it. docs/update-apply.md says so.
+  const withoutLabelKeys = (object: any) =>
+    JSON.parse(JSON.stringify(object), (key, value) =>
+      server.minor <= 30 && /matchLabelKeys$/.test(key) ? undefined : value,
+    );
   const starts = [
-    ...server.objects.map(applicable),
+    ...server.objects.map(applicable).map(withoutLabelKeys),
     ...shared.filter(({ kind }) => !untouched.includes(kind)),
   ];
   const checks: Check[] = [];

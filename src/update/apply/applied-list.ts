@@ -1,3 +1,4 @@
+import type { Layout } from '../../defaults/internal.js';
 import { listAt, valueAt } from '../../internal/data/reach.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { canonicalText } from '../../internal/read/copy.js';
@@ -24,39 +25,43 @@ interface ItemMatch {
 /** Matches items by key. Reports a key that the body repeats, which the server refuses. */
 export function matchItems(list: FieldPair, at: FieldPath): ListMatch {
   const [desired, live] = [listAt(list.desired), listAt(list.live)];
-  const names = [
-    ...(list.layout?.listKeys ?? list.owners.find((owner) => owner.listKeys)?.listKeys ?? NO_ITEMS),
-  ].sort();
+  const names = list.layout?.listKeys ?? list.owners.find((owner) => owner.listKeys)?.listKeys ?? NO_ITEMS;
   const layout = list.layout?.below(0);
   // Without a schema, a key field's default is known only from the live item that agrees in the other keys.
   const partners = list.layout ? NO_ITEMS : pairByKey(desired, live, listKeysOf(list) ?? names);
-  const keyOf = (item: unknown, partner?: unknown): string => {
-    if (names.length === 0) return `v:${canonicalText(item)}`;
-    let text = '';
-    for (const name of names) {
-      const value = valueAt(item, name) ?? layout?.keyDefault(name) ?? valueAt(partner, name);
-      if (value !== undefined)
-        text += `${text && ','}${JSON.stringify(name)}:${typeof value === 'object' ? canonicalText(value) : JSON.stringify(value)}`;
-    }
-    return `k:{${text}}`;
-  };
 
   const indexesByKey = new Map<string, number>();
   const items = desired.map((item, index): ItemMatch => {
-    const key = keyOf(item, live[partners[index] ?? -1]);
+    const key = keyInSet(item, names, layout, live[partners[index] ?? -1]);
     const first = indexesByKey.get(key);
     if (first === undefined) indexesByKey.set(key, index);
     else reportDuplicate(list.item(index, undefined), first, names, at);
     return { key, liveIndex: undefined, replacesRepeated: false };
   });
   const bodyIndexes = live.map((item, liveIndex) => {
-    const index = indexesByKey.get(keyOf(item));
+    const index = indexesByKey.get(keyInSet(item, names, layout));
     const match = index === undefined ? undefined : items[index];
     if (match?.liveIndex !== undefined) match.replacesRepeated = true;
     else if (match) match.liveIndex = liveIndex;
     return index;
   });
   return { items, bodyIndexes };
+}
+
+/** An item's key in a field set. A key field that it lacks comes from the layout's default, or else from `partner`. */
+export function keyInSet(
+  item: unknown,
+  names: readonly string[],
+  layout: Layout | undefined,
+  partner?: unknown,
+): string {
+  if (names.length === 0) return `v:${canonicalText(item)}`;
+  let text = '';
+  for (const name of names.length > 1 ? [...names].sort() : names) {
+    const value = valueAt(item, name) ?? layout?.keyDefault(name) ?? valueAt(partner, name);
+    if (value !== undefined) text += `${text && ','}${JSON.stringify(name)}:${canonicalText(value)}`;
+  }
+  return `k:{${text}}`;
 }
 
 function reportDuplicate(item: FieldPair, first: number, names: readonly string[], root: FieldPath): void {

@@ -80,7 +80,7 @@ export class AppliedMerge {
     const desired = isFields(object.desired) ? object.desired : NO_FIELDS;
     const live = isFields(object.live) ? object.live : undefined;
     const names = Object.keys(desired);
-    const node = new NodeBuilder(old);
+    const node = new NodeBuilder();
     let copy: OwnFields | undefined = live ? undefined : {};
     for (const name of names) {
       const key = `f:${name}`;
@@ -102,7 +102,7 @@ export class AppliedMerge {
   private mergeList(list: FieldPair, old: FieldsV1 | undefined): Merged {
     const live = listAt(list.live);
     const match = matchItems(list, this.at);
-    const node = new NodeBuilder(old);
+    const node = new NodeBuilder();
     const items = match.items.map(({ key, liveIndex, replacesRepeated }, index) => {
       if (replacesRepeated) this.changed.push(list.item(index, liveIndex));
       const { value, fields } = this.merge(

@@ -42,7 +42,7 @@ export class ApplyOutcome implements MergeRules {
   }
 
   /**
-   * A field that is listed as ours and absent was dropped: behind a closed gate, or as a zero value. An apply has
+   * A field that is listed and absent was dropped: behind a closed gate, or as a zero value. An apply has
    * no stamp to show what we sent, so this is true only where the reason must still hold.
    */
   wasDropped(field: FieldPair): boolean {
@@ -51,8 +51,14 @@ export class ApplyOutcome implements MergeRules {
     const { desired, structField } = field;
     const isGated =
       structField?.isGated && (structField.isPointer || structField.shape.listKeys !== undefined);
-    const isDroppable = isGated || (field.isUnknown && isZero(desired) && !isFields(desired));
-    return isDroppable && field.owners.some((owner) => owner.manager === this.us && !owner.isInherited);
+    const listers = field.owners.filter((owner) => !owner.isInherited);
+    if (isGated) return listers.length > 0;
+    return (
+      field.isUnknown &&
+      isZero(desired) &&
+      !isFields(desired) &&
+      listers.some(({ manager }) => manager === this.us)
+    );
   }
 
   mayBeServerChange(field: FieldPair): boolean {

@@ -1,3 +1,4 @@
+import type { ObjectType } from '../../defaults/internal.js';
 import { valueAt } from '../../internal/data/reach.js';
 import type { Fields } from '../../internal/data/values.js';
 import type { PlanContext } from '../diff/plan-context.js';
@@ -13,6 +14,7 @@ import {
 } from '../patch/managed-entries.js';
 import { MANAGED_FIELDS, requireVersion } from '../patch/update-patch.js';
 import type { JsonPatch } from '../read/plan-types.js';
+import type { Settings } from '../read/settings.js';
 
 /** managedFields as the apply will find them. */
 export interface Handover {
@@ -29,24 +31,29 @@ export function isOurApply(
   return applies && name === fieldManager && subresource === '';
 }
 
+function isAdopted({ manager }: FieldSet, { adopted, fieldManager }: Settings): boolean {
+  return manager.subresource === '' && adopted.includes(manager.name) && !isOurApply(manager, fieldManager);
+}
+
+/** Whether an entry needs a handover whatever the body is. */
+export function needsHandover(entries: readonly FieldSet[], type: ObjectType, settings: Settings): boolean {
+  return entries.some((entry) => isAdopted(entry, settings) || hasLostVersion(entry, type));
+}
+
 /** Gives us the fields of adopted managers and a `rollingUpdate` that must go, and repairs lost versions. */
 export function planHandover(context: PlanContext, body: Fields): Handover {
   const { pair, live, settings } = context;
-  const { fieldManager = '', adopted } = settings;
-  const isAdopted = ({ manager }: FieldSet): boolean =>
-    manager.subresource === '' && adopted.includes(manager.name) && !isOurApply(manager, fieldManager);
   const obsolete = obsoleteRollingUpdate(context, body);
-  const isNeeded =
-    obsolete || live.owners.some((entry) => isAdopted(entry) || hasLostVersion(entry, pair.type));
+  const isNeeded = obsolete || needsHandover(live.owners, pair.type, settings);
   if (!isNeeded || !canRewrite(live)) return { entries: live.owners };
 
-  const us = newManager(fieldManager, 'Apply', pair.type.apiVersion);
+  const us = newManager(settings.fieldManager ?? '', 'Apply', pair.type.apiVersion);
   const gained = live.owners
-    .filter(isAdopted)
+    .filter((entry) => isAdopted(entry, settings))
     .map(({ set }) => set)
     .concat(obsolete ?? []);
   const others = relabel(
-    live.owners.filter((entry) => !isAdopted(entry)),
+    live.owners.filter((entry) => !isAdopted(entry, settings)),
     pair.type,
   );
   const entries = joinEntries(others.concat(gained.map((set) => new FieldSet(us, set))));

@@ -8,6 +8,7 @@ import type { FieldPair } from '../fields/field-pair.js';
 import { childOf, difference, type FieldsV1, LEAF, union } from '../fields/fields-v1.js';
 import { isZero } from '../fields/json.js';
 import { FieldSet, respell } from '../fields/managed-fields.js';
+import type { LiveObject } from '../read/pair.js';
 import type { ApplyPlan } from '../read/plan-types.js';
 import { AppliedMerge } from './applied-merge.js';
 import { prune } from './prune.js';
@@ -16,7 +17,7 @@ import { prune } from './prune.js';
 export interface Simulation {
   /** The live object, with its status if the apply can change that. */
   readonly before: Fields;
-  /** The object that the server would store. It is `before` itself if the content stays as it is. */
+  /** The object that the server would store. It is `before` itself if the apply touches nothing. */
   readonly after: Fields;
   readonly conflicts: ApplyPlan<unknown>['conflicts'];
   /** Whether managedFields would change. */
@@ -64,7 +65,7 @@ export function simulateApply(
   }
 
   const conflicting = merge.changed
-    .filter((field) => !untracked.includes(String(field.steps[0])))
+    .filter((field) => !untracked.includes(String(field.steps[0])) && !holdsOnlyStamp(field, live))
     .flatMap((field) => otherOwners(field, entries, ours).map((manager) => ({ field, manager })));
   // An atomic value with an ignored field inside is not worth a write only to own it.
   const movesOwnership =
@@ -75,31 +76,28 @@ export function simulateApply(
   const conflicts = conflicting
     .map(({ field, manager }) => ({ path: field.path, manager }))
     .sort((a, b) => compareText(a.path, b.path) || compareText(a.manager, b.manager));
-  const isUnchanged = !lost && differsOnlyByDefaults(merged, before, context);
   return {
     before,
-    after: isUnchanged ? before : store(merged, before, hasStatus, context),
+    after: merged === before ? before : store(merged, before, hasStatus, context),
     conflicts,
     movesOwnership,
   };
 }
 
-/**
- * Whether the merge changed at most the spec, and that spec was the desired one with its defaults. Defaulting
- * would then only bring it back. To skip that makes a `none` plan 1.2 times as fast.
- */
-function differsOnlyByDefaults(merged: Fields, before: Fields, { pair }: PlanContext): boolean {
-  const isSameField = (name: string): boolean =>
-    merged[name] === before[name] || (name === 'spec' && before.spec === pair.desired.spec);
-  return Object.keys(merged).every(isSameField);
+/** Plans take the stamp out of the live object. If it was the only annotation, the map only seems to be added. */
+function holdsOnlyStamp({ step, depth, isMetadata }: FieldPair, live: LiveObject): boolean {
+  return (
+    isMetadata &&
+    depth === 2 &&
+    step === 'annotations' &&
+    objectAt(live.given, 'metadata', step) !== undefined
+  );
 }
 
 /** The names of the other managers that own exactly this field. */
 function otherOwners(field: FieldPair, entries: readonly FieldSet[], ours: FieldSet | undefined): string[] {
   if (entries.length === 0) return isInEmptyObject(field) ? [] : [FIRST_OWNER];
   const isOther = (owner: FieldSet): boolean => owner.manager !== ours?.manager;
-  // Stops at the first level where only we own anything, before any list's keys must be parsed.
-  if (!field.chain.every(({ owners }) => owners.some(isOther))) return [];
   return [
     ...new Set(
       field.owners.filter((owner) => owner.isMember && isOther(owner)).map(({ manager }) => manager.name),

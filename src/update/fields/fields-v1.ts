@@ -1,5 +1,12 @@
 import { append } from '../../internal/data/collections.js';
-import { type Fields, getOwn, isFields, NO_FIELDS } from '../../internal/data/values.js';
+import {
+  type Fields,
+  getOwn,
+  isFields,
+  NO_FIELDS,
+  type OwnFields,
+  setOwn,
+} from '../../internal/data/values.js';
 import { isEmpty } from './json.js';
 
 /**
@@ -34,43 +41,35 @@ export function union(sets: readonly (FieldsV1 | undefined)[]): FieldsV1 | undef
   if (nodes.length <= 1) return nodes[0];
   const childrenByKey = new Map<string, (FieldsV1 | undefined)[]>();
   for (const node of nodes) for (const key of childKeys(node)) append(childrenByKey, key, childOf(node, key));
-  const result = new NodeBuilder(undefined);
+  const result = new NodeBuilder();
   for (const [key, children] of childrenByKey) result.add(key, union(children));
   return result.finish(nodes.some(isMember));
 }
 
 /** The members of `set` that are not members of `other`. */
 export function difference(set: FieldsV1 | undefined, other: FieldsV1 | undefined): FieldsV1 | undefined {
-  if (set === other) return undefined;
   if (set === undefined || other === undefined) return set;
-  const result = new NodeBuilder(undefined);
+  const result = new NodeBuilder();
   for (const key of childKeys(set)) result.add(key, difference(childOf(set, key), childOf(other, key)));
   return result.finish(isMember(set) && !isMember(other));
 }
 
-/** Builds one node. If it turns out equal to `expected`, it returns that node, so `difference` can skip it. */
+/** Builds one node of a set. */
 export class NodeBuilder {
-  private readonly keys: string[] = [];
-  private readonly children: FieldsV1[] = [];
-  private isAsExpected = true;
-
-  constructor(private readonly expected: FieldsV1 | undefined) {}
+  private children: OwnFields | undefined = undefined;
 
   /** Adds a child, unless it is the empty set. */
   add(key: string, child: FieldsV1 | undefined): void {
     if (child === undefined) return;
-    this.keys.push(key);
-    this.children.push(child);
-    const old = this.expected?.[key];
-    this.isAsExpected &&= child === old || (child === LEAF && isEmpty(old));
+    this.children ??= {};
+    setOwn<unknown>(this.children, key, child);
   }
 
+  /** The node, or `undefined` if it has no children and is not a member. */
   finish(member: boolean): FieldsV1 | undefined {
-    const { keys, expected } = this;
-    if (keys.length === 0) return member ? LEAF : undefined;
+    if (this.children === undefined) return member ? LEAF : undefined;
     if (member) this.add('.', LEAF);
-    if (this.isAsExpected && expected && Object.keys(expected).length === keys.length) return expected;
-    return Object.fromEntries(this.children.map((child, index) => [keys[index], child]));
+    return this.children;
   }
 }
 

@@ -7,6 +7,7 @@ import { AppliedMerge } from '../apply/applied-merge.js';
 import { applyBody, spareIgnored } from '../apply/apply-body.js';
 import { ApplyOutcome } from '../apply/apply-outcome.js';
 import { isOurApply, planHandover } from '../apply/handover.js';
+import { isSettled } from '../apply/settled.js';
 import { simulateApply } from '../apply/simulate.js';
 import { listChanges } from '../diff/changes.js';
 import { compare, recreateLosesData } from '../diff/compare.js';
@@ -36,6 +37,7 @@ export function planApply<T extends KubeObject>(
   if (settings.fieldManager === undefined) {
     readArgument(undefined, 'options', (at) => at.required(undefined, 'fieldManager'));
   }
+  if (isSettled(desired, live, settings)) return { action: 'none', changes: [], conflicts: [] };
   const pair = readPair(desired, live, settings);
   const plan = pair.live ? planAgainst(new PlanContext(pair, pair.live, settings)) : planCreation(pair);
   // Schemas are read on demand, so planning can find more problems.

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { formatPlan, planApply } from '../../../src/update/index.js';
+import { seededRandom } from '../../bench/measure.js';
 import { outcomeOf, thing } from '../../support/apply-cases.js';
 import { fixture } from '../../support/fixtures.js';
 import { deepFreeze, problemsOf } from '../../support/inputs.js';
@@ -25,6 +26,41 @@ describe.each(APPLIED)('$stored.kind $stored.metadata.name', ({ desired, stored 
     });
   });
 });
+
+test('a plan is the same whether or not the check for a settled object runs', () => {
+  // That check gives up on a field that is never listed, and the simulation leaves this one out.
+  const unchecked = (object: any) => edited(object, { set: { '/metadata/generation': 1 } });
+  const outcome = (object: any, live: any) => {
+    try {
+      return planApply(object, live, OPTIONS);
+    } catch (error: any) {
+      return error.problems;
+    }
+  };
+  const random = seededRandom(1);
+  const values = [undefined, null, '', 0, false, 'a', 1, {}, []];
+  for (const { desired, stored } of APPLIED) {
+    const pointers = pointersIn(desired).filter((pointer) => pointer !== '/metadata');
+    for (let count = 0; count < 12; count++) {
+      const [pointer, value] = [pointers[random(pointers.length)]!, values[random(values.length)]];
+      const changed = edited(
+        desired,
+        value === undefined ? { unset: [pointer] } : { set: { [pointer]: value } },
+      );
+      expect(outcome(changed, stored), `${stored.kind} ${pointer}`).toEqual(
+        outcome(unchecked(changed), stored),
+      );
+    }
+  }
+});
+
+function pointersIn(value: any, pointer = ''): string[] {
+  const entries = typeof value === 'object' ? Object.entries(value ?? {}) : [];
+  return entries.flatMap(([key, part]) => {
+    const inner = `${pointer}/${key.replaceAll('/', '~1')}`;
+    return [inner, ...pointersIn(part, inner)];
+  });
+}
 
 describe('the body', () => {
   const bodyOf = (object: any) => planApply(deepFreeze(object), undefined, OPTIONS).object;
@@ -116,6 +152,12 @@ test('our own PUTs are another manager, until they are adopted', () => {
   expect(formatPlan(planApply(desired, put, options))).toBe(
     'update, of ownership only, after a handover of managedFields',
   );
+});
+
+test('a first annotation beside the stamp of our PUTs is no conflict', () => {
+  const plain = sample('Deployment/plain');
+  const annotated = edited(plain.desired, { set: { '/metadata/annotations/a': 'b' } });
+  expect(planApply(annotated, plain.stored, OPTIONS)).toMatchObject({ action: 'update', conflicts: [] });
 });
 
 test('an ignored field is sent with its live value and the resourceVersion, only while we own it', () => {
