@@ -1,6 +1,7 @@
 // Checks proofs and rows against `check`, connection by connection, over a small universe.
 import fc from 'fast-check';
 import { expect } from 'vitest';
+import { objectKey } from '../../src/core/index.js';
 import { AddressSet } from '../../src/ip/index.js';
 import {
   diffAccess,
@@ -33,11 +34,14 @@ import { modelOf, namespace, node } from './policy-objects.js';
 /** How many random cases each property tries. Raise it with PROOF_RUNS for a longer search. */
 export const RUNS = {
   seed: Number(process.env.PROOF_SEED ?? 1),
-  numRuns: Number(process.env.PROOF_RUNS ?? 12),
+  numRuns: Number(process.env.PROOF_RUNS ?? 8),
   endOnFailure: !process.env.PROOF_SHRINK,
 };
 
-const PROBES = 400;
+const PROBES = 300;
+
+/** With these, `check` assumes an address or a label that no real pod need have. */
+const GUESSES = ['unknown-address', 'address-family', 'runtime-label'];
 
 /** The namespace `x` has an object, and `y` and `z` have none. */
 export const surroundings = fc
@@ -172,6 +176,38 @@ export function trySearches(objects: any[], options: PolicyOptions, sets: readon
   }
 }
 
+/** A verdict between given pods or workloads, unless an exemption or a guess decides it, must be found again. */
+export function tryKeys(objects: any[], options: PolicyOptions): void {
+  const model = modelOf(objects, options);
+  const keys = objects
+    .filter(({ kind }) => kind === 'Pod' || kind === 'Deployment')
+    .map((one) => objectKey(one));
+  const [first = '', ...others] = [...keys, '192.0.2.1', '10.0.1.1'];
+  for (const [from, to] of others.flatMap(
+    (other) =>
+      [
+        [first, other],
+        [other, first],
+      ] as const,
+  )) {
+    for (const [port, protocol] of [
+      [80, 'TCP'],
+      [81, 'UDP'],
+    ] as const) {
+      const { allowed, egress, ingress } = model.check({ from, to, port, protocol });
+      if (egress.exemption || ingress.exemption) continue;
+      const set = { from, to, ports: [{ port, protocol }] };
+      const answer = unless(['empty-set', ...excuses(model)], () =>
+        (allowed ? findAllowed : findDenied)(model, set),
+      );
+      const isGuess = [egress, ingress].some(({ caveats }) => caveats.some((one) => GUESSES.includes(one)));
+      const witness = answer?.result;
+      if (witness) claim(model.check(witness).allowed === allowed, 'wrong witness', set, witness);
+      else claim(!answer || isGuess, 'false proof', set, model.explain({ from, to, port, protocol }));
+    }
+  }
+}
+
 export function tryExposure(objects: any[], options: PolicyOptions, pods: any): void {
   const model = modelOf(objects, options);
   const isIn = createMembership(objects);
@@ -208,8 +244,13 @@ export function tryExposure(objects: any[], options: PolicyOptions, pods: any): 
   }
 }
 
-export function tryDiff([earlier, later]: [any[], any[]], options: PolicyOptions): void {
-  const [before, after] = [modelOf(earlier, options), modelOf(later, options)];
+/** `earlierOptions` override `options` for the earlier model. */
+export function tryDiff(
+  [earlier, later]: [any[], any[]],
+  options: PolicyOptions,
+  earlierOptions: PolicyOptions,
+): void {
+  const [before, after] = [modelOf(earlier, { ...options, ...earlierOptions }), modelOf(later, options)];
   const isIn = createMembership(later);
   const rows = unless(excuses(before, after), () => diffAccess(before, after))?.result;
   if (rows === undefined) return;

@@ -11,7 +11,7 @@ import { readQuery } from '../query/read-query.js';
 import { ask, type Question } from './question.js';
 import { otherSide } from './rules/model-logic.js';
 import type { SideLogic } from './rules/side-logic.js';
-import type { Step } from './rules/steps.js';
+import type { SideStep } from './rules/steps.js';
 import type { Formula } from './search/formula.js';
 import type { RuleCoverage } from './sets/types.js';
 import { ANYTHING } from './space/conditions.js';
@@ -36,7 +36,7 @@ export function ruleCoverage(model: PolicyModel, queries: Iterable<PolicyQuery>)
   }
   const question = ask(compiled, ANYTHING, 'model');
   const rows = DIRECTIONS.flatMap((side) => {
-    const stepsByRule = new Map<string | undefined, Step[]>();
+    const stepsByRule = new Map<string | undefined, SideStep[]>();
     for (const step of question.verdicts[side].list.items)
       append(stepsByRule, ruleKey(step.policy, step.path), step);
     return [...stepsByRule].flatMap(([key, steps]): RuleCoverage[] => {
@@ -93,7 +93,7 @@ function rulesThatTurn(model: Compiled, given: unknown): string[] {
 function findTurned(
   { space: { logic }, verdicts, prover }: Question,
   side: Direction,
-  steps: readonly Step[],
+  steps: readonly SideStep[],
 ): PolicyQuery | undefined {
   const { unread } = verdicts;
   const matches = logic.any(steps.map(({ formula }) => formula));

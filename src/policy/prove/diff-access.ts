@@ -5,7 +5,7 @@ import { unchangedSteps } from './rows/edited-steps.js';
 import { RowMaker } from './rows/row-maker.js';
 import { refuseHiddenEdits, refuseUnreadFields, refuseUnreadPolicies } from './rows/unread-changes.js';
 import { ModelLogic, otherSide } from './rules/model-logic.js';
-import type { Step } from './rules/steps.js';
+import type { SideStep } from './rules/steps.js';
 import type { AccessChange } from './sets/types.js';
 import { Prover } from './space/prover.js';
 import { Space } from './space/space.js';
@@ -13,7 +13,7 @@ import { Space } from './space/space.js';
 interface DiffContext {
   readonly space: Space;
   readonly maker: RowMaker;
-  readonly unchanged: ReadonlySet<Step>;
+  readonly unchanged: ReadonlySet<SideStep>;
 }
 
 /**
@@ -66,12 +66,16 @@ function rowsOf(
   const wrong = [
     {
       side: open[side],
-      isWrong: ({ action }: Step) => action === 'deny',
+      isWrong: ({ action }: SideStep) => action === 'deny',
       within: logic.not(open[side].allows),
     },
-    { side: closed[side], isWrong: ({ action }: Step) => action === 'allow', within: closed[side].allows },
+    {
+      side: closed[side],
+      isWrong: ({ action }: SideStep) => action === 'allow',
+      within: closed[side].allows,
+    },
   ];
-  const rowsIn = (model: ModelLogic, harmless: Step['action']): AccessChange[] =>
+  const rowsIn = (model: ModelLogic, harmless: SideStep['action']): AccessChange[] =>
     model[side].list.items
       .filter((step) => step.action !== harmless && !unchanged.has(step))
       .flatMap((step) => {

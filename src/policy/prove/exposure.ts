@@ -5,9 +5,16 @@ import { ask, type Question, readPods } from './question.js';
 import { RowMaker } from './rows/row-maker.js';
 import { termsOf } from './rows/terms.js';
 import { otherSide } from './rules/model-logic.js';
-import type { Step } from './rules/steps.js';
+import type { SideStep } from './rules/steps.js';
 import type { Access, EndpointSet } from './sets/types.js';
-import { all, any, type Condition, namespacesIn, otherEnd, subjectEnd } from './space/conditions.js';
+import {
+  all,
+  any,
+  type ConnectionCondition,
+  namespacesIn,
+  otherEnd,
+  subjectEnd,
+} from './space/conditions.js';
 
 /**
  * Everything that can reach some pods, and that they can reach: about one row for each peer of a rule, and one for
@@ -29,7 +36,7 @@ export function exposureOf(model: PolicyModel, pods?: EndpointSet | readonly End
 }
 
 /** Rows say what is allowed as read. They must not miss a connection, or have one that an unread policy decides. */
-function refuseUnread({ space, verdicts, prover }: Question, scope: Condition): void {
+function refuseUnread({ space, verdicts, prover }: Question, scope: ConnectionCondition): void {
   const { logic } = space;
   const { unread, allows } = verdicts;
   unread.refuse(prover, () => [
@@ -45,7 +52,7 @@ function rowsOfSide(
   { space, verdicts }: Question,
   maker: RowMaker,
   side: Direction,
-  pods: Condition,
+  pods: ConnectionCondition,
 ): Access[] {
   const own = verdicts[side];
   const witness = [verdicts[otherSide(side)].allows, space.givenPods.isNone(otherEnd(subjectEnd(side)))];
@@ -57,7 +64,7 @@ function rowsOfSide(
       .filter(({ action, type }) => action === 'allow' && type !== 'exemption');
     return allowing.flatMap((step) => {
       const reached = own.reaches(step);
-      const isWrong = ({ index, action, tier }: Step): boolean =>
+      const isWrong = ({ index, action, tier }: SideStep): boolean =>
         index < step.index && (action === 'deny' || (action === 'pass' && tier === step.tier));
       const wrong = [{ side: own, isWrong, within: space.logic.not(reached), wholeIsolators: true }];
       return maker.rowsOf({

@@ -4,11 +4,11 @@ import { type Compiled, compiledOf } from '../connections/compiled.js';
 import { DIRECTIONS, type Direction } from '../model/policy.js';
 import type { PolicyModel, PolicyQuery } from '../model/types.js';
 import { ask, readPods } from './question.js';
-import type { Step } from './rules/steps.js';
+import type { SideStep } from './rules/steps.js';
 import { readSet, readStrictly } from './sets/read-set.js';
 import { resolveSet } from './sets/resolve-set.js';
 import type { ConnectionSet, EndpointSet } from './sets/types.js';
-import { type Condition, FROM_OWN_NODE, kindsIn, subjectEnd } from './space/conditions.js';
+import { type ConnectionCondition, FROM_OWN_NODE, kindsIn, subjectEnd } from './space/conditions.js';
 
 /**
  * A connection of the set that the model allows, as a query for `check`. The set ranges over every pod, namespace
@@ -27,9 +27,11 @@ export function findAllowed(model: PolicyModel, set: ConnectionSet): PolicyQuery
   const { space, verdicts, prover } = ask(compiled, condition, 'set');
   const { logic } = space;
   const { unread } = verdicts;
-  // A node can always reach its pods, so that would spoil every proof.
-  const leftOut = kindsIn(condition, 'from').includes('host') ? logic.never : space.formulaOf(FROM_OWN_NODE);
-  const asked = [space.formulaOf(condition), logic.not(leftOut)];
+  // A node can always reach its pods, which would spoil every proof. So it counts only if the set asks about it.
+  const whole = [space.formulaOf(condition)];
+  const withoutOwnNode = [...whole, logic.not(space.formulaOf(FROM_OWN_NODE))];
+  const isAsked = kindsIn(condition, 'from').includes('host') || !prover.isPossible(withoutOwnNode);
+  const asked = isAsked ? whole : withoutOwnNode;
   const isCertain = DIRECTIONS.map((side) => logic.not(unread.couldDecide(side, 'deny')));
   const witness = prover.find([...asked, verdicts.allows, ...isCertain]);
   if (witness === undefined) unread.refuse(prover, () => [...asked, unread.mayAllow()]);
@@ -70,16 +72,16 @@ export function findUndecided(
   const { logic } = space;
   const { unread } = verdicts;
   const asked = space.formulaOf(condition);
-  const last = verdicts[side].list.items.at(-1) as Step;
+  const last = verdicts[side].list.items.at(-1) as SideStep;
   const couldDecide = unread.couldDecide(side, 'allow');
   const witness = prover.find([asked, verdicts[side].reaches(last), logic.not(couldDecide)]);
   if (witness !== undefined) return witness;
-  const gaps = unread.gaps.filter(({ direction }) => direction === side);
-  unread.refuse(prover, () => [asked, unread.anyReading(side).reaches(last)], gaps);
+  const parts = unread.parts.filter(({ direction }) => direction === side);
+  unread.refuse(prover, () => [asked, unread.anyReading(side).reaches(last)], parts);
   return undefined;
 }
 
-function readConnections(model: Compiled, set: unknown): Condition {
+function readConnections(model: Compiled, set: unknown): ConnectionCondition {
   return readStrictly(set, 'set', (at) => resolveSet(model, readSet(set, at)));
 }
 

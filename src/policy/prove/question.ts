@@ -3,7 +3,7 @@ import type { Compiled } from '../connections/compiled.js';
 import { ModelLogic } from './rules/model-logic.js';
 import { readEnds, readStrictly } from './sets/read-set.js';
 import { resolvePods } from './sets/resolve-set.js';
-import type { Condition, End } from './space/conditions.js';
+import type { ConnectionCondition, End } from './space/conditions.js';
 import { Prover } from './space/prover.js';
 import { Space } from './space/space.js';
 
@@ -15,7 +15,7 @@ export interface Question {
 }
 
 /** Throws `empty-set` at `path` if no connection meets the condition, since anything holds for all of none. */
-export function ask(model: Compiled, condition: Condition, path: string): Question {
+export function ask(model: Compiled, condition: ConnectionCondition, path: string): Question {
   const space = new Space([model], condition);
   const formula = space.formulaOf(condition);
   const verdicts = new ModelLogic(space, model);
@@ -27,6 +27,6 @@ export function ask(model: Compiled, condition: Condition, path: string): Questi
 }
 
 /** Reads the argument `pods`, as the condition that an end is one of them. */
-export function readPods(model: Compiled, pods: unknown, end: End): Condition {
+export function readPods(model: Compiled, pods: unknown, end: End): ConnectionCondition {
   return readStrictly(pods, 'pods', (at) => resolvePods(model, readEnds(pods ?? {}, at) ?? [], end));
 }

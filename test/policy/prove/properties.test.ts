@@ -6,7 +6,8 @@ import type { PolicyOptions } from '../../../src/policy/index.js';
 import { antreaObjects } from '../../support/antrea-clusters.js';
 import { calicoObjects } from '../../support/calico-clusters.js';
 import { ciliumObjects } from '../../support/cilium-clusters.js';
-import { oneOf, partial, policies } from '../../support/policy-clusters.js';
+import { membersWithAccounts } from '../../support/plugin-clusters.js';
+import { oneOf, partial, policies, policyOptions } from '../../support/policy-clusters.js';
 import {
   connectionSets,
   edits,
@@ -16,6 +17,7 @@ import {
   tryCoverage,
   tryDiff,
   tryExposure,
+  tryKeys,
   trySearches,
 } from '../../support/proof-trials.js';
 
@@ -42,7 +44,22 @@ describe.each([
   });
 
   test('the rows of a diff are exact, and miss nothing', () => {
-    fc.assert(fc.property(edits(objects), options, tryDiff), RUNS);
+    fc.assert(fc.property(edits(objects), options, fc.constant({}), tryDiff), RUNS);
+  });
+
+  test('so are those of a diff from a model with other options and no plugin', () => {
+    const earlier = policyOptions.map((given) => ({ ...given, plugin: undefined }));
+    const states = fc.tuple(surroundings, policies, own).map(([around, plain, added]): [any[], any[]] => [
+      [...around, ...plain],
+      [...around, ...plain.slice(1), ...added],
+    ]);
+    fc.assert(fc.property(states, options, earlier, tryDiff), { ...RUNS, numRuns: RUNS.numRuns / 2 });
+  });
+
+  test('a key has the verdicts that check gives it', () => {
+    const given = fc.tuple(membersWithAccounts(), policies, own).map((lists) => lists.flat());
+    const chosen = plugin ? fc.constant({ plugin }) : policyOptions;
+    fc.assert(fc.property(given, chosen, tryKeys), RUNS);
   });
 
   test('coverage is what deleting each rule does', () => {
@@ -76,5 +93,7 @@ function withoutRule(policy: any, path: string) {
   const hasRule = (one: any) =>
     ['ingress', 'egress', 'ingressDeny', 'egressDeny'].some((list) => one[list]?.length > 0);
   if (copy.specs) copy.specs = copy.specs.filter(hasRule);
+  // Antrea needs `appliedTo` on the spec if there is no rule to have it.
+  if (apiVersion.includes('antrea') && !hasRule(spec)) spec.appliedTo ??= [{ podSelector: {} }];
   return copy;
 }

@@ -319,6 +319,29 @@ describe('accessToMarkdown', () => {
     },
   );
 
+  test.each([
+    [
+      { to: { outside: true, cidrs: ['0.0.0.0/1', '128.0.0.0/2', '192.0.0.0/3', '::/0'] } },
+      'outside the cluster at any IPv4 address (except `224.0.0.0/3`) or any IPv6 address',
+    ],
+    [
+      { to: [WEB, DB, { entities: ['host'] }] },
+      'pods with `app=web` or `app=db` in `shop`<br>or entity `host`',
+    ],
+    [
+      { to: { namespaces: 'kubernetes.io/metadata.name notin (a,b)' } },
+      'all pods in any namespace other than `a`, `b`',
+    ],
+    [
+      { to: DB, except: [{ to: { namespace: 'shop', pods: 'public' } }] },
+      '| to those that also have `public` |',
+    ],
+    [{ ports: [{ port: 'dns', protocol: 'UDP' }, { port: 53 }] }, '| TCP 53 and UDP port named `dns` |'],
+    [{ sameNamespaceLabels: ['team'] }, 'anywhere, where both namespaces have the same `team`'],
+  ])('says %j in words', (set, words) => {
+    expect(accessToMarkdown([{ side: 'egress', ...set } as Access])).toContain(words);
+  });
+
   test('no name can leave its cell or become a mention', () => {
     const row = { side: 'ingress', to: 'a|b` @me', policy: '<b>|\n', rule: '[x](y)' } as Access;
     const line = accessToMarkdown([row]).split('\n')[4];

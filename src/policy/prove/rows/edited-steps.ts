@@ -1,8 +1,8 @@
 import { append } from '../../../internal/data/collections.js';
-import { type Step, withRuns } from '../rules/steps.js';
+import { type SideStep, withRuns } from '../rules/steps.js';
 
 interface Pair {
-  readonly steps: readonly [Step, Step];
+  readonly steps: readonly [SideStep, SideStep];
   /** In each list, where its run starts. */
   readonly runs: readonly [number, number];
 }
@@ -11,9 +11,9 @@ interface Pair {
  * The steps of two lists that the other list has too, in an order that decides alike. A connection whose verdict
  * differs must be decided, or passed on, by one of the other steps.
  */
-export function unchangedSteps(earlier: readonly Step[], later: readonly Step[]): Set<Step> {
-  const keyOf = ({ tier, action, formula }: Step): string => `${tier} ${action} ${formula.id}`;
-  const unpaired = new Map<string, [Step, number][]>();
+export function unchangedSteps(earlier: readonly SideStep[], later: readonly SideStep[]): Set<SideStep> {
+  const keyOf = ({ tier, action, formula }: SideStep): string => `${tier} ${action} ${formula.id}`;
+  const unpaired = new Map<string, [SideStep, number][]>();
   for (const entry of withRuns(later).reverse()) append(unpaired, keyOf(entry[0]), entry);
   const pairs = withRuns(earlier).flatMap(([step, run]): Pair[] => {
     const match = unpaired.get(keyOf(step))?.pop();

@@ -6,7 +6,7 @@
 import { getOrCreate } from '../../../internal/data/collections.js';
 import { NamespacedList } from '../rules/namespaced-list.js';
 import type { SideLogic } from '../rules/side-logic.js';
-import { type Step, withRuns } from '../rules/steps.js';
+import { type SideStep, withRuns } from '../rules/steps.js';
 import type { Formula } from '../search/formula.js';
 import { all, subjectEnd } from '../space/conditions.js';
 import type { Prover } from '../space/prover.js';
@@ -25,7 +25,7 @@ export interface Region {
 /** The steps of one side that decide a connection otherwise than a row says. */
 export interface WrongSteps {
   readonly side: SideLogic;
-  readonly isWrong: (step: Step) => boolean;
+  readonly isWrong: (step: SideStep) => boolean;
   /** Holds for every connection that one of them takes. If the row has none, no step needs a look. */
   readonly within: Formula;
   /** Whether an isolator counts for all its pods, even those for which a rule matches first. */
@@ -35,19 +35,19 @@ export interface WrongSteps {
 /** Terms of consecutive steps with one action, which differ only in their pods. */
 interface Group {
   /** Stands for all of them. Its index is that at which their run starts. */
-  readonly first: Step;
+  readonly first: SideStep;
   readonly terms: Term[];
 }
 
 export class ExceptionFinder {
-  private readonly termsByStep = new Map<Step, readonly Term[]>();
+  private readonly termsByStep = new Map<SideStep, readonly Term[]>();
 
   constructor(
     private readonly space: Space,
     private readonly prover: Prover,
   ) {}
 
-  termsOf(step: Step): readonly Term[] {
+  termsOf(step: SideStep): readonly Term[] {
     return getOrCreate(this.termsByStep, step, ({ condition }) => termsOf(condition));
   }
 
@@ -85,12 +85,12 @@ export class ExceptionFinder {
   /** The steps before a wrong one that take from it a connection to keep. */
   private earlierSteps(
     side: SideLogic,
-    wrong: Step,
+    wrong: SideStep,
     namespace: string | undefined,
     context: readonly Formula[],
     keep: readonly Formula[],
   ): Region[] {
-    const overrules = ({ index, action, tier }: Step): boolean =>
+    const overrules = ({ index, action, tier }: SideStep): boolean =>
       index < wrong.index && action !== wrong.action && (action !== 'pass' || tier === wrong.tier);
     const steps = side.list.around(namespace);
     if (!steps.some(overrules) || !this.prover.isPossible([...context, ...keep])) return [];
@@ -116,9 +116,9 @@ export class ExceptionFinder {
   /** The terms of the steps that are the first match of their tier for a connection of the context. */
   private decidingTerms(
     side: SideLogic,
-    steps: readonly Step[],
+    steps: readonly SideStep[],
     context: readonly Formula[],
-  ): { step: Step; term: Term }[] {
+  ): { step: SideStep; term: Term }[] {
     return steps.flatMap((step) =>
       this.termsOf(step)
         .filter((term) => this.prover.isPossible([this.formulaOf(term), ...context, side.reaches(step)]))
@@ -127,7 +127,11 @@ export class ExceptionFinder {
   }
 
   /** The default comes first, since it often covers the exceptions that would follow it. */
-  private groupsOf(side: SideLogic, steps: readonly Step[], isWrong: (step: Step) => boolean): Group[] {
+  private groupsOf(
+    side: SideLogic,
+    steps: readonly SideStep[],
+    isWrong: (step: SideStep) => boolean,
+  ): Group[] {
     const groups = new Map<string, Group>();
     for (const [step, run] of withRuns(steps)) {
       if (!isWrong(step)) continue;

@@ -1,6 +1,6 @@
 import type { Direction } from '../../model/policy.js';
 import type { PolicyQuery } from '../../model/types.js';
-import type { Step } from '../rules/steps.js';
+import type { SideStep } from '../rules/steps.js';
 import type { Formula } from '../search/formula.js';
 import type { Access } from '../sets/types.js';
 import type { Prover } from '../space/prover.js';
@@ -13,7 +13,7 @@ import { SetWriter } from './write-set.js';
 /** What the rows of one step must say. */
 export interface RowRequest {
   readonly side: Direction;
-  readonly step: Step;
+  readonly step: SideStep;
   /** The pods to which the rows are limited, and the one namespace of the rows' pods if there is one. */
   readonly scope: Term;
   readonly namespace: string | undefined;

@@ -1,16 +1,16 @@
 import { getOrCreate } from '../../../internal/data/collections.js';
 import { NAMESPACE_NAME_LABEL } from '../../../internal/read/label-list.js';
 import type { Formula } from '../search/formula.js';
-import { all, any, type Condition, not } from '../space/conditions.js';
+import { all, any, type ConnectionCondition, not } from '../space/conditions.js';
 import type { Prover } from '../space/prover.js';
 import type { Space } from '../space/space.js';
 import type { Region } from './exceptions.js';
 import { type Term, topicOf } from './terms.js';
 
 /** A region as it is printed. */
-export interface Outline {
+export interface SetOutline {
   readonly terms: readonly Term[];
-  readonly except: readonly Outline[];
+  readonly except: readonly SetOutline[];
 }
 
 /** Says a row's exceptions in fewer words, without changing which connections it has. */
@@ -22,18 +22,18 @@ export class Simplifier {
     private readonly prover: Prover,
   ) {}
 
-  row(term: Term, except: readonly Region[]): Outline {
+  row(term: Term, except: readonly Region[]): SetOutline {
     const outline = this.outline({ terms: [term], except }, this.space.logic.always);
     return { ...outline, terms: outline.terms.map((one) => this.withoutWhatKeysImply(one)) };
   }
 
   /** `outer` holds wherever the outline is used. */
-  private outline(given: Outline, outer: Formula): Outline {
+  private outline(given: SetOutline, outer: Formula): SetOutline {
     if (given.except.length === 0) return given;
     const { space, prover } = this;
     const context = space.logic.all([outer, space.formulaOf(any(given.terms.map(all)))]);
-    const folded: Condition[] = [];
-    const except: Outline[] = [];
+    const folded: ConnectionCondition[] = [];
+    const except: SetOutline[] = [];
     for (const inner of given.except.map((one) => this.outline(one, context))) {
       const [term, otherTerm] = inner.terms;
       const [only, otherException] = inner.except;
@@ -52,7 +52,7 @@ export class Simplifier {
   }
 
   /** Whether a set can leave out these ports, addresses, namespaces or kinds in its own fields. */
-  private canFold(condition: Condition): boolean {
+  private canFold(condition: ConnectionCondition): boolean {
     const fact = condition.type === 'not' ? condition.part : condition;
     if (fact.type === 'ports') return fact.portNames.length === 0;
     if (fact.type === 'text')
@@ -75,14 +75,14 @@ export class Simplifier {
     const keys = term.filter(({ type }) => type === 'given');
     if (keys.length === 0) return term;
     const context = this.space.formulaOf(all(keys));
-    const isImplied = (part: Condition): boolean =>
+    const isImplied = (part: ConnectionCondition): boolean =>
       !keys.includes(part) &&
       keys.some((key) => topicOf(key) === topicOf(part)) &&
       this.follows(context, part);
     return term.filter((part) => !isImplied(part));
   }
 
-  private follows(context: Formula, condition: Condition): boolean {
+  private follows(context: Formula, condition: ConnectionCondition): boolean {
     const { logic } = this.space;
     const counterexample = logic.all([logic.not(this.space.formulaOf(condition)), context]);
     return getOrCreate(this.implications, counterexample, () => !this.prover.isPossible([counterexample]));

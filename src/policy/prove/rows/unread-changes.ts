@@ -3,8 +3,8 @@ import type { Compiled } from '../../connections/compiled.js';
 import { DIRECTIONS } from '../../model/policy.js';
 import type { Unmodelled } from '../../model/unmodelled.js';
 import { type ModelLogic, otherSide } from '../rules/model-logic.js';
-import type { Step } from '../rules/steps.js';
-import { type Gap, unmodelledError } from '../rules/unread.js';
+import type { SideStep } from '../rules/steps.js';
+import { type UnreadPart, unmodelledError } from '../rules/unread.js';
 import type { Prover } from '../space/prover.js';
 import type { Space } from '../space/space.js';
 
@@ -29,10 +29,10 @@ export function refuseUnreadFields(
   { unread, allows }: ModelLogic,
   other: ModelLogic,
 ): void {
-  const textOf = ({ entry, step }: Gap): string =>
+  const textOf = ({ entry, step }: UnreadPart): string =>
     `${step?.formula.id} ${step?.action} ${step?.rule?.certainty} ${entry.content}`;
-  const known = new Set(other.unread.gaps.map(textOf));
-  const edited = unread.gaps.filter((gap) => gap.step && !known.has(textOf(gap)));
+  const known = new Set(other.unread.parts.map(textOf));
+  const edited = unread.parts.filter((part) => part.step && !known.has(textOf(part)));
   const couldTurn = () => {
     const otherwise = logic.all(DIRECTIONS.map((side) => unread.anyReading(side).allows));
     return logic.any([
@@ -52,9 +52,9 @@ export function refuseHiddenEdits(
   prover: Prover,
   open: ModelLogic,
   closed: ModelLogic,
-  unchanged: ReadonlySet<Step>,
+  unchanged: ReadonlySet<SideStep>,
 ): void {
-  const gaps = [...open.unread.gaps, ...closed.unread.gaps];
+  const parts = [...open.unread.parts, ...closed.unread.parts];
   for (const side of DIRECTIONS) {
     const couldOpen = () => {
       const edited = [...open[side].list.items, ...closed[side].list.items].filter(
@@ -67,6 +67,6 @@ export function refuseHiddenEdits(
         open.unread.sideMayAllow(otherSide(side)),
       ];
     };
-    open.unread.refuse(prover, couldOpen, gaps);
+    open.unread.refuse(prover, couldOpen, parts);
   }
 }

@@ -15,9 +15,10 @@ import { makeRequirement, makeSelector, type Requirement } from '../../../labels
 import { HOST_NAME } from '../../model/domain-names.js';
 import type { Entity } from '../../model/peers.js';
 import { resolveEndpoint } from '../../query/resolve.js';
+import { WHOLE_FAMILY } from '../search/address-line.js';
 import type { EndpointFilter, EndpointSet } from '../sets/types.js';
 import {
-  type Condition,
+  type ConnectionCondition,
   type EndKind,
   OUTSIDE_KINDS,
   POD_KINDS,
@@ -39,15 +40,16 @@ interface EndFacts {
   readonly host: Draft;
 }
 
-const WHOLE_FAMILY = { ipv4: '0.0.0.0/0', ipv6: '::/0' };
-
 export class EndWriter {
   private readonly acceptedNames = new Map<string, boolean>();
 
   constructor(private readonly space: Space) {}
 
   /** The ends for which all the parts hold, or `undefined` for any. Parts that no field can say go to `unsaid`. */
-  write(parts: readonly Condition[], unsaid: Condition[]): EndpointSet | EndpointSet[] | undefined {
+  write(
+    parts: readonly ConnectionCondition[],
+    unsaid: ConnectionCondition[],
+  ): EndpointSet | EndpointSet[] | undefined {
     const given = parts.find((part) => part.type === 'given');
     if (given) {
       unsaid.push(...parts.filter((part) => part !== given));
@@ -130,7 +132,7 @@ export class EndWriter {
 }
 
 /** Records a part, unless no field can say it. */
-function addPart(facts: EndFacts, part: Condition): boolean {
+function addPart(facts: EndFacts, part: ConnectionCondition): boolean {
   const fact = part.type === 'not' ? part.part : part;
   const holds = fact === part;
   if (fact.type === 'kind') facts.kinds = facts.kinds.filter((kind) => fact.kinds.includes(kind) === holds);

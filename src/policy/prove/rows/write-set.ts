@@ -12,10 +12,10 @@ import {
   toPortRanges,
 } from '../../model/port-set.js';
 import type { ConnectionSet, EndpointSet, PortFilter } from '../sets/types.js';
-import { all, type Condition, ENDS, type End } from '../space/conditions.js';
+import { all, type ConnectionCondition, ENDS, type End } from '../space/conditions.js';
 import type { Prover } from '../space/prover.js';
 import type { Space } from '../space/space.js';
-import type { Outline } from './simplify.js';
+import type { SetOutline } from './simplify.js';
 import { type Term, termsOf, topicOf } from './terms.js';
 import { EndWriter } from './write-end.js';
 
@@ -30,13 +30,13 @@ export class SetWriter {
   }
 
   /** Each term must have a connection: one that has none may have no valid spelling. */
-  write({ terms, except }: Outline): ConnectionSet[] {
+  write({ terms, except }: SetOutline): ConnectionSet[] {
     const exceptions = mergeSets(except.flatMap((outline) => this.write(outline)));
     return mergeSets(terms.map((term) => this.writeTerm(term))).map((set) => withExceptions(set, exceptions));
   }
 
   private writeTerm(term: Term): ConnectionSet {
-    const about = (topic: string): Condition[] => term.filter((part) => topicOf(part) === topic);
+    const about = (topic: string): ConnectionCondition[] => term.filter((part) => topicOf(part) === topic);
     const unsaid = about('both').filter(({ type }) => type !== 'sameLabel');
     const [from, to] = ENDS.map((end) => this.ends.write(about(end), unsaid));
     const ports = writePorts(about('ports'), unsaid);
@@ -80,9 +80,12 @@ function mergeOn(end: End, sets: readonly ConnectionSet[]): ConnectionSet[] {
 }
 
 /** Numbers combine freely. With names, `ports` can say only one fact, and the others go to `unsaid`. */
-function writePorts(parts: readonly Condition[], unsaid: Condition[]): PortFilter[] | undefined {
+function writePorts(
+  parts: readonly ConnectionCondition[],
+  unsaid: ConnectionCondition[],
+): PortFilter[] | undefined {
   const named = parts.find(
-    (part): part is Condition & RulePorts => part.type === 'ports' && part.portNames.length > 0,
+    (part): part is ConnectionCondition & RulePorts => part.type === 'ports' && part.portNames.length > 0,
   );
   let numbers = named?.ports ?? ALL_PORTS;
   for (const part of parts) {

@@ -1,8 +1,8 @@
 import type { Formula, Logic } from '../search/formula.js';
-import type { Step } from './steps.js';
+import type { SideStep } from './steps.js';
 
 /** What consecutive steps of one tier do with a connection. */
-export interface Outcome {
+export interface MatchFormulas {
   /** The first match allows. */
   readonly allows: Formula;
   /** The first match passes. */
@@ -17,7 +17,7 @@ export interface Outcome {
  * new formulas.
  */
 export class FirstMatch {
-  readonly outcome: Outcome;
+  readonly outcome: MatchFormulas;
   private readonly halves: readonly [FirstMatch, FirstMatch] | undefined = undefined;
   private readonly first: number;
   private readonly last: number;
@@ -25,8 +25,8 @@ export class FirstMatch {
   /** `formulaOf` says when a step matches. */
   constructor(
     private readonly logic: Logic,
-    steps: readonly Step[],
-    formulaOf: (step: Step) => Formula,
+    steps: readonly SideStep[],
+    formulaOf: (step: SideStep) => Formula,
   ) {
     const [step] = steps;
     this.first = step?.index ?? 0;
@@ -50,13 +50,13 @@ export class FirstMatch {
   }
 
   /** The outcome if some steps were not there. */
-  without(steps: readonly Step[]): Outcome {
+  without(steps: readonly SideStep[]): MatchFormulas {
     if (!steps.some(({ index }) => index >= this.first && index <= this.last)) return this.outcome;
     if (this.halves === undefined) return this.single(this.logic.never, 'deny');
     return this.join(this.halves[0].without(steps), this.halves[1].without(steps));
   }
 
-  private single(matches: Formula, action: Step['action']): Outcome {
+  private single(matches: Formula, action: SideStep['action']): MatchFormulas {
     const { never } = this.logic;
     return {
       allows: action === 'allow' ? matches : never,
@@ -66,7 +66,7 @@ export class FirstMatch {
     };
   }
 
-  private join(left: Outcome, right: Outcome): Outcome {
+  private join(left: MatchFormulas, right: MatchFormulas): MatchFormulas {
     const { logic } = this;
     const unless = (earlier: Formula, later: Formula): Formula =>
       later === logic.never ? later : logic.all([later, logic.not(earlier)]);

@@ -3,7 +3,7 @@ import type { Direction } from '../../model/policy.js';
 import type { Formula } from '../search/formula.js';
 import type { Space } from '../space/space.js';
 import { SideLogic } from './side-logic.js';
-import { type Step, stepsOf } from './steps.js';
+import { type SideStep, stepsOf } from './steps.js';
 import { Unread } from './unread.js';
 
 /** The verdicts of a model, as `check` gives them, and what could change them. */
@@ -27,6 +27,6 @@ export function otherSide(direction: Direction): Direction {
   return direction === 'ingress' ? 'egress' : 'ingress';
 }
 
-function isInForce({ rule }: Step): boolean {
+function isInForce({ rule }: SideStep): boolean {
   return rule?.certainty !== 'possible';
 }

@@ -4,18 +4,18 @@ import type { Formula } from '../search/formula.js';
 import { valuesOf } from '../search/values.js';
 import { POD_KINDS, subjectEnd } from '../space/conditions.js';
 import type { Space } from '../space/space.js';
-import { FirstMatch, type Outcome } from './first-match.js';
+import { FirstMatch, type MatchFormulas } from './first-match.js';
 import { NamespacedList } from './namespaced-list.js';
-import type { Step } from './steps.js';
+import type { SideStep } from './steps.js';
 
 interface TierSteps {
-  readonly list: NamespacedList<Step>;
+  readonly list: NamespacedList<SideStep>;
   readonly trees: Map<string | undefined, FirstMatch>;
 }
 
 /** What one side of one model decides, as formulas. A namespace's steps are joined only when a search gets there. */
 export class SideLogic {
-  readonly list: NamespacedList<Step>;
+  readonly list: NamespacedList<SideStep>;
   /** The side allows the connection. An end that is no pod always does. */
   readonly allows: Formula;
   private readonly tiers = new Map<string, TierSteps>();
@@ -27,12 +27,12 @@ export class SideLogic {
   constructor(
     private readonly space: Space,
     readonly direction: Direction,
-    steps: readonly Step[],
-    private readonly formulaOf: (step: Step) => Formula = ({ formula }) => formula,
+    steps: readonly SideStep[],
+    private readonly formulaOf: (step: SideStep) => Formula = ({ formula }) => formula,
   ) {
     const { logic } = space;
     this.list = new NamespacedList(steps);
-    const byTier = new Map<string, Step[]>();
+    const byTier = new Map<string, SideStep[]>();
     for (const step of steps) append(byTier, step.tier, step);
     let arrival = logic.always;
     for (const [name, ofTier] of byTier) {
@@ -48,7 +48,7 @@ export class SideLogic {
   }
 
   /** No earlier step keeps the connection from this one. It is meant for connections that the step matches. */
-  reaches({ tier, namespace, index }: Step): Formula {
+  reaches({ tier, namespace, index }: SideStep): Formula {
     const { logic } = this.space;
     const isFirst = this.byNamespace(this.tiers.get(tier) as TierSteps, namespace, (tree) =>
       logic.not(tree.matchesBefore(index)),
@@ -57,7 +57,7 @@ export class SideLogic {
   }
 
   /** The side would allow the connection without some steps. If they have one namespace, it is meant for that. */
-  allowsWithout(steps: readonly Step[]): Formula {
+  allowsWithout(steps: readonly SideStep[]): Formula {
     const { logic } = this.space;
     const namespace = steps.every((step) => step.namespace === steps[0]?.namespace)
       ? steps[0]?.namespace
@@ -73,7 +73,7 @@ export class SideLogic {
     return logic.any([allows, logic.not(this.space.isKind(subjectEnd(this.direction), POD_KINDS))]);
   }
 
-  private goesOn({ passes, matches }: Outcome): Formula {
+  private goesOn({ passes, matches }: MatchFormulas): Formula {
     return this.space.logic.any([passes, this.space.logic.not(matches)]);
   }
 

@@ -7,7 +7,7 @@ import type { Formula } from '../search/formula.js';
 import {
   ANYTHING,
   all,
-  type Condition,
+  type ConnectionCondition,
   FROM_OWN_NODE,
   isKind,
   namespacesIn,
@@ -22,7 +22,7 @@ import { Translator } from './translate.js';
  * the rules, an isolator is a denial at the end of its tier, the exemption of a pod's own node is an allow, and
  * the default is a last tier that allows everything.
  */
-export interface Step {
+export interface SideStep {
   readonly type: 'rule' | 'isolator' | 'exemption' | 'default';
   /** Its position in the list. */
   readonly index: number;
@@ -38,15 +38,15 @@ export interface Step {
   /** The one namespace that has all of its pods, if there is one. */
   readonly namespace: string | undefined;
   /** The connections that it matches. */
-  readonly condition: Condition;
+  readonly condition: ConnectionCondition;
   readonly formula: Formula;
 }
 
 /** What the steps of one policy share. */
-type Scope = Pick<Step, 'tier' | 'stage' | 'policy' | 'namespace' | 'condition' | 'formula'>;
+type Scope = Pick<SideStep, 'tier' | 'stage' | 'policy' | 'namespace' | 'condition' | 'formula'>;
 
 /** One side's steps, with the rules that are only `possible`. Those of namespaces outside the question are left out. */
-export function stepsOf(space: Space, model: Compiled, direction: Direction): Step[] {
+export function stepsOf(space: Space, model: Compiled, direction: Direction): SideStep[] {
   const builder = new StepBuilder(space, new Translator(model, space.namespaces), direction);
   const exempts =
     direction === 'ingress' && space.kinds.includes('host') ? model.behaviour.ownNode : undefined;
@@ -69,7 +69,7 @@ export function stepsOf(space: Space, model: Compiled, direction: Direction): St
 }
 
 class StepBuilder {
-  readonly steps: Step[] = [];
+  readonly steps: SideStep[] = [];
   private readonly scopes = new Map<readonly PodSelection[], Scope>();
 
   constructor(
@@ -91,7 +91,7 @@ class StepBuilder {
   }
 
   /** Adds a tier of one step. */
-  allowForEveryPod(type: 'exemption' | 'default', matches: Condition): void {
+  allowForEveryPod(type: 'exemption' | 'default', matches: ConnectionCondition): void {
     const condition = isKind(subjectEnd(this.direction), POD_KINDS);
     const formula = this.space.formulaOf(condition);
     this.add(
@@ -120,10 +120,10 @@ class StepBuilder {
   }
 
   private add(
-    type: Step['type'],
+    type: SideStep['type'],
     action: Action,
     scope: Scope,
-    matches: Condition,
+    matches: ConnectionCondition,
     path?: string,
     rule?: Rule,
   ): void {
@@ -148,7 +148,7 @@ class StepBuilder {
 }
 
 /** Each step with the index at which its run starts. A run is consecutive steps with one tier and action. */
-export function withRuns(steps: readonly Step[]): [step: Step, run: number][] {
+export function withRuns(steps: readonly SideStep[]): [step: SideStep, run: number][] {
   let run = 0;
   return steps.map((step, position) => {
     const previous = steps[position - 1];

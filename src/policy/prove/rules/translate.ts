@@ -20,7 +20,7 @@ import {
   ANYTHING,
   all,
   any,
-  type Condition,
+  type ConnectionCondition,
   type End,
   hasAddress,
   hasHost,
@@ -58,7 +58,7 @@ export class Translator {
   }
 
   /** The connections that a rule matches, whether or not it applies to the pod. */
-  rule(rule: Rule): Condition {
+  rule(rule: Rule): ConnectionCondition {
     const { direction, ports, portNames, exceptPorts } = rule;
     // One condition for all the blocks keeps a long allowlist to one test, and to one row.
     const hasBlocks = rule.peers.filter(({ type }) => type === 'ipBlock').length > 1;
@@ -71,17 +71,17 @@ export class Translator {
   }
 
   /** The end is a pod in one of the selections. Only the namespace tier sees host-network pods. */
-  pods(selections: readonly PodSelection[], end: End, stage: Stage): Condition {
+  pods(selections: readonly PodSelection[], end: End, stage: Stage): ConnectionCondition {
     const isPod = isKind(end, stage === 'namespace' ? POD_KINDS : ON_POD_NETWORK);
     return any(selections.map((selection) => all([isPod, ...this.selection(selection, end)])));
   }
 
   /** The end is a node, as `isNode` has it. */
-  node(end: End): Condition {
+  node(end: End): ConnectionCondition {
     return any([isKind(end, ['kube-apiserver', 'remote-node', 'host', 'own-node']), this.nodeAddress(end)]);
   }
 
-  private selection({ namespaces, pods, where }: PodSelection, end: End): Condition[] {
+  private selection({ namespaces, pods, where }: PodSelection, end: End): ConnectionCondition[] {
     const meets = (of: 'pod' | 'namespace') => (requirement: Requirement) =>
       this.test({ type: 'label', of, ...requirement }, end);
     return [
@@ -93,14 +93,14 @@ export class Translator {
     ];
   }
 
-  private podCondition(condition: PodCondition, end: End): Condition {
+  private podCondition(condition: PodCondition, end: End): ConnectionCondition {
     if (condition.type === 'not') return not(this.podCondition(condition.condition, end));
     if (!('conditions' in condition)) return this.test(condition, end);
     const parts = condition.conditions.map((part) => this.podCondition(part, end));
     return condition.type === 'allOf' ? all(parts) : any(parts);
   }
 
-  private test(test: LabelTest | TextTest, end: End): Condition {
+  private test(test: LabelTest | TextTest, end: End): ConnectionCondition {
     if (test.type === 'label' && !isPositive(test.operator)) {
       return not(this.test({ ...test, operator: test.operator === 'NotIn' ? 'In' : 'Exists' }, end));
     }
@@ -112,7 +112,7 @@ export class Translator {
   }
 
   /** Only an account whose object is given has labels. */
-  private accountsWith(test: LabelTest | TextTest, end: End): Condition {
+  private accountsWith(test: LabelTest | TextTest, end: End): ConnectionCondition {
     const byNamespace = new Map<string, string[]>();
     const { serviceAccounts } = this.model.cluster.content;
     for (const key of [...serviceAccounts.keys()].sort()) {
@@ -127,7 +127,7 @@ export class Translator {
     );
   }
 
-  private peer(peer: Peer, end: End, rule: Rule): Condition {
+  private peer(peer: Peer, end: End, rule: Rule): ConnectionCondition {
     switch (peer.type) {
       case 'any':
         return ANYTHING;
@@ -159,18 +159,18 @@ export class Translator {
     }
   }
 
-  private sameLabel(key: string, end: End, { direction }: Rule): Condition {
+  private sameLabel(key: string, end: End, { direction }: Rule): ConnectionCondition {
     if (end !== subjectEnd(direction)) return this.namespaces.sameLabelIn(this.model.cluster, key);
     return this.test({ type: 'label', of: 'namespace', key, operator: 'Exists', values: [] }, end);
   }
 
-  private seenByIpBlocks(end: End): Condition {
+  private seenByIpBlocks(end: End): ConnectionCondition {
     const { ipBlocks } = this.model.behaviour;
     if (ipBlocks === 'any-address') return ANYTHING;
     return ipBlocks === 'outside-only' ? not(isKind(end, POD_KINDS)) : this.world(end);
   }
 
-  private nodes(peer: NodesPeer, end: End): Condition {
+  private nodes(peer: NodesPeer, end: End): ConnectionCondition {
     const isSelected = hasAddress(end, this.model.cluster.addressesOf(peer));
     const isEvery = peer.selector.requirements.length === 0;
     return any([
@@ -180,7 +180,7 @@ export class Translator {
     ]);
   }
 
-  private entity({ entity }: EntityPeer, end: End): Condition {
+  private entity({ entity }: EntityPeer, end: End): ConnectionCondition {
     switch (entity) {
       case 'world':
         return this.world(end);
@@ -195,11 +195,11 @@ export class Translator {
     }
   }
 
-  private world(end: End): Condition {
+  private world(end: End): ConnectionCondition {
     return all([isKind(end, ['outside']), not(hasAddress(end, this.nodeAddresses()))]);
   }
 
-  private nodeAddress(end: End): Condition {
+  private nodeAddress(end: End): ConnectionCondition {
     return all([isKind(end, ['outside']), hasAddress(end, this.nodeAddresses())]);
   }
 }

@@ -4,33 +4,33 @@ import type { Compiled } from '../../connections/compiled.js';
 import { DIRECTIONS, type Direction } from '../../model/policy.js';
 import type { UnknownSides, Unmodelled } from '../../model/unmodelled.js';
 import { type Formula, Variable } from '../search/formula.js';
-import { type Condition, isKind, not, POD_KINDS, subjectEnd } from '../space/conditions.js';
+import { type ConnectionCondition, isKind, not, POD_KINDS, subjectEnd } from '../space/conditions.js';
 import type { Prover } from '../space/prover.js';
 import type { Space } from '../space/space.js';
 import { SideLogic } from './side-logic.js';
-import type { Step } from './steps.js';
+import type { SideStep } from './steps.js';
 import { Translator } from './translate.js';
 
 const MOST_NAMED = 10;
 
 /** An entry of `unmodelled()`, and the connections on which it could have an effect. */
-export interface Gap {
+export interface UnreadPart {
   readonly entry: Unmodelled;
   readonly direction: Direction;
   readonly reach: Formula;
   /** The rule that might or might not match because of it. Without one it could change the side in any way. */
-  readonly step?: Step;
+  readonly step?: SideStep;
 }
 
 /** What the policies, fields and references that a model does not read could do to its verdicts. */
 export class Unread {
-  readonly gaps: Gap[] = [];
+  readonly parts: UnreadPart[] = [];
   private readonly readings = new Map<Direction, SideLogic>();
 
   constructor(
     private readonly space: Space,
     model: Compiled,
-    private readonly steps: Readonly<Record<Direction, readonly Step[]>>,
+    private readonly steps: Readonly<Record<Direction, readonly SideStep[]>>,
     private readonly asRead: Readonly<Record<Direction, SideLogic>>,
   ) {
     const translator = new Translator(model, space.namespaces);
@@ -39,7 +39,7 @@ export class Unread {
       const { sides, problem } = entry;
       if (problem.code !== 'unmodelled-kind') append(ofRules, problem.object, entry);
       for (const direction of sides?.directions ?? []) {
-        this.gaps.push({
+        this.parts.push({
           entry,
           direction,
           reach: space.formulaOf(reachOf(translator, sides as UnknownSides, direction)),
@@ -49,7 +49,7 @@ export class Unread {
     for (const direction of DIRECTIONS) {
       for (const step of steps[direction].filter(isUncertain)) {
         for (const entry of entriesFor(step, ofRules.get(step.rule?.policy) ?? [])) {
-          this.gaps.push({ entry, direction, reach: step.formula, step });
+          this.parts.push({ entry, direction, reach: step.formula, step });
         }
       }
     }
@@ -57,9 +57,9 @@ export class Unread {
 
   /** Something that is not read could decide this side, to any effect or only to allow. */
   couldDecide(direction: Direction, effect: 'allow' | 'deny'): Formula {
-    const able = this.gaps.filter(
-      (gap) =>
-        gap.direction === direction && !gap.step && (effect === 'deny' || !gap.entry.sides?.onlyDenies),
+    const able = this.parts.filter(
+      (part) =>
+        part.direction === direction && !part.step && (effect === 'deny' || !part.entry.sides?.onlyDenies),
     );
     return this.space.logic.any([...new Set(able.map(({ reach }) => reach))]);
   }
@@ -98,17 +98,17 @@ export class Unread {
     );
   }
 
-  /** Throws `unmodelled` if a gap reaches a connection for which the formulas of `build` hold. */
-  refuse(prover: Prover, build: () => readonly Formula[], gaps: readonly Gap[] = this.gaps): void {
-    if (gaps.length === 0) return;
+  /** Throws `unmodelled` if an unread part reaches a connection for which the formulas of `build` hold. */
+  refuse(prover: Prover, build: () => readonly Formula[], parts: readonly UnreadPart[] = this.parts): void {
+    if (parts.length === 0) return;
     const formulas = build();
-    const reaches = (some: readonly Gap[]): boolean =>
+    const reaches = (some: readonly UnreadPart[]): boolean =>
       prover.isPossible([...formulas, this.space.logic.any([...new Set(some.map(({ reach }) => reach))])]);
-    if (!reaches(gaps)) return;
+    if (!reaches(parts)) return;
     const named = new Map<string, Unmodelled>();
-    for (const gap of gaps) {
-      const { object, path } = gap.entry.problem;
-      if (named.size < MOST_NAMED && reaches([gap])) named.set(`${object} ${path}`, gap.entry);
+    for (const part of parts) {
+      const { object, path } = part.entry.problem;
+      if (named.size < MOST_NAMED && reaches([part])) named.set(`${object} ${path}`, part.entry);
     }
     throw unmodelledError([...named.values()], 'could change the answer');
   }
@@ -125,17 +125,17 @@ export function unmodelledError(entries: readonly Unmodelled[], effect: string):
   );
 }
 
-function isUncertain({ rule }: Step): boolean {
+function isUncertain({ rule }: SideStep): boolean {
   return rule !== undefined && rule.certainty !== 'certain';
 }
 
 /** The entries within an uncertain rule, or else all those of its policy, such as one for a subject. */
-function entriesFor({ rule }: Step, ofPolicy: readonly Unmodelled[]): readonly Unmodelled[] {
+function entriesFor({ rule }: SideStep, ofPolicy: readonly Unmodelled[]): readonly Unmodelled[] {
   const within = ofPolicy.filter(({ problem }) => problem.path.startsWith(rule?.path ?? ''));
   return within.length > 0 ? within : ofPolicy;
 }
 
-function reachOf(translator: Translator, { ends }: UnknownSides, direction: Direction): Condition {
+function reachOf(translator: Translator, { ends }: UnknownSides, direction: Direction): ConnectionCondition {
   const end = subjectEnd(direction);
   if (ends === 'nodes') return translator.node(end);
   if (ends === 'non-pods') return not(isKind(end, POD_KINDS));

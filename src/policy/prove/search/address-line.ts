@@ -12,6 +12,8 @@ import {
 } from '../../../ip/internal.js';
 import { uniteValues, type Values, valuesOf } from './values.js';
 
+export const WHOLE_FAMILY: Readonly<Record<IpFamily, string>> = { ipv4: '0.0.0.0/0', ipv6: '::/0' };
+
 /** The numbers for an end whose address is not known, apart from its family. */
 const UNKNOWN: Readonly<Record<IpFamily, number>> = { ipv4: 1, ipv6: 2 };
 export const UNKNOWN_ADDRESSES: Values = [1, 2];
@@ -31,7 +33,7 @@ export class AddressLine {
   /** Ends the mentions, and gives the numbers that an address can have. */
   close(): Values {
     // Kubernetes reads an IPv4-mapped address as an IPv4 one, so those are cut off and left out.
-    const unmapped = withoutMapped(AddressSet.from('::/0'));
+    const unmapped = withoutMapped(AddressSet.from(WHOLE_FAMILY.ipv6));
     const valid = Object.values(UNKNOWN);
     for (const family of FAMILIES) {
       for (const range of splitAddressSpace(family, [...this.sets, unmapped], [])) {

@@ -2,12 +2,13 @@
 import { append } from '../../../internal/data/collections.js';
 import { shorten } from '../../../internal/data/describe.js';
 import { NAMESPACE_NAME_LABEL } from '../../../internal/read/label-list.js';
-import type { AddressSet } from '../../../ip/internal.js';
+import { type AddressSet, FAMILIES, onlyFamily } from '../../../ip/internal.js';
 import { makeSelector, type Selector } from '../../../labels/internal.js';
 import { PROTOCOLS } from '../../model/port-set.js';
 import { printPorts } from '../../print/format-ports.js';
 import { printAddresses, printSome } from '../../print/print-peer.js';
 import { printCode } from '../../print/table.js';
+import { WHOLE_FAMILY } from '../search/address-line.js';
 import { ENDS, type End } from '../space/conditions.js';
 import type { EndInput, LabelPattern, SetInput } from './read-set.js';
 
@@ -17,11 +18,7 @@ const MOST_INNER_ITEMS = 4;
 const DEEPEST_EXCEPTION = 3;
 const LONGEST_TEXT = 400;
 
-const WHOLE_FAMILIES = new Map([
-  ['0.0.0.0/0', 'any IPv4 address'],
-  ['::/0', 'any IPv6 address'],
-  ['0.0.0.0/0,::/0', 'any address'],
-]);
+const FAMILY_NAMES = { ipv4: 'IPv4', ipv6: 'IPv6' };
 
 export function printEnds(set: SetInput, end: End): string {
   const text = set[end] ? printUnion(set[end], undefined, '<br>or ') : 'anywhere';
@@ -71,8 +68,8 @@ function printException(set: SetInput, outer: SetInput, depth: number): string {
 
 function printSameLabels(keys: readonly string[]): string {
   return keys.includes(NAMESPACE_NAME_LABEL)
-    ? 'within one namespace'
-    : `between namespaces with the same ${printCodes(keys)}`;
+    ? 'where both ends are in one namespace'
+    : `where both namespaces have the same ${printCodes(keys)}`;
 }
 
 /** `outer` is the same end of the set from which these are an exception. */
@@ -179,9 +176,15 @@ function printLabels(selector: Selector | undefined, patterns: readonly LabelPat
 }
 
 function printCidrs(cidrs: AddressSet): string {
-  return (
-    WHOLE_FAMILIES.get(`${cidrs}`) ?? printAddresses(cidrs, MOST_ITEMS).replace(/[\da-f.:]+\/\d+/g, '`$&`')
-  );
+  const parts = FAMILIES.flatMap((family) => {
+    const text = printAddresses(onlyFamily(cidrs, family), MOST_ITEMS)
+      .replace(/ (except .*)/, ' ($1)')
+      .replace(/[\da-f.:]+\/\d+/g, (cidr) =>
+        cidr === WHOLE_FAMILY[family] ? `any ${FAMILY_NAMES[family]} address` : `\`${cidr}\``,
+      );
+    return text === '' ? [] : [text];
+  });
+  return parts.join(' or ');
 }
 
 function printCodes(texts: readonly string[]): string {

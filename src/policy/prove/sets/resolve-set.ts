@@ -16,7 +16,7 @@ import {
   ANYTHING,
   all,
   any,
-  type Condition,
+  type ConnectionCondition,
   ENDS,
   type End,
   hasAddress,
@@ -43,13 +43,13 @@ interface EndContext {
 }
 
 interface ResolvedEnd {
-  readonly condition: Condition;
+  readonly condition: ConnectionCondition;
   /** Set for a Service that maps its ports. */
   readonly service?: Service | undefined;
 }
 
 /** The condition for a set. Unknown names are reported where they stand. */
-export function resolveSet(model: Compiled, set: SetInput, isException = false): Condition {
+export function resolveSet(model: Compiled, set: SetInput, isException = false): ConnectionCondition {
   const { sameNamespaceLabels: keys, ports } = set;
   const [sources, destinations] = ENDS.map((end) =>
     resolveEnds({ model, end, isException }, set[end] ?? [{ at: set.at }]),
@@ -64,13 +64,13 @@ export function resolveSet(model: Compiled, set: SetInput, isException = false):
     any(sources.map(({ condition }) => condition)),
     any([all([any(direct), onPorts(ports ?? EVERY_PORT)]), ...throughServices]),
     ...(keys ? ENDS.map((end) => isKind(end, POD_KINDS)) : []),
-    ...(keys ?? []).map((key): Condition => ({ type: 'sameLabel', key })),
+    ...(keys ?? []).map((key): ConnectionCondition => ({ type: 'sameLabel', key })),
     ...set.except.map((exception) => not(resolveSet(model, exception, true))),
   ]);
 }
 
 /** The condition that an end is one of the pods that a user names. A Service is the pods that it selects. */
-export function resolvePods(model: Compiled, inputs: readonly EndInput[], end: End): Condition {
+export function resolvePods(model: Compiled, inputs: readonly EndInput[], end: End): ConnectionCondition {
   const named = resolveEnds({ model, end, isException: false }, inputs, resolveDestination);
   return all([isKind(end, POD_KINDS), any(named.map(({ condition }) => condition))]);
 }
@@ -123,7 +123,7 @@ function resolveName(
   return { condition, service: service.headless ? undefined : service };
 }
 
-function namedCondition(context: EndContext, endpoint: ResolvedEndpoint, name: string): Condition {
+function namedCondition(context: EndContext, endpoint: ResolvedEndpoint, name: string): ConnectionCondition {
   const { model, end, isException } = context;
   if (endpoint.type === 'outside' && endpoint.entity) return isEntity(end, [endpoint.entity]);
   if (endpoint.type === 'outside' && endpoint.host) return hasHost(end, [endpoint.host]);
@@ -137,7 +137,10 @@ function namedCondition(context: EndContext, endpoint: ResolvedEndpoint, name: s
 }
 
 /** An address, or a host-network pod, which is its node. */
-function outsideCondition({ model, end }: EndContext, { type, addresses }: ResolvedEndpoint): Condition {
+function outsideCondition(
+  { model, end }: EndContext,
+  { type, addresses }: ResolvedEndpoint,
+): ConnectionCondition {
   if (type !== 'workload' && addresses.length > 0) {
     return all([
       isKind(end, OUTSIDE_KINDS),
@@ -148,7 +151,7 @@ function outsideCondition({ model, end }: EndContext, { type, addresses }: Resol
   return isKind(end, model.behaviour.ipBlocks === 'world-only' ? ['remote-node'] : OUTSIDE_KINDS);
 }
 
-function selected(end: End, namespace: string, selector: Selector): Condition {
+function selected(end: End, namespace: string, selector: Selector): ConnectionCondition {
   return all([
     isKind(end, POD_KINDS),
     inNamespaces(end, [namespace]),
@@ -156,12 +159,12 @@ function selected(end: End, namespace: string, selector: Selector): Condition {
   ]);
 }
 
-function isEntity(end: End, entities: readonly Entity[]): Condition {
+function isEntity(end: End, entities: readonly Entity[]): ConnectionCondition {
   return isKind(end, entities.includes('host') ? [...entities, 'own-node'] : entities);
 }
 
 /** `names` stands for the field `namespace`. */
-function filterCondition(end: End, input: EndInput, names: readonly string[]): Condition {
+function filterCondition(end: End, input: EndInput, names: readonly string[]): ConnectionCondition {
   const { namespaces, pods, cidrs, outside, hosts, hostPatterns, serviceAccounts, entities } = input;
   const anyText = (pattern: string): string => pattern.replace(/\*+/g, '**');
   const ofPods = [

@@ -3,10 +3,10 @@ import type { RulePorts } from '../../model/policy.js';
 import { intersectPorts, NO_PORTS, type PortSet, portRange, uniteAllPorts } from '../../model/port-set.js';
 import type { Service, ServicePort } from '../../model/services.js';
 import { printPorts } from '../../print/format-ports.js';
-import { any, type Condition, onPorts } from '../space/conditions.js';
+import { any, type ConnectionCondition, onPorts } from '../space/conditions.js';
 
 /** The ports on its pods to which the asked ports of a Service lead. */
-export function targetPortsOf({ ports }: Service, asked: RulePorts): Condition {
+export function targetPortsOf({ ports }: Service, asked: RulePorts): ConnectionCondition {
   return any(
     ports
       .filter((port) => isAsked(port, asked))

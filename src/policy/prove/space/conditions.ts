@@ -52,23 +52,23 @@ export type Fact =
   | { readonly type: 'sameLabel'; readonly key: string }
   | ({ readonly type: 'ports' } & RulePorts);
 
-export type Condition =
+export type ConnectionCondition =
   | Fact
-  | { readonly type: 'all' | 'any'; readonly parts: readonly Condition[] }
-  | { readonly type: 'not'; readonly part: Condition };
+  | { readonly type: 'all' | 'any'; readonly parts: readonly ConnectionCondition[] }
+  | { readonly type: 'not'; readonly part: ConnectionCondition };
 
-export const ANYTHING: Condition = { type: 'all', parts: NO_ITEMS };
-export const NOTHING: Condition = { type: 'any', parts: NO_ITEMS };
+export const ANYTHING: ConnectionCondition = { type: 'all', parts: NO_ITEMS };
+export const NOTHING: ConnectionCondition = { type: 'any', parts: NO_ITEMS };
 
-export function all(parts: readonly Condition[]): Condition {
-  return parts.length === 1 ? (parts[0] as Condition) : { type: 'all', parts };
+export function all(parts: readonly ConnectionCondition[]): ConnectionCondition {
+  return parts.length === 1 ? (parts[0] as ConnectionCondition) : { type: 'all', parts };
 }
 
-export function any(parts: readonly Condition[]): Condition {
-  return parts.length === 1 ? (parts[0] as Condition) : { type: 'any', parts };
+export function any(parts: readonly ConnectionCondition[]): ConnectionCondition {
+  return parts.length === 1 ? (parts[0] as ConnectionCondition) : { type: 'any', parts };
 }
 
-export function not(part: Condition): Condition {
+export function not(part: ConnectionCondition): ConnectionCondition {
   return part.type === 'not' ? part.part : { type: 'not', part };
 }
 
@@ -94,12 +94,12 @@ export function hasText(
   return { type: 'text', end, field, key, values, patterns };
 }
 
-export function inNamespaces(end: End, names: readonly string[]): Condition {
+export function inNamespaces(end: End, names: readonly string[]): ConnectionCondition {
   return names.length === 0 ? NOTHING : hasText(end, 'namespaceLabel', NAMESPACE_NAME_LABEL, names);
 }
 
 /** An outside destination whose name is one of `names`, each of which may be a pattern. */
-export function hasHost(end: End, names: readonly string[]): Condition {
+export function hasHost(end: End, names: readonly string[]): ConnectionCondition {
   if (names.length === 0) return NOTHING;
   return all([isKind(end, OUTSIDE_KINDS), hasName(end, 'host', names)]);
 }
@@ -111,27 +111,31 @@ export function hasName(end: End, field: 'serviceAccount' | 'host', names: reado
   return hasText(end, field, '', values, patterns);
 }
 
-export function meets(end: End, field: TextField, { key, operator, values }: Requirement): Condition {
+export function meets(
+  end: End,
+  field: TextField,
+  { key, operator, values }: Requirement,
+): ConnectionCondition {
   const fact = hasText(end, field, key, values);
   return isPositive(operator) ? fact : not(fact);
 }
 
-export function meetsSelector(end: End, field: TextField, { requirements }: Selector): Condition {
+export function meetsSelector(end: End, field: TextField, { requirements }: Selector): ConnectionCondition {
   return all(requirements.map((requirement) => meets(end, field, requirement)));
 }
 
 /** The kinds that a condition names, for one end or for both. */
-export function kindsIn(condition: Condition, end?: End): readonly EndKind[] {
+export function kindsIn(condition: ConnectionCondition, end?: End): readonly EndKind[] {
   if (condition.type === 'not') return kindsIn(condition.part, end);
   if ('parts' in condition) return condition.parts.flatMap((part) => kindsIn(part, end));
   return condition.type === 'kind' && condition.end === (end ?? condition.end) ? condition.kinds : NO_ITEMS;
 }
 
 /** The source is the destination's own node, which policies mostly cannot block. */
-export const FROM_OWN_NODE: Condition = { type: 'kind', end: 'from', kinds: ['host', 'own-node'] };
+export const FROM_OWN_NODE: ConnectionCondition = { type: 'kind', end: 'from', kinds: ['host', 'own-node'] };
 
 /** Namespaces outside which a condition rules out a pod at this end, or `undefined` if none are evident. */
-export function namespacesIn(condition: Condition, end: End): readonly string[] | undefined {
+export function namespacesIn(condition: ConnectionCondition, end: End): readonly string[] | undefined {
   if (condition.type === 'all' || condition.type === 'any') {
     const lists = condition.parts.map((part) => namespacesIn(part, end));
     if (condition.type === 'all') return lists.find((list) => list !== undefined);

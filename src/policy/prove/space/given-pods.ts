@@ -11,7 +11,7 @@ import { ABSENT, Vocabulary } from '../search/vocabulary.js';
 import {
   all,
   any,
-  type Condition,
+  type ConnectionCondition,
   ENDS,
   type End,
   type EndKind,
@@ -33,7 +33,7 @@ export class GivenPods {
   constructor(
     private readonly logic: Logic,
     private readonly variables: Variables,
-    private readonly formulaOf: (condition: Condition) => Formula,
+    private readonly formulaOf: (condition: ConnectionCondition) => Formula,
   ) {}
 
   get objects(): PodOrWorkload[] {

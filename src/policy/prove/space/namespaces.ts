@@ -5,7 +5,7 @@ import { PatternMatcher } from '../search/patterns.js';
 import {
   all,
   any,
-  type Condition,
+  type ConnectionCondition,
   ENDS,
   hasText,
   inNamespaces,
@@ -59,7 +59,7 @@ export class FixedNamespaces {
   }
 
   /** The condition that a fact about a namespace's label holds with the labels of `cluster`. */
-  asIn(cluster: Cluster, fact: TextFact): Condition {
+  asIn(cluster: Cluster, fact: TextFact): ConnectionCondition {
     const changed = this.changedOn(cluster, fact.key);
     if (changed.length === 0) return fact;
     const test = testOf(fact);
@@ -71,7 +71,7 @@ export class FixedNamespaces {
   }
 
   /** The condition that both namespaces have the same value of a label, with the labels of `cluster`. */
-  sameLabelIn(cluster: Cluster, key: string): Condition {
+  sameLabelIn(cluster: Cluster, key: string): ConnectionCondition {
     const changed = this.changedOn(cluster, key);
     const neitherChanged = ENDS.map((end) => not(inNamespaces(end, changed)));
     const oneChanged = changed.flatMap((name) => {

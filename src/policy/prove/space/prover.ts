@@ -2,7 +2,7 @@ import { AddressSet, FAMILIES } from '../../../ip/internal.js';
 import { DIRECTIONS } from '../../model/policy.js';
 import { serviceNameOfHost } from '../../model/services.js';
 import type { PolicyQuery } from '../../model/types.js';
-import { UNKNOWN_ADDRESSES } from '../search/address-line.js';
+import { UNKNOWN_ADDRESSES, WHOLE_FAMILY } from '../search/address-line.js';
 import { type Formula, Variable } from '../search/formula.js';
 import { Search } from '../search/search.js';
 import { subtractValues, valuesOf } from '../search/values.js';
@@ -95,7 +95,7 @@ function addressRules(space: Space): Formula[] {
       logic.all([logic.not(space.isKind(end, [...POD_KINDS, ...OUTSIDE_KINDS])), logic.not(isKnown)]),
     ]);
   };
-  const families = FAMILIES.map((family) => AddressSet.from(family === 'ipv4' ? '0.0.0.0/0' : '::/0'));
+  const families = FAMILIES.map((family) => AddressSet.from(WHOLE_FAMILY[family]));
   const oneFamily = logic.any(
     families.map((family) => logic.all(ENDS.map((end) => space.hasAddress(end, family)))),
   );

@@ -14,7 +14,7 @@ import { uniteValues, valuesOf } from '../search/values.js';
 import { ABSENT } from '../search/vocabulary.js';
 import {
   ANYTHING,
-  type Condition,
+  type ConnectionCondition,
   ENDS,
   type End,
   type EndKind,
@@ -49,7 +49,7 @@ export class Space {
   /** `models` is one model, or the two of a diff in order. Every connection that is asked about meets `question`. */
   constructor(
     readonly models: readonly Compiled[],
-    readonly question: Condition = ANYTHING,
+    readonly question: ConnectionCondition = ANYTHING,
   ) {
     this.kinds = possibleKinds(models, question);
     this.last = models.at(-1) as Compiled;
@@ -61,7 +61,7 @@ export class Space {
     for (const name of this.namespaces.names) this.variables.namespace.vocabulary.numberOf(name);
   }
 
-  formulaOf(condition: Condition): Formula {
+  formulaOf(condition: ConnectionCondition): Formula {
     const { logic } = this;
     switch (condition.type) {
       case 'all':
@@ -173,7 +173,7 @@ export class Space {
 }
 
 /** An entity is an end of its own only where policies can tell it from every address. */
-function possibleKinds(models: readonly Compiled[], question: Condition): readonly EndKind[] {
+function possibleKinds(models: readonly Compiled[], question: ConnectionCondition): readonly EndKind[] {
   if (models.some(({ behaviour }) => behaviour.ipBlocks === 'world-only')) return END_KINDS;
   const inRules = models
     .flatMap(({ cluster }) => DIRECTIONS.flatMap((direction) => cluster.wholeStack(direction).tiers))
