@@ -47,6 +47,7 @@ export function collectResources(documents: Iterable<unknown>, options?: Collect
   const problems = new Problems();
   const collector = new Collector(namespace);
   visitDocuments(documents, 'documents', problems, {
+    kinds: 'collected',
     object: (fields, at) => collector.add(fields, at),
     list: (fields, at) => pages?.add(fields, at),
   });

@@ -1,8 +1,7 @@
 import { NO_FIELDS } from '../internal/data/values.js';
-import { groupOf, isClusterScoped, joinKey, type KeyParts, type KindInfo } from '../internal/kube/kinds.js';
+import { joinKey, type KeyParts } from '../internal/kube/kinds.js';
 import type { KubeObject } from '../internal/kube/object-types.js';
-import { findIntendedKind } from '../internal/kube/typos.js';
-import { findVendorKind, foreignKeyKind } from '../internal/kube/vendor-kinds.js';
+import { keyFormOf } from '../internal/kube/vendor-kinds.js';
 import { badArgument, requireOptions } from '../internal/read/arguments.js';
 import { InvalidInputError } from '../internal/read/errors.js';
 import { Input } from '../internal/read/field-path.js';
@@ -38,14 +37,6 @@ export function objectKey(object: KubeObject, options?: { readonly kind?: string
     throw new InvalidInputError(problems.found);
   const { keyKind, namespaced } = keyFormOf(fields.apiVersion, kind);
   return joinKey(keyKind, namespaced ? namespace : '', name);
-}
-
-function keyFormOf(apiVersion: unknown, kind: string): Pick<KindInfo, 'keyKind' | 'namespaced'> {
-  const vendorKind = findVendorKind({ apiVersion, kind });
-  if (vendorKind) return vendorKind;
-  const isForeign = typeof apiVersion === 'string' && findIntendedKind(apiVersion, kind) === undefined;
-  const keyKind = isForeign ? foreignKeyKind(groupOf(apiVersion), kind) : kind;
-  return { keyKind, namespaced: !isClusterScoped(keyKind) };
 }
 
 /**

@@ -155,9 +155,9 @@ export class BlockReader {
     cursor.nextLine();
     const isOneLine = cursor.column <= indent && text.charCodeAt(firstStop) !== Char.Colon;
     if (isOneLine) return this.values.scalar(trimmedSlice(text, offset, firstStop), 'plain', properties);
-    // A document that is only text would swallow JSON, or another document, on its next line.
-    const swallowsDocument = cursor.column === 0 && (isOpening(cursor.code) || this.isAtGluedSeparator());
-    if (indent < 0 && swallowsDocument) cursor.stop(offset, NO_COLON);
+    // A line of text before JSON or another document would make all of it one scalar.
+    const precedesDocument = cursor.column === 0 && (isOpening(cursor.code) || this.isAtGluedSeparator());
+    if (indent < 0 && precedesDocument) cursor.stop(offset, NO_COLON);
 
     cursor.offset = offset;
     const scalar = readPlainLines(cursor, indent);

@@ -1,6 +1,6 @@
 /** The character codes that YAML gives a meaning. */
 export enum Char {
-  /** Stands after the last line. A text that holds one is refused before it is read. */
+  /** NUL, which `Cursor` adds after the last line. A text that has one of its own is refused before it is read. */
   End = 0,
   Tab = 9,
   Newline = 10,

@@ -8,12 +8,12 @@ export interface TextProblem {
   readonly message: string;
 }
 
-/** Thrown after an error that leaves the rest of the document without meaning. */
+/** Thrown after an error beyond which the document cannot be read. */
 export class ReadingStopped {}
 
 /** A position in one document, and the syntax errors found so far. */
 export class Cursor {
-  /** The document between two line breaks, then `Char.End`, so that no loop needs a bounds check. */
+  /** The document with a line break before and after it, then `Char.End`, so that no loop needs a bounds check. */
   readonly text: string;
   readonly errors: TextProblem[] = [];
   offset = 0;

@@ -8,7 +8,7 @@ import { TEMPLATE } from './usual-causes.js';
 import type { Node, ValueBuilder } from './value-builder.js';
 
 /**
- * Reads values that show their own end: `[…]`, `{…}`, quoted text and aliases. As for kubectl, indentation
+ * Reads values whose end does not depend on indentation: `[…]`, `{…}`, quoted text and aliases. As for kubectl, indentation
  * does not count between brackets. An error between brackets ends the reading of the document.
  */
 export class FlowReader {
@@ -141,7 +141,7 @@ export class FlowReader {
     return cursor.stop(cursor.text.slice(0, cursor.offset).trimEnd().length - 1, message);
   }
 
-  /** Blames the bracket instead if the error's line continues the indented map or list around it. */
+  /** Stops with `message`, or with "never closed" if the error's line looks like the next entry outside the brackets. */
   private fail(message: string): never {
     const { text, offset } = this.cursor;
     const lineStart = text.lastIndexOf('\n', offset) + 1;

@@ -6,15 +6,16 @@ import { type Fields, isFields, NO_ITEMS } from '../internal/data/values.js';
 import type { TextProblem } from './cursor.js';
 import { endsWithSeparator, TRAILING_SEPARATOR } from './usual-causes.js';
 
-/** An item of a `List` is this deep: the document, `items`, the item. */
-export const DEEPEST_OBJECT = 3;
+/** The depth of an item of a `List`: the document, `items`, the item. Repeats are not tracked below it. */
+export const LIST_ITEM_DEPTH = 3;
 
 /** The repeated keys of one map. */
 interface Repeats {
-  /** The offset at which each first repeats, in the order of the text. */
+  /** For each key, the offset of its first repeat, in the order of the text. */
   readonly offsets: Map<string, number>;
   /** Keys that so far come only from a merge. To override one is no repeat. */
   readonly merged: Set<string>;
+  /** Whether a repeat replaced a different value. */
   losesValue: boolean;
 }
 

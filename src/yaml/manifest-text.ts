@@ -7,7 +7,7 @@ const MISREAD_BYTE_ORDER_MARK = '\xef\xbb\xbf';
 export class ManifestText {
   readonly whole: Section;
   private readonly prefix: string;
-  /** The lines that have a problem. What else is wrong on one mostly follows from the first. */
+  /** Only a line's first problem is reported, since the others mostly follow from it. */
   private readonly reportedLines = new Set<number>();
   /** The line of the latest problem. The next is found by counting from there. */
   private readonly line = { number: 0, start: 0, end: -1 };
@@ -39,7 +39,7 @@ export class ManifestText {
       this.report(
         0,
         'wrong-encoding',
-        'starts with the mark of UTF-8, read as Latin-1; decode the file as UTF-8',
+        "starts with UTF-8's byte-order mark, decoded as Latin-1; decode the file as UTF-8",
       );
     }
     return this.at.input.isValid;
@@ -69,7 +69,7 @@ export class ManifestText {
   }
 }
 
-/** A stretch of the text that holds one document. Offsets count from its own start. */
+/** A part of the text that holds one document. Offsets count from its own start. */
 export class Section {
   constructor(
     private readonly manifest: ManifestText,
@@ -87,7 +87,7 @@ export class Section {
   }
 }
 
-/** Line ends become `\n`. A byte-order mark goes from the start of any line: `cat` leaves them there. */
+/** Turns line ends into `\n`. Removes a byte-order mark at the start of any line, where `cat` leaves them. */
 function normalize(text: string): string {
   const lines = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
   return lines.includes('\uFEFF') ? lines.replace(/(^|\n)\uFEFF+/g, '$1') : lines;

@@ -1,6 +1,7 @@
 import { isAbsent, isFields } from '../internal/data/values.js';
 import { badArgument, requireOptions } from '../internal/read/arguments.js';
 import { type FieldPath, Input } from '../internal/read/field-path.js';
+import { itemTypeOf } from '../internal/read/lists.js';
 import { Problems } from '../internal/read/problems.js';
 import { addClientAliases } from '../internal/read/renamed-fields.js';
 import { readJson } from './json.js';
@@ -49,31 +50,34 @@ function readDocuments(manifest: ManifestText): unknown[] {
     if (manifest.hasTooManyProblems || budget.isSpent) return;
     const json = readJson(section);
     const parts = json ? [] : splitJsonValues(section);
-    for (const part of parts) read(part);
-    const document = parts.length > 0 ? null : (json ?? readYaml(section, budget));
+    if (parts.length > 0) {
+      for (const part of parts) read(part);
+      return;
+    }
+    const document = json ?? readYaml(section, budget);
     if (document !== null) documents.push(document);
   };
   for (const section of splitDocuments(manifest.whole)) read(section);
   return documents;
 }
 
-/** The engine keeps the last text that any regular expression matched, as `RegExp.input`. */
+/** JavaScript keeps the last text that a regular expression matched, as `RegExp.input`. This frees ours. */
 function releaseLastMatch(): void {
   /^/.test('');
 }
 
-/** Without its aliases, client-node would drop a policy's `from`, and the policy would admit everyone. */
+/** Adds client-node's names of fields. Without them it would drop a policy's `from`, and the policy would admit everyone. */
 function makeSendable(value: unknown, at: FieldPath): void {
   if (Array.isArray(value)) {
     for (const item of value) makeSendable(item, at);
   } else if (isFields(value)) {
     addClientAliases(value, at);
-    const { apiVersion, kind, items } = value;
-    if (typeof kind !== 'string' || !kind.endsWith('List') || !Array.isArray(items)) return;
-    for (const item of items) {
-      // An item of a list reply names no kind. Its copy shares the fields that take aliases.
+    const type = itemTypeOf(value);
+    if ((type === undefined && value.kind !== 'List') || !Array.isArray(value.items)) return;
+    for (const item of value.items) {
+      // An item of a typed list has no kind. The shallow copy shares the nested fields that get the aliases.
       const isKindless = isFields(item) && isAbsent(item.kind);
-      makeSendable(isKindless ? { ...item, apiVersion, kind: kind.slice(0, -4) } : item, at);
+      makeSendable(isKindless ? { ...item, ...type } : item, at);
     }
   }
 }

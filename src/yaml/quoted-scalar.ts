@@ -48,7 +48,7 @@ export function endOfQuotedLine(text: string, opening: number): number {
   }
 }
 
-/** Where characters that stand for themselves end: at a quote, an escape or a line break. */
+/** The offset of the next quote, escape or line break. */
 function endOfRun(text: string, start: number, quote: number): number {
   const escapeMark = quote === Char.DoubleQuote ? Char.Backslash : quote;
   for (let offset = start; ; offset++) {

@@ -1,4 +1,4 @@
-// What usually lies behind a syntax error. The reader notices many of these only on a later line.
+// The usual causes of a syntax error. The reader notices many of them only on a later line.
 
 import type { TextProblem } from './cursor.js';
 
@@ -40,7 +40,7 @@ export function findUsualCause(text: string, first: TextProblem): TextProblem | 
   if (first.code !== 'syntax-error') return first;
   const lineStart = text.lastIndexOf('\n', first.offset - 1) + 1;
   const line = lineAt(text, lineStart);
-  // Elsewhere than on the error's line or at the start of one, `{{` may be a ConfigMap's text.
+  // `{{` counts only at the start of a line, or on the error's line. Elsewhere it may be a ConfigMap's text.
   const templateLines = [text.indexOf('\n{{') + 1, line.includes('{{') ? lineStart : 0].filter(Boolean);
   if (templateLines.length > 0) return { offset: Math.min(...templateLines), ...TEMPLATE };
   const cause =
@@ -65,7 +65,7 @@ function findStrayLine(text: string, offset: number): Omit<TextProblem, 'code'> 
 /** Searches up to the line after the one that ends at `lineEnd`. */
 function findPasted(text: string, lineEnd: number): Omit<TextProblem, 'code'> | undefined {
   const upToError = text.slice(0, lineEnd + 1 + lineAt(text, lineEnd + 1).length);
-  // Inside a block of text, such as a script in a ConfigMap, they are content. JSON may be indented with tabs.
+  // In a block scalar, such as a script in a ConfigMap, these patterns are content. JSON may be indented with tabs.
   const blockStart = upToError.search(/[:-] +[|>][-+\d]* *\n/);
   const searched = blockStart < 0 ? upToError : upToError.slice(0, blockStart);
   const isJson = /[{[]/.test(text.charAt(text.search(/\S/)));

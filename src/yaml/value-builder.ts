@@ -2,7 +2,7 @@ import { quote, shorten } from '../internal/data/describe.js';
 import { MAX_DEPTH, MAX_PROBLEMS, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../internal/data/limits.js';
 import { isFields, type OwnFields, setOwn } from '../internal/data/values.js';
 import type { Cursor, TextProblem } from './cursor.js';
-import { DEEPEST_OBJECT, RepeatedKeys } from './joined-objects.js';
+import { LIST_ITEM_DEPTH, RepeatedKeys } from './joined-objects.js';
 import type { Properties } from './properties.js';
 import { type GoScalar, resolveScalar, toJson, toJsonKey } from './scalars.js';
 import { resolveTagged, TAG_PREFIX } from './tags.js';
@@ -35,7 +35,7 @@ export class CopyBudget {
 
 /** Turns one document's scalars, anchors, aliases and merges into JSON values, by kubectl's rules. */
 export class ValueBuilder {
-  /** These mean something only if the document has no syntax error. */
+  /** Problems in values. They are reported only if the document has no syntax error. */
   readonly problems: TextProblem[] = [];
   readonly repeatedKeys = new RepeatedKeys();
   private readonly anchors = new Map<string, Anchor>();
@@ -49,18 +49,14 @@ export class ValueBuilder {
   /** A block scalar counts as `quoted`: without a tag, both are always text. */
   scalar(text: string, style: 'plain' | 'quoted', properties: Properties | undefined): Node {
     const tag = properties?.tag;
-    const value =
-      properties && tag !== undefined
-        ? this.tagged(text, tag, properties.offset)
-        : style === 'plain'
-          ? resolveScalar(text)
-          : text;
+    let value: GoScalar = text;
+    if (properties && tag !== undefined) value = this.tagged(text, tag, properties.offset);
+    else if (style === 'plain') value = resolveScalar(text);
     if (properties?.anchor) this.anchors.set(properties.anchor, { value, start: this.count, size: 1 });
     this.count++;
     if (text !== '<<') return value;
-    return (tag === undefined ? style === 'plain' : tag === '!' || tag === `${TAG_PREFIX}merge`)
-      ? MERGE
-      : value;
+    const isMerge = tag === undefined ? style === 'plain' : tag === '!' || tag === `${TAG_PREFIX}merge`;
+    return isMerge ? MERGE : value;
   }
 
   /** Call before reading a map or list, and pass the result to `close`. */
@@ -114,7 +110,7 @@ export class ValueBuilder {
       this.report(offset, 'invalid-value', BAD_KEY);
       return;
     }
-    if (depth <= DEEPEST_OBJECT && Object.hasOwn(fields, name))
+    if (depth <= LIST_ITEM_DEPTH && Object.hasOwn(fields, name))
       this.repeatedKeys.add(fields, name, value, offset);
     setOwn(fields, name, value);
   }
@@ -139,7 +135,7 @@ export class ValueBuilder {
       }
       const names = Object.keys(map);
       this.spend(names.length, offset);
-      if (depth <= DEEPEST_OBJECT) this.repeatedKeys.addMerged(fields, names);
+      if (depth <= LIST_ITEM_DEPTH) this.repeatedKeys.addMerged(fields, names);
       for (const name of names) setOwn(fields, name, map[name]);
     }
   }

@@ -55,6 +55,7 @@ describe('a misspelt type', () => {
     ['example.com/v1', 'Deployments'],
     ['example.com/v1', 'Status'],
     ['dynamodb.services.k8s.aws/v1alpha1', 'Table'],
+    ['tools.sigs.k8s.io/v1', 'Service'],
     ['v1', 'Role'],
     [undefined, 'Mode'],
   ])('%s %s is a real kind of others, and is skipped', (apiVersion, kind) => {
@@ -70,6 +71,9 @@ describe('what stands in place of objects', () => {
       { apiVersion: 'v1', kind: 'Status', status: 'Failure', message: 'Unauthorized' },
       'Unauthorized',
     ],
+    ['a failure that has only a code', { apiVersion: meta, kind: 'Status', code: 403 }, 'failure'],
+    ['an error and a warning', parseManifests('Warning: old\nerror: no such host'), 'no such host'],
+    ['objects beside an apiVersion', { apiVersion: 'v1', objects: [policy] }, 'pass each'],
     ['a Table', { apiVersion: meta, kind: 'Table', rows: [] }, 'as=Table'],
     [
       'a list of metadata',
@@ -95,6 +99,9 @@ describe('what stands in place of objects', () => {
   test.each([
     ['missing-kind', 'documents[0].Kind', { Kind: 'NetworkPolicy', Metadata: metadata }],
     ['unknown-field', 'documents[0].objects', { kind: 'List', objects: [policy] }],
+    ['unknown-field', 'documents[0].objects', { kind: 'List', items: [], objects: [policy] }],
+    ['unknown-field', 'documents[0].item', { kind: 'List', item: policy }],
+    ['unknown-field', 'documents[0].spec', { kind: 'List', spec: { items: [policy] } }],
   ])('%s at %s', (code, path, document) => {
     expect(problems([document])).toMatchObject([{ code, path }]);
   });
@@ -102,13 +109,17 @@ describe('what stands in place of objects', () => {
   test.each([
     ['a success', { apiVersion: 'v1', kind: 'Status', status: 'Success' }],
     ["a chart's values", { replicas: 2, error: 'page.html', extraObjects: [policy] }],
+    ['values with a field kind', { kind: 'Deployments', replicas: 2 }],
     ['Chart.yaml', { apiVersion: 'v2', name: 'shop' }],
   ])('%s is skipped', (_name, document) => {
     expect(collectResources([document])).toEqual({});
   });
 
-  test('a typed list is unwrapped even if it has a name', () => {
-    const list = { apiVersion: NETWORKING, kind: 'NetworkPolicyList', metadata, items: [policy] };
+  test.each([
+    [NETWORKING, 'NetworkPolicyList'],
+    ['config.kubernetes.io/v1', 'ResourceList'],
+  ])('%s %s is unwrapped even if it has a name', (apiVersion, kind) => {
+    const list = { apiVersion, kind, metadata, items: [policy] };
     expect(collectResources([list])).toEqual({ networkPolicies: [policy] });
   });
 

@@ -9,13 +9,13 @@ export function isSame(a: unknown, b: unknown): boolean {
     return true;
   }
   if (!isFields(a) || !isFields(b)) return isAbsent(a) && isAbsent(b);
-  let surplus = 0;
+  let unmatched = 0;
   for (const key of Object.keys(a)) {
     const value = a[key];
     if (isAbsent(value)) continue;
     if (value !== b[key] && !isSame(value, getOwn(b, key))) return false;
-    surplus++;
+    unmatched++;
   }
-  for (const key of Object.keys(b)) if (!isAbsent(b[key])) surplus--;
-  return surplus === 0;
+  for (const key of Object.keys(b)) if (!isAbsent(b[key])) unmatched--;
+  return unmatched === 0;
 }

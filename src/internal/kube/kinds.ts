@@ -103,6 +103,11 @@ export function groupOf(apiVersion: string): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 }
 
+/** Whether a group is one of Kubernetes' own. Those under `sigs.k8s.io` belong to other projects. */
+export function isKubernetesGroup(group: string): boolean {
+  return !group.includes('.') || (`.${group}`.endsWith('.k8s.io') && !group.endsWith('sigs.k8s.io'));
+}
+
 /** Cluster-scoped kinds that `Resources` does not hold, so that their keys come out right too. */
 const OTHER_CLUSTER_KINDS: readonly string[] = [
   'APIService',

@@ -1,8 +1,8 @@
-import { ALL_KINDS, groupOf, type KindInfo } from './kinds.js';
+import { ALL_KINDS, groupOf, isKubernetesGroup, type KindInfo } from './kinds.js';
 
 const BY_NAME = /* @__PURE__ */ new Map(/* @__PURE__ */ ALL_KINDS.map((info) => [info.kind, info]));
 
-/** With no group to go by, a name this short is one keystroke from ordinary words: `Node` from `Mode`. */
+/** A name this short is one keystroke from ordinary words (`Node`, `Mode`), so its typos need an `apiVersion`. */
 const SHORT_NAME = 4;
 
 /**
@@ -13,8 +13,8 @@ export function findIntendedKind(apiVersion: string | undefined, kind: string): 
   const named = BY_NAME.get(kind);
   if (named && (!apiVersion || apiVersion === named.apiVersion)) return named;
   const group = groupOf(apiVersion ?? '');
-  // Only Kubernetes defines groups under k8s.io, and it does not reuse these names.
-  if (named) return mayMeanGroup(group, named) || /(?:^|\.)k8s\.io$/.test(group) ? named : undefined;
+  // Kubernetes uses each of these names in one group only.
+  if (named) return isKubernetesGroup(group) || mayMeanGroup(group, named) ? named : undefined;
 
   const letters = lettersOf(kind);
   const candidates = ALL_KINDS.filter((info) => mayMeanGroup(group, info));
@@ -41,10 +41,12 @@ export function lettersOf(kind: string): string {
 /** Whether `letters`, a result of `lettersOf`, are a kind's name, its plural, or one keystroke from it. */
 export function isTypoOf(kind: string, letters: string): boolean {
   const name = kind.toLowerCase();
-  return (
-    isWithinOneKeystroke(name, letters) ||
-    letters === name.replace(/y$/, 'ie').replace(/s$/, 'se').concat('s')
-  );
+  return isWithinOneKeystroke(name, letters) || letters === pluralOf(name);
+}
+
+function pluralOf(name: string): string {
+  if (name.endsWith('y')) return `${name.slice(0, -1)}ies`;
+  return name.endsWith('s') ? `${name}es` : `${name}s`;
 }
 
 /** True if the texts are equal, or one character was added, dropped, replaced or swapped with the next. */

@@ -1,7 +1,7 @@
 // The kinds that `vendorObjects` holds. Recognising them needs no plugin, so none is bundled for it.
 
 import type { Fields } from '../data/values.js';
-import { ALL_KINDS, groupKind, groupOf, type KindInfo } from './kinds.js';
+import { ALL_KINDS, groupKind, groupOf, isClusterScoped, type KindInfo } from './kinds.js';
 import { findIntendedKind, isTypoOf, lettersOf } from './typos.js';
 
 /**
@@ -82,7 +82,7 @@ export function foreignKindInfo(apiVersion: string, kind: string): KindInfo {
   };
 }
 
-/** What the name of an unknown kind says of it. A misspelt plugin policy counts as a policy that is not read. */
+/** Guesses an unknown kind's role and scope from its name. A plugin's policy with a misspelt kind is still a policy. */
 function guessRow(kind: string, group: string, plugin: PluginName | undefined): Row | undefined {
   // Calico never enforces its staged policies.
   if (plugin === 'calico' && kind.startsWith('Staged')) return undefined;
@@ -99,6 +99,15 @@ const ROLES_BY_NAME: ReadonlyMap<string, VendorRole> = /* @__PURE__ */ new Map([
   ['EgressFirewall', 'policy'],
   ['AuthorizationPolicy', 'authorization'],
 ]);
+
+/** How the keys of any kind start, and whether they have a namespace. An unknown kind counts as namespaced. */
+export function keyFormOf(apiVersion: unknown, kind: string): Pick<KindInfo, 'keyKind' | 'namespaced'> {
+  const vendorKind = findVendorKind({ apiVersion, kind });
+  if (vendorKind) return vendorKind;
+  const isForeign = typeof apiVersion === 'string' && findIntendedKind(apiVersion, kind) === undefined;
+  const keyKind = isForeign ? foreignKeyKind(groupOf(apiVersion), kind) : kind;
+  return { keyKind, namespaced: !isClusterScoped(keyKind) };
+}
 
 /** How a key names another project's kind: with its group, if one of our kinds has the same name. */
 export function foreignKeyKind(group: string, kind: string): string {

@@ -1,8 +1,8 @@
 import type { Fields, OwnFields } from '../data/values.js';
 
 /** Far below the limits of `limits.ts`, so that little work is wasted before giving up. */
-const DEEPEST = 64;
-const MOST_VALUES = 100_000;
+const MAX_PLAIN_DEPTH = 64;
+const MAX_PLAIN_VALUES = 100_000;
 
 /**
  * A fast `copyFields` for parsed JSON of ordinary size: it makes one pass, and allocates lists at their final
@@ -10,7 +10,7 @@ const MOST_VALUES = 100_000;
  * Without it, `planUpdate` takes 1.2 times as long.
  */
 export function copyPlainJson(fields: Fields): OwnFields | undefined {
-  return copyObject(fields, 1, { left: MOST_VALUES });
+  return copyObject(fields, 1, { left: MAX_PLAIN_VALUES });
 }
 
 interface Budget {
@@ -37,7 +37,7 @@ function copyValue(value: unknown, depth: number, budget: Budget): unknown {
       : undefined;
   }
   if (value === null) return null;
-  if (depth === DEEPEST) return undefined;
+  if (depth === MAX_PLAIN_DEPTH) return undefined;
   if (!Array.isArray(value)) return copyObject(value, depth + 1, budget);
   budget.left -= value.length;
   if (budget.left < 0) return undefined;

@@ -2,14 +2,16 @@ import { describe } from '../data/describe.js';
 import { MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../data/limits.js';
 import { type Fields, isAbsent } from '../data/values.js';
 import { type FieldPath, Input } from './field-path.js';
-import { readObject } from './input-object.js';
+import { hasMetadataOrSpec, readObject } from './input-object.js';
 import { type ItemType, isList, itemTypeOf } from './lists.js';
-import { checkKindless, checkListFields } from './misplaced-objects.js';
+import { checkKindless, checkListFields, type WantedKinds } from './misplaced-objects.js';
 import type { Problems } from './problems.js';
-import { explainReply } from './wrappers.js';
+import { explainReply } from './replies.js';
 
 /** Receives what documents hold. `at` is the position in the argument. */
 export interface DocumentVisitor {
+  /** The kinds that must not be lost. */
+  readonly kinds: WantedKinds;
   /** An object of any kind. An item of a typed list has been given its `kind` and `apiVersion`. */
   readonly object: (fields: Fields, at: FieldPath) => void;
   readonly list?: ((fields: Fields, at: FieldPath) => void) | undefined;
@@ -61,7 +63,7 @@ class DocumentWalker {
     if (reply !== undefined) {
       at.report('wrapper', reply);
     } else if (isList(fields)) {
-      checkListFields(fields, at);
+      checkListFields(fields, this.visitor.kinds, at);
       this.visitor.list?.(fields, at);
       this.visitItems(fields.items, itemTypeOf(fields), at.in('items'), depth);
     } else if (type && !fields.kind) {
@@ -69,9 +71,9 @@ class DocumentWalker {
         { ...fields, kind: type.kind, apiVersion: fields.apiVersion || type.apiVersion },
         at,
       );
-    } else if (fields.kind || fields.metadata !== undefined || fields.spec !== undefined) {
+    } else if (fields.kind || hasMetadataOrSpec(fields)) {
       this.visitor.object(fields, at);
-    } else checkKindless(fields, at);
+    } else checkKindless(fields, this.visitor.kinds, at);
   }
 
   private visitItems(items: unknown, type: ItemType | undefined, at: FieldPath, depth: number): void {
@@ -80,7 +82,8 @@ class DocumentWalker {
       return;
     }
     const state = this.unwrapped.get(items);
-    const excess = state === 'open' || depth > MAX_DEPTH ? TOO_DEEP : items.length > MAX_VALUES && TOO_LARGE;
+    const isTooDeep = state === 'open' || depth > MAX_DEPTH;
+    const excess = isTooDeep ? TOO_DEEP : items.length > MAX_VALUES ? TOO_LARGE : undefined;
     if (excess) at.input.at.in(this.name).report(excess.code, excess.message);
     if (excess || (state === 'done' && type === undefined)) return;
     this.unwrapped.set(items, 'open');

@@ -6,7 +6,7 @@ import type { Format } from '../kube/formats.js';
 import type { InputProblem } from './errors.js';
 import type { Problems } from './problems.js';
 
-/** Past this many items read from one object, we check its size once before reading on. */
+/** Once this many items have been read from one object, its size is checked against the limits. */
 const ITEMS_BEFORE_MEASURING = 20_000;
 
 /** The object or argument that is being read. */
@@ -73,7 +73,7 @@ export class Input {
     return object === undefined ? { code, path, message } : { code, object, path, message };
   }
 
-  /** Whether this many more items may be read. An object that reuses its parts can expand to billions. */
+  /** Counts items that are about to be read, and returns false if the object is too large: shared parts can make billions. */
   admits(count: number): boolean {
     const before = this.items;
     this.items += count;
@@ -81,7 +81,10 @@ export class Input {
     if (before <= ITEMS_BEFORE_MEASURING) {
       this.excess = findExcess(this.value);
       if (this.excess) this.report(this.excess.code, '', this.excess.message);
-    } else if (this.excess) this.problemCount++;
+    } else if (this.excess) {
+      // Reported once, but counted each time, so that `attempt` fails for every list that is not read.
+      this.problemCount++;
+    }
     return this.excess === undefined;
   }
 }
@@ -90,7 +93,7 @@ export class Input {
  * A field of an input, with methods that read and check values. The path is turned into text only when a
  * problem is reported.
  *
- * Each reading method takes a value and the step from here to it, so a leaf costs no allocation:
+ * Each reading method takes a value and its name or index, so no path is made for a valid scalar:
  * `at.string(spec.nodeName, 'nodeName')`. With no step, the value is this field's own. `null` is
  * absent. A bad value is reported, and then reads as absent.
  */

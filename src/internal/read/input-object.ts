@@ -78,11 +78,17 @@ export function readKind(
       .report('missing-kind', 'is required; add it, also to an item taken from a list reply');
   const info = findIntendedKind(apiVersion, name) ?? findKindBySpec(fields);
   if (info === undefined || (info.field !== field && AUXILIARY_KINDS.includes(info))) return undefined;
+  // Other files have a field `kind` too, such as a chart's values with `kind: Deployments`.
+  if (name !== info.kind && !apiVersion && !hasMetadataOrSpec(fields)) return undefined;
   if (apiVersion && apiVersion !== info.apiVersion && groupOf(apiVersion) !== info.group) {
     atNamedObject(fields, info, at).in('apiVersion').invalid(quote(info.apiVersion), apiVersion);
   }
   if (name !== info.kind) atNamedObject(fields, info, at).in('kind').invalid(quote(info.kind), name);
   return info;
+}
+
+export function hasMetadataOrSpec(fields: Fields): boolean {
+  return fields.metadata !== undefined || fields.spec !== undefined;
 }
 
 /** No other kind of NetworkPolicy's API has a `podSelector`, so this finds `netpol` and worse typos. */

@@ -4,8 +4,9 @@ import type { FieldPath } from './field-path.js';
 
 /** Finds lists that were given in part. The pages of one list share a kind and a `resourceVersion`. */
 export class ListPages {
-  /** For each list, the first of its pages that has a continue token. */
+  /** For each list, the path of the first of its pages that has a continue token. */
   private readonly continued = new Map<string, FieldPath>();
+  /** The lists whose last page was added. */
   private readonly ended = new Set<string>();
 
   add(page: Fields, at: FieldPath): void {

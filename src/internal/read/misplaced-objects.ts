@@ -3,18 +3,20 @@
 import { MAX_VALUES } from '../data/limits.js';
 import { type Fields, isAbsent, isFields } from '../data/values.js';
 import type { FieldPath } from './field-path.js';
-import { findCollectedKind, isList } from './lists.js';
+import { findCollectedKind, isList, startsWithObject } from './lists.js';
 
 /** How many levels of maps and lists are searched. Jsonnet output nests objects about this deep. */
 const SEARCH_DEPTH = 4;
 
-/** Reports a list whose objects are not under `items`. */
-export function checkListFields(list: Fields, at: FieldPath): void {
-  if (!isAbsent(list.items)) return;
+/** Which objects the caller reads: those that `Resources` holds, or all. */
+export type WantedKinds = 'collected' | 'all';
+
+/** Reports a list that has no `items`, and has objects under another field. */
+export function checkListFields(list: Fields, wanted: WantedKinds, at: FieldPath): void {
+  const isEmpty = isAbsent(list.items) || (Array.isArray(list.items) && list.items.length === 0);
+  if (!isEmpty) return;
   for (const name of Object.keys(list).sort()) {
-    const value = list[name];
-    const first: unknown = Array.isArray(value) ? value[0] : undefined;
-    if (isFields(first) && first.metadata !== undefined) {
+    if (startsWithObject(list[name]) || new ObjectSearch(wanted).findsOnlyObjects(list[name])) {
       at.in(name).report('unknown-field', 'is not a field of a list; put the objects under "items"');
     }
   }
@@ -24,22 +26,26 @@ export function checkListFields(list: Fields, at: FieldPath): void {
  * Checks a document that has no `kind`, `metadata` or `spec`. Unrelated data is no problem, even where it
  * mentions objects among other things, as a Helm chart's values may.
  */
-export function checkKindless(fields: Fields, at: FieldPath): void {
-  const names = Object.keys(fields).sort();
-  const named = (wanted: string): string | undefined => names.find((name) => name.toLowerCase() === wanted);
-  const kind = named('kind');
-  if (kind !== undefined && kind !== 'kind' && (named('metadata') ?? named('items'))) {
-    at.in(kind).report('missing-kind', 'is not "kind"; the names of fields are case-sensitive');
-    return;
-  }
+export function checkKindless(fields: Fields, wanted: WantedKinds, at: FieldPath): void {
+  const { apiVersion, ...content } = fields;
+  const names = Object.keys(content).sort();
+  const findName = (lowerCase: string): string | undefined =>
+    names.find((name) => name.toLowerCase() === lowerCase);
+  const kind = findName('kind');
   const holder =
-    names.find((name) => isListReply(fields[name])) ??
-    (new ObjectSearch().findsOnlyObjects(fields) ? names.find((name) => !isAbsent(fields[name])) : undefined);
-  if (holder !== undefined) {
+    names.find((name) => isListReply(content[name])) ??
+    (new ObjectSearch(wanted).findsOnlyObjects(content)
+      ? names.find((name) => !isAbsent(content[name]))
+      : undefined);
+  if (kind !== undefined && kind !== 'kind' && (findName('metadata') ?? findName('items'))) {
+    at.in(kind).report('missing-kind', 'is not "kind"; the names of fields are case-sensitive');
+  } else if (holder !== undefined) {
     at.in(holder).report(
       'wrapper',
       'holds Kubernetes objects; pass each as a document, or as an item of a List',
     );
+  } else if (wanted === 'all' && apiVersion) {
+    at.in('kind').report('missing-kind', 'is required; the text may be cut short');
   }
 }
 
@@ -48,12 +54,14 @@ function isListReply(value: unknown): boolean {
 }
 
 class ObjectSearch {
-  private hasCollectedKind = false;
+  private hasWantedKind = false;
   private readonly visited = new Set<object>();
 
-  /** Whether a value holds nothing but Kubernetes objects, and `Resources` would hold one of them. */
+  constructor(private readonly wanted: WantedKinds) {}
+
+  /** Whether a value holds nothing but Kubernetes objects, and one of them is wanted. */
   findsOnlyObjects(value: unknown): boolean {
-    return this.visit(value, 0) && this.hasCollectedKind;
+    return this.visit(value, 0) && this.hasWantedKind;
   }
 
   private visit(value: unknown, depth: number): boolean {
@@ -62,7 +70,7 @@ class ObjectSearch {
     if (this.visited.has(value)) return true;
     this.visited.add(value);
     if (isFields(value) && typeof value.kind === 'string' && isFields(value.metadata)) {
-      this.hasCollectedKind ||= findCollectedKind(value) !== undefined;
+      this.hasWantedKind ||= this.wanted === 'all' || findCollectedKind(value) !== undefined;
       return true;
     }
     const children: readonly unknown[] = Array.isArray(value) ? value : Object.values(value);

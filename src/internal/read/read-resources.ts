@@ -10,7 +10,7 @@ import { type FieldPath, Input } from './field-path.js';
 import { atNamedObject, type InputObject, readInputObject, readKind, readObject } from './input-object.js';
 import { isList } from './lists.js';
 import type { Problems } from './problems.js';
-import { explainReply } from './wrappers.js';
+import { explainReply } from './replies.js';
 
 /** The fields whose kind's name Calico or Antrea also uses. Their objects here count as in `vendorObjects`. */
 export const SHARED_POLICY_KINDS: ReadonlyMap<ResourceField, string> = /* @__PURE__ */ new Map([

@@ -4,6 +4,7 @@ import { badArgument, readOptions } from '../../internal/read/arguments.js';
 import type { UpdateOptions } from '../read/plan-types.js';
 import { readSettings } from '../read/settings.js';
 import type { BundleOptions, ObjectRef } from './bundle-types.js';
+import { copyRef } from './identity.js';
 
 /** `BundleOptions`, checked. */
 export interface BundleSettings {
@@ -12,8 +13,7 @@ export interface BundleSettings {
   /** Its items are not checked yet. */
   readonly inventory: readonly unknown[];
   readonly allowDataLoss: ReadonlySet<string>;
-  /** The option `crds`. */
-  readonly definitions: readonly Fields[];
+  readonly crds: readonly Fields[];
   /** The options that all objects share. */
   readonly common: ObjectOptions;
   /** `common`, with what the caller gives for this object. */
@@ -26,11 +26,9 @@ const NAME: Format = { expected: 'a name', accepts: (text) => text !== '' };
 
 export function readBundleSettings(options: BundleOptions): BundleSettings {
   return readOptions(options, (fields, at) => {
-    // A token belongs to one object.
-    const { name, method, inventory, allowDataLoss, optionsFor, token, ...common } = {
-      ...options,
-      token: '',
-    };
+    const { name, method, inventory, allowDataLoss, optionsFor, ...shared } = { ...options };
+    // A token belongs to one object, so it can come only from `optionsFor`.
+    const common = { ...shared, token: undefined };
     at.string(at.required(fields.fieldManager, 'fieldManager'), 'fieldManager');
     if (!isAbsent(optionsFor) && typeof optionsFor !== 'function') {
       at.in('optionsFor').wrongType('a function', optionsFor);
@@ -44,15 +42,11 @@ export function readBundleSettings(options: BundleOptions): BundleSettings {
       allowDataLoss: new Set(
         at.items(allowDataLoss, 'allowDataLoss', (item, inItem) => inItem.string(inItem.required(item))),
       ),
-      definitions: at.items(fields.crds, 'crds', (item, inItem) => inItem.fields(item)),
+      crds: at.items(fields.crds, 'crds', (item, inItem) => inItem.fields(item)),
       common,
       optionsFor: (ref) => (optionsFor ? withOwnOptions(common, optionsFor(copyRef(ref))) : common),
     };
   });
-}
-
-export function copyRef(ref: ObjectRef): ObjectRef {
-  return { ...ref, metadata: { ...ref.metadata } };
 }
 
 function withOwnOptions(common: ObjectOptions, own: unknown): ObjectOptions {

@@ -6,9 +6,9 @@ import { Input } from '../../internal/read/field-path.js';
 import type { Problems } from '../../internal/read/problems.js';
 import { readManagedFields } from '../fields/managed-fields.js';
 import { rulesOf } from '../rules/kind-table.js';
-import { type BundleSettings, copyRef, type ObjectOptions } from './bundle-settings.js';
+import type { BundleSettings, ObjectOptions } from './bundle-settings.js';
 import type { BundleStep } from './bundle-types.js';
-import type { Identity } from './identity.js';
+import { copyRef, type Identity } from './identity.js';
 import type { LiveEntry } from './read-bundle.js';
 
 export function deletion({ identity, fields }: LiveEntry, reason: 'unwanted' | 'immutable'): BundleStep {

@@ -1,13 +1,13 @@
 import { type ObjectType, readObjectType } from '../../defaults/internal.js';
-import { append } from '../../internal/data/collections.js';
 import { valueAt } from '../../internal/data/reach.js';
-import { type Fields, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
-import { groupKind, groupOf, joinKey } from '../../internal/kube/kinds.js';
-import { findVendorKind, foreignKeyKind } from '../../internal/kube/vendor-kinds.js';
+import { type Fields, NO_FIELDS } from '../../internal/data/values.js';
+import { groupKind, groupOf, isKubernetesGroup, joinKey } from '../../internal/kube/kinds.js';
+import { findIntendedKind } from '../../internal/kube/typos.js';
+import { findVendorKind, keyFormOf } from '../../internal/kube/vendor-kinds.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { readKind } from '../../internal/read/input-object.js';
-import { findCollectedKind } from '../../internal/read/lists.js';
 import type { ObjectRef } from './bundle-types.js';
+import type { Definitions } from './definitions.js';
 
 /** Which object a desired object, a live one or an entry of the inventory stands for. */
 export interface Identity {
@@ -19,44 +19,41 @@ export interface Identity {
   readonly groupKind: string;
   /** `""` for a cluster-scoped kind. */
   readonly namespace: string;
+  /** Whether its API group is one of Kubernetes' own. */
+  readonly isKubernetesKind: boolean;
   readonly type: ObjectType;
   readonly ref: ObjectRef;
 }
 
-interface KnownKind extends Pick<Identity, 'groupKind' | 'type'> {
+interface KnownKind extends Pick<Identity, 'groupKind' | 'isKubernetesKind' | 'type'> {
   readonly keyKind: string;
   readonly scope: 'cluster' | 'namespace' | 'unknown';
 }
 
 /** Reads identities. It learns the scope of a custom kind from its definition, or else from a live object. */
 export class IdentityReader {
-  private readonly definitionsByKind = new Map<string, readonly Fields[]>();
+  /** The kinds that have a live object. */
+  private readonly liveKinds = new Set<string>();
+  /** Those of them that are cluster-scoped. */
   private readonly clusterKinds = new Set<string>();
   private readonly kindsByType = new Map<string, KnownKind>();
 
-  /** Of the lists of `definitions`, the first that defines a kind counts. */
-  constructor(definitions: readonly (readonly Fields[])[], live: readonly Fields[]) {
-    for (const list of [...definitions].reverse()) {
-      const byKind = new Map<string, Fields[]>();
-      for (const definition of list) append(byKind, kindDefinedBy(definition), definition);
-      for (const [kind, found] of byKind) this.definitionsByKind.set(kind, found);
-    }
+  constructor(
+    private readonly definitions: Definitions,
+    live: readonly Fields[],
+  ) {
     for (const { apiVersion, kind, metadata } of live) {
       // The server gives every object a uid, and every namespaced one a namespace.
-      if (!valueAt(metadata, 'uid') || valueAt(metadata, 'namespace')) continue;
-      if (typeof apiVersion === 'string' && typeof kind === 'string') {
-        this.clusterKinds.add(groupKind(groupOf(apiVersion), kind));
-      }
+      if (typeof apiVersion !== 'string' || typeof kind !== 'string' || !valueAt(metadata, 'uid')) continue;
+      const name = groupKind(groupOf(apiVersion), kind);
+      this.liveKinds.add(name);
+      if (!valueAt(metadata, 'namespace')) this.clusterKinds.add(name);
     }
-  }
-
-  definitionsOf(kind: string): readonly Fields[] {
-    return this.definitionsByKind.get(kind) ?? NO_ITEMS;
   }
 
   /** `at` is the object's position in its argument. */
   read(fields: Fields, at: FieldPath): Identity | undefined {
-    const known = this.readKind(fields, at);
+    const known = this.kindOf(fields, at);
     const metadata = at.fields(fields.metadata, 'metadata') ?? NO_FIELDS;
     const inMetadata = at.in('metadata');
     const name = inMetadata.string(metadata.name, 'name');
@@ -73,6 +70,7 @@ export class IdentityReader {
       id: joinKey(known.groupKind, namespace, name),
       key: joinKey(known.keyKind, namespace, name),
       groupKind: known.groupKind,
+      isKubernetesKind: known.isKubernetesKind,
       namespace,
       type,
       ref: {
@@ -83,7 +81,7 @@ export class IdentityReader {
     };
   }
 
-  private readKind(fields: Fields, at: FieldPath): KnownKind | undefined {
+  private kindOf(fields: Fields, at: FieldPath): KnownKind | undefined {
     const { apiVersion, kind } = fields;
     if (typeof apiVersion !== 'string' || typeof kind !== 'string') return this.readNewKind(fields, at);
     const cacheKey = `${apiVersion} ${kind}`;
@@ -102,23 +100,25 @@ export class IdentityReader {
     if (type === undefined) return undefined;
     const group = groupOf(type.apiVersion);
     const kind = groupKind(group, type.kind);
-    const isForeign = !type.shape && (findVendorKind(fields) || !findCollectedKind(fields));
-    const keyKind = isForeign ? foreignKeyKind(group, type.kind) : type.kind;
-    return { type, groupKind: kind, keyKind, scope: this.scopeOf(type, kind) };
+    const { keyKind } = keyFormOf(type.apiVersion, type.kind);
+    const isKubernetesKind = isKubernetesGroup(group);
+    return { type, groupKind: kind, keyKind, isKubernetesKind, scope: this.scopeOf(type, kind) };
   }
 
   private scopeOf({ apiVersion, kind, shape, clusterScoped }: ObjectType, name: string): KnownKind['scope'] {
-    const [definition] = this.definitionsOf(name);
+    // A new scope cannot take effect until the kind's live objects are gone.
+    const [live] = this.liveKinds.has(name) ? this.definitions.liveOf(name) : [];
+    const definition = live ?? this.definitions.of(name)[0];
     if (definition) return valueAt(definition, 'spec', 'scope') === 'Cluster' ? 'cluster' : 'namespace';
     if (shape) return clusterScoped ? 'cluster' : 'namespace';
-    const isCluster = clusterScoped || findCollectedKind({ apiVersion, kind })?.namespaced === false;
-    return isCluster || this.clusterKinds.has(name) ? 'cluster' : 'unknown';
+    // The scope of a vendor's kind that has no plugin is only a guess.
+    const vendorKind = findVendorKind({ apiVersion, kind });
+    const known = vendorKind?.plugin ? vendorKind : findIntendedKind(apiVersion, kind);
+    const isCluster = clusterScoped || known?.namespaced === false || this.clusterKinds.has(name);
+    return isCluster ? 'cluster' : 'unknown';
   }
 }
 
-/** The kind that a CustomResourceDefinition defines, as in `Identity.groupKind`. */
-export function kindDefinedBy(definition: Fields): string {
-  const group = valueAt(definition, 'spec', 'group');
-  const kind = valueAt(definition, 'spec', 'names', 'kind');
-  return typeof group === 'string' && typeof kind === 'string' ? groupKind(group, kind) : '';
+export function copyRef(ref: ObjectRef): ObjectRef {
+  return { ...ref, metadata: { ...ref.metadata } };
 }

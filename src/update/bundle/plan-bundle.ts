@@ -1,6 +1,8 @@
 import { Problems } from '../../internal/read/problems.js';
-import { copyRef, readBundleSettings } from './bundle-settings.js';
+import { readBundleSettings } from './bundle-settings.js';
 import type { BundleOptions, BundlePlan, ObjectRef } from './bundle-types.js';
+import type { Definitions } from './definitions.js';
+import { copyRef } from './identity.js';
 import { planPruning } from './prune.js';
 import { type BundleEntry, readBundle } from './read-bundle.js';
 import { planWanted } from './wanted.js';
@@ -30,12 +32,20 @@ export function planBundle(
   return {
     steps: [...writes, ...pruning.steps],
     inventory: bundle.entries
-      .filter((entry) => entry.desired || pruning.remembered.has(entry))
-      .map(refToStore),
+      .filter((entry) => entry.desired || pruning.inInventory.has(entry))
+      .flatMap((entry) => refsToStore(entry, bundle.definitions)),
   };
 }
 
-/** An object that exists is stored in the version in which it was read: the desired one may not be served yet. */
-function refToStore({ identity, live }: BundleEntry): ObjectRef {
-  return copyRef((live?.identity ?? identity).ref);
+/**
+ * An object that exists is stored in the version in which it was read, since the desired one may not be served
+ * yet. An unwanted object whose definition is about to stop serving that version is stored in a new one too.
+ * Otherwise the next pass could not read it, and it would never be pruned.
+ */
+function refsToStore({ identity, desired, live }: BundleEntry, definitions: Definitions): ObjectRef[] {
+  const { ref, groupKind } = live?.identity ?? identity;
+  const served = desired ? [] : definitions.servedVersionsOf(groupKind);
+  const [apiVersion] = served;
+  if (apiVersion === undefined || served.includes(ref.apiVersion)) return [copyRef(ref)];
+  return [copyRef(ref), copyRef({ ...ref, apiVersion })];
 }

@@ -3,10 +3,11 @@ import { NO_FIELDS } from '../../internal/data/values.js';
 import type { Problems } from '../../internal/read/problems.js';
 import { rulesOf } from '../rules/kind-table.js';
 import { bundleNameOf, isMarkedToKeep } from './annotations.js';
-import { type BundleSettings, copyRef } from './bundle-settings.js';
+import type { BundleSettings } from './bundle-settings.js';
 import type { BundleStep } from './bundle-types.js';
+import { kindDefinedBy } from './definitions.js';
 import { deletion, hasOthersKeys, isDataLossAllowed, isTerminating } from './deletion.js';
-import { type Identity, kindDefinedBy } from './identity.js';
+import { copyRef, type Identity } from './identity.js';
 import type { Bundle, BundleEntry, LiveEntry } from './read-bundle.js';
 import { precedesCustomResources } from './stages.js';
 
@@ -14,7 +15,7 @@ export interface Pruning {
   /** In the reverse order of writes. */
   readonly steps: readonly BundleStep[];
   /** The objects that stay in the inventory although they are not desired. */
-  readonly remembered: ReadonlySet<BundleEntry>;
+  readonly inInventory: ReadonlySet<BundleEntry>;
 }
 
 export function planPruning(
@@ -24,19 +25,19 @@ export function planPruning(
   problems: Problems,
 ): Pruning {
   const unwanted = new Set(entries.filter((entry) => isUnwanted(entry, settings.name)).reverse());
-  if (unwanted.size === 0) return { steps: [], remembered: unwanted };
+  if (unwanted.size === 0) return { steps: [], inInventory: unwanted };
 
   const staying = entries.filter((entry) => !unwanted.has(entry) && (entry.desired || isPresent(entry)));
   const pruner = new Pruner(staying, writes, settings, problems);
   const steps = [...unwanted].flatMap(({ live }) => (live ? pruner.stepFor(live) : []));
-  // An object that we let go is remembered while its Namespace or definition is still to be pruned.
+  // An object that we do not prune stays in the inventory while its Namespace or definition is still to be pruned.
   // Otherwise the next plan would not see it, and would delete it together with them.
   const containers = new Set([...unwanted].map(({ live }) => live && asContainer(live)));
-  const letGo = staying.filter(
+  const contained = staying.filter(
     ({ identity, isInInventory }) =>
       isInInventory && containersOf(identity).some((name) => containers.has(name)),
   );
-  return { steps, remembered: new Set([...unwanted, ...letGo]) };
+  return { steps, inInventory: new Set([...unwanted, ...contained]) };
 }
 
 function isUnwanted({ desired, live, isInInventory }: BundleEntry, name: string): boolean {
@@ -87,8 +88,8 @@ class Pruner {
       return { ref, action: 'blocked', reason: 'loses-data' };
     }
     // A custom resource's operator must keep running until it has removed its finalizers.
-    const mayServeOperator = this.isPruningCustomResources && precedesCustomResources(identity);
-    const mustWait = this.hasUnfinishedWrites || mayServeOperator || this.emptying.has(container);
+    const operatorMayNeedIt = this.isPruningCustomResources && precedesCustomResources(identity);
+    const mustWait = this.hasUnfinishedWrites || operatorMayNeedIt || this.emptying.has(container);
     return mustWait ? { ref, action: 'wait', reason: 'order' } : deletion(live, 'unwanted');
   }
 

@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../internal/data/collections.js';
-import { valueAt } from '../../internal/data/reach.js';
-import { type Fields, isFields, NO_FIELDS } from '../../internal/data/values.js';
+import { objectAt, valueAt } from '../../internal/data/reach.js';
+import type { Fields } from '../../internal/data/values.js';
 import { requireIterable } from '../../internal/read/arguments.js';
 import { canonicalText, copyFields } from '../../internal/read/copy.js';
 import { visitDocuments } from '../../internal/read/documents.js';
@@ -9,6 +9,8 @@ import { ListPages } from '../../internal/read/list-pages.js';
 import type { Problems } from '../../internal/read/problems.js';
 import { useWireNames } from '../../internal/read/renamed-fields.js';
 import type { BundleSettings } from './bundle-settings.js';
+import type { ObjectRef } from './bundle-types.js';
+import { Definitions } from './definitions.js';
 import { type Identity, IdentityReader } from './identity.js';
 import { compareWriteOrder } from './stages.js';
 
@@ -29,7 +31,7 @@ export interface LiveEntry {
 export interface Bundle {
   /** In the order of writes. */
   readonly entries: readonly BundleEntry[];
-  readonly identities: IdentityReader;
+  readonly definitions: Definitions;
 }
 
 interface GivenObject {
@@ -46,17 +48,20 @@ export function readBundle(
 ): Bundle {
   const desired = readObjects(desiredDocuments, 'desired', problems);
   const live = readObjects(liveDocuments, 'live', problems);
-  const identities = new IdentityReader(
-    [definitionsAmong(desired), settings.definitions, definitionsAmong(live)],
-    live.map(({ fields }) => fields),
+  const liveFields = live.map(({ fields }) => fields);
+  const definitions = new Definitions(
+    desired.map(({ fields }) => fields),
+    settings.crds,
+    liveFields,
   );
+  const identities = new IdentityReader(definitions, liveFields);
   const entriesById = new Map<string, BundleEntry>();
   const entryOf = (identity: Identity): BundleEntry =>
     getOrCreate(entriesById, identity.id, () => ({ identity }));
 
   for (const { fields, at } of desired) {
     const identity = identities.read(fields, at);
-    if (identity) addDesired(entryOf(identity), fields, problems);
+    if (identity) addDesired(entryOf(identity), identity, fields, problems);
   }
   for (const { fields, at } of live) {
     const identity = identities.read(fields, at);
@@ -70,7 +75,7 @@ export function readBundle(
     if (identity) entryOf(identity).isInInventory = true;
   }
   const entries = [...entriesById.values()].sort((a, b) => compareWriteOrder(a.identity, b.identity));
-  return { entries, identities };
+  return { entries, definitions };
 }
 
 /** A list that lacks a page is refused: its objects would be pruned, or would drop out of the inventory. */
@@ -79,6 +84,7 @@ function readObjects(documents: Iterable<unknown>, name: string, problems: Probl
   const objects: GivenObject[] = [];
   const pages = new ListPages();
   visitDocuments(documents, name, problems, {
+    kinds: 'all',
     object: (fields, at) => objects.push({ fields, at }),
     list: (fields, at) => pages.add(fields, at),
   });
@@ -86,29 +92,25 @@ function readObjects(documents: Iterable<unknown>, name: string, problems: Probl
   return objects;
 }
 
-function definitionsAmong(objects: readonly GivenObject[]): Fields[] {
-  return objects.map(({ fields }) => fields).filter(({ kind }) => kind === 'CustomResourceDefinition');
-}
-
-function addDesired(entry: BundleEntry, fields: Fields, problems: Problems): void {
+function addDesired(entry: BundleEntry, { ref }: Identity, fields: Fields, problems: Problems): void {
   const { at } = new Input(problems, fields, entry.identity.key);
-  if (entry.desired && contentOf(entry.desired, at) !== contentOf(fields, at)) {
+  if (entry.desired && contentOf(entry.desired, entry.identity.ref, at) !== contentOf(fields, ref, at)) {
     at.report('duplicate', 'is given more than once, with different content');
   }
   entry.desired ??= fields;
 }
 
-/** Equal for two spellings of one object. Their namespaces are known to mean the same. */
-function contentOf(fields: Fields, at: FieldPath): string {
-  const metadata = { ...(isFields(fields.metadata) ? fields.metadata : NO_FIELDS), namespace: undefined };
-  const copy = copyFields({ ...fields, metadata }, at) ?? {};
+/** Equal for two spellings of one object, such as with and without its `apiVersion` or namespace. */
+function contentOf(fields: Fields, { apiVersion }: ObjectRef, at: FieldPath): string {
+  const metadata = { ...objectAt(fields, 'metadata'), namespace: undefined };
+  const copy = copyFields({ ...fields, apiVersion, metadata }, at) ?? {};
   useWireNames(copy, at);
   return canonicalText(copy);
 }
 
 /**
  * An object may have been read twice: once as desired and once from the inventory. The copy in the desired
- * version counts, and then the later one.
+ * version is used. Of two in that version, the one with the higher resourceVersion is.
  */
 function addLive(entry: BundleEntry, live: LiveEntry): void {
   const rank = ({ identity, fields }: LiveEntry): string => {

@@ -2,7 +2,7 @@ import { compareText } from '../../internal/data/collections.js';
 import { lazy } from '../../internal/data/lazy.js';
 import type { Identity } from './identity.js';
 
-/** The order of writes, as `ObjectType.id`s. Objects are pruned in the reverse order. */
+/** Kubernetes' own kinds, in the order of writes. Objects are pruned in the reverse order. */
 const STAGES: readonly string[] = [
   'CustomResourceDefinition Namespace',
   'ResourceQuota LimitRange NetworkPolicy PriorityClass RuntimeClass StorageClass IngressClass',
@@ -21,8 +21,9 @@ const stagesByKind = /* @__PURE__ */ lazy(
   () => new Map(STAGES.flatMap((kinds, stage) => kinds.split(' ').map((kind) => [kind, stage]))),
 );
 
-function stageOf({ type }: Identity): number {
-  return stagesByKind().get(type.id) ?? STAGES.indexOf('*');
+/** By kind and group, so that a beta version of a kind has the same stage. */
+function stageOf({ type, isKubernetesKind }: Identity): number {
+  return (isKubernetesKind ? stagesByKind().get(type.kind) : undefined) ?? STAGES.indexOf('*');
 }
 
 /** Whether the operator of a custom resource may need this object in order to run. */

@@ -1,16 +1,17 @@
 // The steps for the desired objects.
-import { objectAt, objectsAt } from '../../internal/data/reach.js';
+import { objectAt } from '../../internal/data/reach.js';
 import { type Fields, isAbsent, isFields } from '../../internal/data/values.js';
 import { InvalidInputError } from '../../internal/read/errors.js';
 import type { Problems } from '../../internal/read/problems.js';
 import { planApply } from '../plan/plan-apply.js';
 import { planUpdate } from '../plan/plan-update.js';
 import type { ApplyPlan, UpdatePlan } from '../read/plan-types.js';
-import { BUNDLE_ANNOTATION, bundleNameOf } from './annotations.js';
-import { type BundleSettings, copyRef, type ObjectOptions } from './bundle-settings.js';
+import { BUNDLE_ANNOTATION, bundleNameOf, exceptBundleAnnotation } from './annotations.js';
+import type { BundleSettings, ObjectOptions } from './bundle-settings.js';
 import type { BundleStep } from './bundle-types.js';
+import { isEstablished, kindDefinedBy } from './definitions.js';
 import { deletion, hasOthersKeys, isDataLossAllowed, isTerminating } from './deletion.js';
-import { type Identity, kindDefinedBy } from './identity.js';
+import { copyRef, type Identity } from './identity.js';
 import type { Bundle, BundleEntry, LiveEntry } from './read-bundle.js';
 
 type WaitReason = Extract<BundleStep, { action: 'wait' }>['reason'];
@@ -52,7 +53,8 @@ class WantedPlanner {
     // To wait for a blocked step would never end.
     if (live && step?.action === 'blocked') this.blockedDefinitions.set(kind, live.fields);
     const willChange = step !== undefined && step.action !== 'blocked';
-    if (willChange || !live || isTerminating(live) || !isEstablished(live)) this.pendingKinds.add(kind);
+    if (willChange || !live || isTerminating(live) || !isEstablished(live.fields))
+      this.pendingKinds.add(kind);
   }
 
   private decide(identity: Identity, desired: Fields, live: LiveEntry | undefined): BundleStep | undefined {
@@ -87,8 +89,16 @@ class WantedPlanner {
   ): ObjectPlan | 'other-controller' | undefined {
     const planObject = this.settings.method === 'apply' ? planApply : planUpdate;
     const crds = this.definitionsFor(identity, options);
+    const isAdopted = live !== undefined && bundleNameOf(live.fields) === undefined;
+    const ignore = isAdopted
+      ? exceptBundleAnnotation(options.ignore, [desired, live.fields])
+      : options.ignore;
     try {
-      return planObject(this.asMember(identity, desired), live?.fields, { ...options, crds });
+      return planObject(this.withBundleMetadata(identity, desired), live?.fields, {
+        ...options,
+        crds,
+        ignore,
+      });
     } catch (error) {
       if (!(error instanceof InvalidInputError)) throw error;
       if (error.problems.every(({ code }) => code === 'other-controller')) return 'other-controller';
@@ -97,15 +107,15 @@ class WantedPlanner {
     }
   }
 
-  /** Only the object's own definition, so that a plan does not search them all. */
+  /** The `crds` for one object's plan: only its own definition, so that the plan does not search them all. */
   private definitionsFor({ groupKind }: Identity, options: ObjectOptions): ObjectOptions['crds'] {
     if (options.crds !== this.settings.common.crds) return options.crds;
     const blocked = this.blockedDefinitions.get(groupKind);
-    return blocked ? [blocked] : this.bundle.identities.definitionsOf(groupKind);
+    return blocked ? [blocked] : this.bundle.definitions.of(groupKind);
   }
 
   /** The desired object with the bundle's annotation, at the address that the inventory will hold. */
-  private asMember({ ref }: Identity, desired: Fields): Fields {
+  private withBundleMetadata({ ref }: Identity, desired: Fields): Fields {
     const metadata = objectAt(desired, 'metadata');
     const given = metadata?.annotations;
     // Annotations of the wrong type are left for the plan to report.
@@ -133,10 +143,4 @@ class WantedPlanner {
     const kind = kindDefinedBy(fields);
     return this.bundle.entries.some(({ live }) => live?.identity.groupKind === kind && !isTerminating(live));
   }
-}
-
-function isEstablished({ fields }: LiveEntry): boolean {
-  return objectsAt(fields, 'status', 'conditions').some(
-    ({ type, status }) => type === 'Established' && status === 'True',
-  );
 }

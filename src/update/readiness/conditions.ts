@@ -1,6 +1,6 @@
 import { isFields, NO_FIELDS } from '../../internal/data/values.js';
 import { inProgress, type Readiness } from './readiness.js';
-import type { Section } from './section.js';
+import type { Struct } from './struct.js';
 
 /** A condition of a live object, as far as readiness needs it. */
 export interface ObservedCondition {
@@ -12,13 +12,11 @@ export interface ObservedCondition {
   readonly summary: string;
 }
 
-/** The condition of one type in the `conditions` of `holder`. */
-export function conditionOf(
-  holder: Section,
-  type: string,
-  generation: number | undefined,
-): ObservedCondition {
-  const found = holder.looseItems('conditions').find((fields) => isFields(fields) && fields.type === type);
+/** The condition of one type in the `conditions` of `holder`. Without `generation` it is never `outdated`. */
+export function conditionOf(holder: Struct, type: string, generation: number | undefined): ObservedCondition {
+  const found = holder
+    .uncheckedItems('conditions')
+    .find((fields) => isFields(fields) && fields.type === type);
   const { status, reason, message, observedGeneration } = isFields(found) ? found : NO_FIELDS;
   if (found === undefined)
     return { type, state: 'missing', reason: '', summary: `${type} is not reported yet` };
@@ -31,6 +29,18 @@ export function conditionOf(
   const detail = typeof message === 'string' && message !== '' ? `: ${message}` : '';
   const summary = `${type} is ${word}${cause && ` (${cause})`}${detail}`;
   return { type, state: STATES[word], reason: cause, summary };
+}
+
+/** The first condition for an earlier generation, unless some part of the status is for the present one. */
+export function findOutdated(status: Struct, generation: number | undefined): ObservedCondition | undefined {
+  const conditions = status.uncheckedItems('conditions').filter(isFields);
+  const observed = [
+    status.unchecked('observedGeneration'),
+    ...conditions.map((each) => each.observedGeneration),
+  ];
+  if (observed.includes(generation)) return undefined;
+  const type = conditions.find((each) => isEarlier(each.observedGeneration, generation))?.type;
+  return typeof type === 'string' ? conditionOf(status, type, generation) : undefined;
 }
 
 const STATES = { True: 'true', False: 'false', Unknown: 'unknown' } as const;

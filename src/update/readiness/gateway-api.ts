@@ -1,6 +1,8 @@
+import { joinKey } from '../../internal/kube/kinds.js';
+import { mayBeSame } from '../../internal/read/uid.js';
 import { conditionOf, waitFor } from './conditions.js';
-import { current, failed, inProgress, type Readiness } from './readiness.js';
-import type { ReadinessContext, Section } from './section.js';
+import { current, failed, inProgress, type Readiness, type ReadinessContext } from './readiness.js';
+import type { Struct } from './struct.js';
 
 export function checkGatewayClass({ status, generation }: ReadinessContext): Readiness {
   return checkConditions([status], ['Accepted'], generation);
@@ -13,36 +15,63 @@ export function checkGateway({ status, generation }: ReadinessContext): Readines
 
 export function checkRoute({ metadata, spec, status, generation }: ReadinessContext): Readiness {
   const namespace = metadata.text('namespace') || 'default';
-  const nameOf = (reference: Section): string | undefined => {
-    const name = reference.text('name');
-    return name && `${reference.text('namespace') || namespace}/${name}`;
-  };
-  const wanted = new Set(spec.items('parentRefs').map(nameOf));
-  const entries = status.items('parents').filter((entry) => {
-    // The entry of a parent that was taken out of the spec stays for good if its controller is gone.
-    const name = nameOf(entry.in('parentRef'));
-    return !name || wanted.has(name) || conditionOf(entry, 'Accepted', generation).state !== 'outdated';
-  });
-  const readiness = checkConditions(entries, ['Accepted', 'ResolvedRefs'], generation);
-  const answered = new Set(entries.map((entry) => nameOf(entry.in('parentRef'))));
-  const silent = answered.has(undefined) ? undefined : [...wanted].find((name) => !answered.has(name));
-  return silent && readiness.status === 'Current'
-    ? inProgress('NotAccepted', `the parent ${silent} has not reported yet`)
+  const parents = spec.items('parentRefs').map((reference) => readParent(reference, namespace));
+  const reports = status
+    .items('parents')
+    .map((entry) => ({ entry, parent: readParent(entry.in('parentRef'), namespace) }))
+    .filter(
+      // The entry of a parent that was taken out of the spec stays for good if its controller is gone.
+      ({ entry, parent }) =>
+        parents.some((wanted) => mayBeSameParent(wanted, parent)) ||
+        conditionOf(entry, 'Accepted', generation).state !== 'outdated',
+    );
+  const readiness = checkConditions(
+    reports.map(({ entry }) => entry),
+    ['Accepted', 'ResolvedRefs'],
+    generation,
+  );
+  const unreported = parents.findIndex(
+    (wanted) => !reports.some(({ parent }) => mayBeSameParent(wanted, parent)),
+  );
+  return unreported >= 0 && readiness.status === 'Current'
+    ? inProgress('NotAccepted', `the parent at spec.parentRefs[${unreported}] has not reported yet`)
     : readiness;
+}
+
+interface Parent {
+  /** `Kind/namespace/name`. */
+  readonly key: string | undefined;
+  readonly sectionName: string | undefined;
+  readonly port: string | undefined;
+}
+
+function readParent(reference: Struct, routeNamespace: string): Parent {
+  const name = reference.text('name');
+  const namespace = reference.text('namespace') || routeNamespace;
+  return {
+    key: name ? joinKey(reference.text('kind') || 'Gateway', namespace, name) : undefined,
+    sectionName: reference.text('sectionName'),
+    port: reference.count('port')?.toString(),
+  };
+}
+
+/** A part that either reference leaves out matches any value, since not every controller repeats it. */
+function mayBeSameParent(a: Parent, b: Parent): boolean {
+  return mayBeSame(a.key, b.key) && mayBeSame(a.sectionName, b.sectionName) && mayBeSame(a.port, b.port);
 }
 
 export function checkPolicy({ status, generation }: ReadinessContext): Readiness {
   return checkConditions(status.items('ancestors'), ['Accepted'], generation);
 }
 
-/** Every holder must have each type true. One refusal is a failure, whatever the others say. */
+/** Each of `types` must be true in each of `statuses`. One false `Accepted` is a failure, whatever the rest say. */
 function checkConditions(
-  holders: readonly Section[],
+  statuses: readonly Struct[],
   types: readonly string[],
   generation: number | undefined,
 ): Readiness {
-  if (holders.length === 0) return inProgress('NotAccepted', 'no controller has reported yet');
-  const conditions = holders.flatMap((holder) => types.map((type) => conditionOf(holder, type, generation)));
+  if (statuses.length === 0) return inProgress('NotAccepted', 'no controller has reported yet');
+  const conditions = statuses.flatMap((status) => types.map((type) => conditionOf(status, type, generation)));
   const refusal = conditions.find(
     ({ type, state, reason }) => type === 'Accepted' && state === 'false' && reason !== 'Pending',
   );

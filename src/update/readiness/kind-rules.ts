@@ -2,9 +2,8 @@ import { lazy } from '../../internal/data/lazy.js';
 import { conditionOf, waitFor } from './conditions.js';
 import { checkGateway, checkGatewayClass, checkPolicy, checkRoute } from './gateway-api.js';
 import { checkJob, checkPod } from './pods-and-jobs.js';
-import { current, failed, inProgress, type Readiness } from './readiness.js';
+import { current, failed, inProgress, type Readiness, type ReadinessContext } from './readiness.js';
 import { checkDaemonSet, checkDeployment, checkReplicaSet, checkStatefulSet } from './replicas.js';
-import type { ReadinessContext } from './section.js';
 
 type ReadinessRule = (context: ReadinessContext) => Readiness;
 
@@ -26,6 +25,7 @@ const rulesByKind = /* @__PURE__ */ lazy(
       ['GatewayClass', [GATEWAY_API, checkGatewayClass]],
       ['Gateway', [GATEWAY_API, checkGateway]],
       ['ListenerSet', [GATEWAY_API, checkGateway]],
+      ['XListenerSet', ['gateway.networking.x-k8s.io', checkGateway]],
       ['HTTPRoute', [GATEWAY_API, checkRoute]],
       ['GRPCRoute', [GATEWAY_API, checkRoute]],
       ['TLSRoute', [GATEWAY_API, checkRoute]],
@@ -38,7 +38,8 @@ const rulesByKind = /* @__PURE__ */ lazy(
 /** The rule of a kind that has one. An object that names no group is taken for Kubernetes' own kind. */
 export function findReadinessRule(kind: string, group: string | undefined): ReadinessRule | undefined {
   const [ownGroup, rule] = rulesByKind().get(kind) ?? [];
-  return group === undefined || group === ownGroup ? rule : undefined;
+  const isFormerGroup = group === 'extensions' && ownGroup === 'apps';
+  return group === undefined || group === ownGroup || isFormerGroup ? rule : undefined;
 }
 
 function checkService({ spec, status }: ReadinessContext): Readiness {

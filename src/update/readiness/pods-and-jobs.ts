@@ -1,6 +1,5 @@
 import { conditionOf, waitFor } from './conditions.js';
-import { current, failed, inProgress, type Readiness } from './readiness.js';
-import type { ReadinessContext } from './section.js';
+import { current, failed, inProgress, type Readiness, type ReadinessContext } from './readiness.js';
 
 /** How long the scheduler gets to find a node. */
 const SCHEDULING_MILLISECONDS = 15_000;

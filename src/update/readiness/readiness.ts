@@ -1,3 +1,5 @@
+import type { Struct } from './struct.js';
+
 /** Whether a live object has reached the state that its spec asks for. */
 export interface Readiness {
   /**
@@ -15,6 +17,16 @@ export interface Readiness {
 export interface ReadinessOptions {
   /** The present time. Without it, an unschedulable Pod stays `InProgress`. */
   readonly now?: Date | string | undefined;
+}
+
+/** What the rule of one kind reads. */
+export interface ReadinessContext {
+  readonly metadata: Struct;
+  readonly spec: Struct;
+  readonly status: Struct;
+  readonly generation: number | undefined;
+  /** In milliseconds since 1970, if the caller gave it. */
+  readonly now: number | undefined;
 }
 
 export function current(reason: string, message: string): Readiness {

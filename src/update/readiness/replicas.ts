@@ -1,7 +1,7 @@
 // The kinds that keep a number of pods running.
 import { conditionOf, waitFor } from './conditions.js';
-import { current, failed, inProgress, type Readiness } from './readiness.js';
-import type { ReadinessContext, Section } from './section.js';
+import { current, failed, inProgress, type Readiness, type ReadinessContext } from './readiness.js';
+import type { Struct } from './struct.js';
 
 /** With this `progressDeadlineSeconds`, the controller writes no `Progressing` condition. */
 const NO_DEADLINE = 2 ** 31 - 1;
@@ -41,11 +41,7 @@ export function checkStatefulSet({ spec, status }: ReadinessContext): Readiness 
 }
 
 /** With a partition, only the pods from that ordinal on get the new revision. */
-function checkRevision(
-  status: Section,
-  wanted: number,
-  partition: number | undefined,
-): Readiness | undefined {
+function checkRevision(status: Struct, wanted: number, partition: number | undefined): Readiness | undefined {
   if (partition !== undefined) return tooFew(status, 'updatedReplicas', 'updated', wanted - partition);
   const hasOneRevision = (status.text('currentRevision') ?? '') === (status.text('updateRevision') ?? '');
   return hasOneRevision && (status.count('currentReplicas') ?? 0) >= wanted
@@ -89,7 +85,7 @@ const REASONS = {
 } as const;
 
 function tooFew(
-  status: Section,
+  status: Struct,
   field: string,
   state: keyof typeof REASONS,
   wanted: number,
@@ -98,7 +94,7 @@ function tooFew(
   return count < wanted ? inProgress(REASONS[state], `${count} of ${wanted} pods are ${state}`) : undefined;
 }
 
-function tooMany(status: Section, wanted: number): Readiness | undefined {
+function tooMany(status: Struct, wanted: number): Readiness | undefined {
   const count = status.count('replicas') ?? 0;
   return count > wanted
     ? inProgress('TooManyReplicas', `it has ${count} pods and wants ${wanted}`)

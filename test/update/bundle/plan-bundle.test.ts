@@ -70,6 +70,29 @@ describe('wanted objects', () => {
     expect(steps.map(({ ref }) => ref)).toEqual(inOrder.map(({ spec, ...ref }) => ref));
   });
 
+  test('have the same stage in a beta version', () => {
+    const binding = object('admissionregistration.k8s.io/v1beta1', 'MutatingAdmissionPolicyBinding', 'a');
+    expect(stepsOf([binding, widget()], [])).toEqual([
+      'create Widget/a',
+      'create MutatingAdmissionPolicyBinding/a',
+    ]);
+  });
+
+  test.each(['put', 'apply'])(
+    'get the annotation on adoption, though annotations are ignored (%s)',
+    (method) => {
+      const [desired, live] = ['ours', 'theirs'].map((note) => annotated(configMap(), { note }));
+      for (const path of ['metadata.annotations', 'metadata.annotations.*']) {
+        expect(planBundle([desired], [live], { ...OPTIONS, method, ignore: [path] }).steps).toMatchObject([
+          {
+            action: 'update',
+            changes: [{ path: 'metadata.annotations["kube-primitives/bundle"]', desired: 'shop' }],
+          },
+        ]);
+      }
+    },
+  );
+
   test('are pruned in the reverse order', () => {
     const live = inOrder.slice(2).map((each) => stored(each));
     expect(brief([], live).steps.map((step) => step.split(' ')[1])).toEqual(
@@ -159,6 +182,36 @@ describe('identity', () => {
     expect(stepsOf([widget('shop/a')], [stored(widget('a'))], { crds, allowDataLoss: ['Widget'] })).toEqual(
       [],
     );
+  });
+
+  test('an unwanted object can still be read once its version is no longer served', () => {
+    const crd = definition('Namespaced', ['v1', 'v2']);
+    crd.spec.versions[0].served = false;
+    const live = [stored(definition()), stored(widget())];
+    expect(planBundle([crd], live, { ...OPTIONS, inventory: live }).inventory.slice(1)).toEqual([
+      widget(),
+      { ...widget(), apiVersion: 'example.com/v2' },
+    ]);
+  });
+
+  test('live objects keep their namespaces while their definition is to become cluster-scoped', () => {
+    const live = [definition(), widget('shop/a'), widget('other/a')].map((each) => stored(each));
+    const options = { ...OPTIONS, inventory: live, allowDataLoss: ['Widget'] };
+    expect(planBundle([definition('Cluster')], live, options).steps.slice(1)).toMatchObject([
+      { action: 'delete', ref: widget('shop/a') },
+      { action: 'delete', ref: widget('other/a') },
+    ]);
+  });
+
+  test("a kind's name does not take its namespace away", () => {
+    const policy = object('example.com/v1', 'AdminToolNetworkPolicy', 'shop/a');
+    expect(planBundle([policy], [], OPTIONS).inventory).toEqual([policy]);
+  });
+
+  test('an object with and without its apiVersion is one object', () => {
+    expect(stepsOf([configMap(), { ...configMap(), apiVersion: undefined }], [])).toEqual([
+      'create ConfigMap/a',
+    ]);
   });
 
   test('no namespace is the namespace default', () => {
@@ -274,6 +327,8 @@ describe('bad input gives problems, and so no step', () => {
     ],
     ['no kind', { desired: [{ metadata: { name: 'a' } }] }, 'missing-kind'],
     ['a misspelt kind', { desired: [{ ...configMap(), kind: 'Configmap' }] }, 'invalid-value'],
+    ['a manifest that ends before its kind', { desired: [{ apiVersion: 'v1', data: {} }] }, 'missing-kind'],
+    ['a map of objects', { desired: [{ shop: widget() }] }, 'wrapper'],
     ['text', { desired: ['kind: ConfigMap'] }, 'wrong-type'],
     ['a bad field', { desired: [configMap('shop/a', { data: [] })] }, 'wrong-type'],
     [

@@ -31,6 +31,14 @@ const route = (parents, ...names) =>
   of(GATEWAY_API, 'HTTPRoute')({ parents }, { parentRefs: names.map((name) => ({ name })) });
 const parent = (name, ...texts) => ({ parentRef: { name }, ...conditions(...texts) });
 const fine = (name) => parent(name, 'Accepted=True@2', 'ResolvedRefs=True@2');
+/** A route with two parents of one name, of which only the first has reported. */
+const twoParents = (...differences) => {
+  const parentRefs = differences.map((fields) => ({ name: 'a', ...fields }));
+  return of(GATEWAY_API, 'HTTPRoute')(
+    { parents: [{ ...fine('a'), parentRef: parentRefs[0] }] },
+    { parentRefs },
+  );
+};
 
 const ONE = { replicas: 1, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1, currentReplicas: 1 };
 const NODES = { observedGeneration: 2, desiredNumberScheduled: 1, currentNumberScheduled: 1 };
@@ -101,6 +109,19 @@ test.each([
   ['InProgress NotAccepted', route([fine('a')], 'a', 'b')],
   ['InProgress NotResolvedRefs', route([parent('a', 'Accepted=True', 'ResolvedRefs=False')], 'a')],
   ['Failed NotAccepted', route([parent('a'), parent('b', 'Accepted=False')], 'a', 'b')],
+  ['InProgress NotAccepted', twoParents({ sectionName: 'http' }, { sectionName: 'https' })],
+  ['InProgress NotAccepted', twoParents({ port: 80 }, { port: 443 })],
+  ['InProgress NotAccepted', twoParents({ kind: 'ListenerSet' }, {})],
+  ['InProgress NotAccepted', twoParents({}, { namespace: 'edge' })],
+  ['Current Ready', twoParents({ kind: 'Gateway', namespace: 'shop' }, {})],
+  [
+    'Failed NotAccepted',
+    of('gateway.networking.x-k8s.io/v1alpha1', 'XListenerSet')(conditions('Accepted=False')),
+  ],
+  ['InProgress TooFewReplicas', of('extensions/v1beta1', 'Deployment')({})],
+  ['InProgress GenerationNotObserved', custom(conditions('Available=True@1'))],
+  ['Current Exists', custom(conditions('Installed=True@1', 'Available=True@2'))],
+  ['Current Exists', custom({ observedGeneration: 2, ...conditions('Installed=True@1') })],
   ['Current Ready', route([fine('a'), parent('dropped', 'Accepted=True@1')], 'a')],
 ])('%s (%#)', (expected, live) => {
   const { status, reason, message } = checkReadiness(deepFreeze(live));
@@ -123,6 +144,9 @@ test.each([
 test.each([
   [{ metadata: { name: 'a' } }, { code: 'missing-kind' }],
   [{ apiVersion: 'v1', kind: 'Status', code: 404 }, { code: 'wrapper' }],
+  [{ kind: 'Status', status: 'Failure' }, { code: 'wrapper' }],
+  [{ apiVersion: 'apps/v1', kind: 'DeploymentList', items: [] }, { code: 'wrapper' }],
+  [{ apiVersion: 'meta.k8s.io/v1', kind: 'PartialObjectMetadata' }, { code: 'wrapper' }],
   [deployment({ replicas: '1' }), { object: 'Deployment/shop/a', path: 'status.replicas' }],
 ])('refuses %j', (live, problem) => {
   expect(problemsOf(() => checkReadiness(live))).toMatchObject([problem]);

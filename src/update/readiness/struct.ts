@@ -2,7 +2,7 @@ import { type Fields, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js'
 import type { FieldPath } from '../../internal/read/field-path.js';
 
 /** A struct within a live object. A field of the wrong type is reported, and then reads as absent. */
-export class Section {
+export class Struct {
   private readonly fields: Fields;
 
   constructor(
@@ -13,22 +13,22 @@ export class Section {
   }
 
   /** The struct in a field. It is empty if the field is absent. */
-  in(name: string): Section {
-    return new Section(this.fields[name], this.at.in(name));
+  in(name: string): Struct {
+    return new Struct(this.fields[name], this.at.in(name));
   }
 
-  items(name: string): Section[] {
-    return this.at.items(this.fields[name], name, (item, at) => new Section(item, at));
+  items(name: string): Struct[] {
+    return this.at.items(this.fields[name], name, (item, at) => new Struct(item, at));
   }
 
   /** The items of a list whose shape a custom resource may define in its own way. Nothing is reported. */
-  looseItems(name: string): readonly unknown[] {
+  uncheckedItems(name: string): readonly unknown[] {
     const value = this.fields[name];
     return Array.isArray(value) ? this.at.list(value, name) : NO_ITEMS;
   }
 
   /** A field whose type a custom resource may choose. Nothing is reported. */
-  loose(name: string): unknown {
+  unchecked(name: string): unknown {
     return this.fields[name];
   }
 
@@ -48,14 +48,4 @@ export class Section {
   time(name: string): number | undefined {
     return this.at.time(this.fields[name], name);
   }
-}
-
-/** What the rule of one kind reads. */
-export interface ReadinessContext {
-  readonly metadata: Section;
-  readonly spec: Section;
-  readonly status: Section;
-  readonly generation: number | undefined;
-  /** In milliseconds since 1970, if the caller gave it. */
-  readonly now: number | undefined;
 }
