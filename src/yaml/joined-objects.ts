@@ -6,8 +6,16 @@ import { type Fields, isFields, NO_ITEMS } from '../internal/data/values.js';
 import type { TextProblem } from './cursor.js';
 import { endsWithSeparator, TRAILING_SEPARATOR } from './usual-causes.js';
 
-/** The depth of an item of a `List`: the document, `items`, the item. Repeats are not tracked below it. */
-export const LIST_ITEM_DEPTH = 3;
+/** Two objects in one list item repeat both of these. */
+const ITEM_KEYS: readonly string[] = ['kind', 'metadata'];
+
+/** Whether a repeat of this key can show two objects. Most keys cannot, and need no look-up. */
+export function mayShowSecondObject(name: string, depth: number): boolean {
+  return depth <= LIST_ITEM_DEPTH || name === 'kind' || name === 'metadata';
+}
+
+/** The depth of an item of a `List`: the document, `items`, the item. Only nested lists have deeper objects. */
+const LIST_ITEM_DEPTH = 3;
 
 /** The repeated keys of one map. */
 interface Repeats {
@@ -31,14 +39,16 @@ export class RepeatedKeys {
   }
 
   /** Call before a merge sets these keys. */
-  addMerged(fields: Fields, names: readonly string[]): void {
-    for (const name of names) if (!Object.hasOwn(fields, name)) this.repeatsOf(fields).merged.add(name);
+  addMerged(fields: Fields, names: readonly string[], depth: number): void {
+    for (const name of names) {
+      if (mayShowSecondObject(name, depth) && !Object.hasOwn(fields, name))
+        this.repeatsOf(fields).merged.add(name);
+    }
   }
 
-  /** A problem for the document, and for each item of its list, that is really two objects. */
+  /** A problem for the document, and for each item of its lists, that is really two objects. */
   findJoinedObjects(root: unknown, text: string): TextProblem[] {
     if (this.byMap.size === 0) return [];
-    const items = isFields(root) ? root.items : root;
     const problems: TextProblem[] = [];
     const check = (map: unknown, keys: readonly string[], cure: string): void => {
       const repeats = this.byMap.get(map);
@@ -48,8 +58,14 @@ export class RepeatedKeys {
       problems.push(findGluedDashes(text, start) ?? { offset: start, code: 'duplicate', message });
     };
     check(root, ['kind'], 'put "---" on a line between them');
-    for (const item of Array.isArray(items) ? items : NO_ITEMS)
-      check(item, ['kind', 'metadata'], 'start each item with "- "');
+    const checkItems = (list: unknown): void => {
+      const items = isFields(list) ? list.items : list;
+      for (const item of Array.isArray(items) ? items : NO_ITEMS) {
+        check(item, ITEM_KEYS, 'start each item with "- "');
+        checkItems(item);
+      }
+    };
+    checkItems(root);
     return problems;
   }
 

@@ -2,7 +2,7 @@ import { quote, shorten } from '../internal/data/describe.js';
 import { MAX_DEPTH, MAX_PROBLEMS, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../internal/data/limits.js';
 import { isFields, type OwnFields, setOwn } from '../internal/data/values.js';
 import type { Cursor, TextProblem } from './cursor.js';
-import { LIST_ITEM_DEPTH, RepeatedKeys } from './joined-objects.js';
+import { mayShowSecondObject, RepeatedKeys } from './joined-objects.js';
 import type { Properties } from './properties.js';
 import { type GoScalar, resolveScalar, toJson, toJsonKey } from './scalars.js';
 import { resolveTagged, TAG_PREFIX } from './tags.js';
@@ -110,7 +110,7 @@ export class ValueBuilder {
       this.report(offset, 'invalid-value', BAD_KEY);
       return;
     }
-    if (depth <= LIST_ITEM_DEPTH && Object.hasOwn(fields, name))
+    if (mayShowSecondObject(name, depth) && Object.hasOwn(fields, name))
       this.repeatedKeys.add(fields, name, value, offset);
     setOwn(fields, name, value);
   }
@@ -135,7 +135,7 @@ export class ValueBuilder {
       }
       const names = Object.keys(map);
       this.spend(names.length, offset);
-      if (depth <= LIST_ITEM_DEPTH) this.repeatedKeys.addMerged(fields, names);
+      this.repeatedKeys.addMerged(fields, names, depth);
       for (const name of names) setOwn(fields, name, map[name]);
     }
   }

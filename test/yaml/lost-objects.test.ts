@@ -49,6 +49,7 @@ describe('two objects in one map', () => {
     ['a PEM line between them', `${POLICY}a: |\n  -----END CERTIFICATE-----\n${POD}`, 6],
     ['an item with no dash', `kind: List\nitems:\n-\n${asItem(POLICY + POD)}`, 7],
     ['an item of a bare list with no dash', `-\n${asItem(POLICY + POD)}`, 5],
+    ['an item of a nested List with no dash', `items:\n- items:\n  -\n${asItem(asItem(POLICY + POD))}`, 7],
     ['JSON', '{"kind": "A",\n"kind": "B"}', 2],
     ['KYAML', '{kind: "A",\nkind: "B",}', 2],
   ])('%s', (_name, text, line) => {
@@ -66,7 +67,12 @@ describe('two objects in one map', () => {
       'subjects:\n- kind: User\n  kind: Group\n',
       { subjects: [{ kind: 'Group' }] },
     ],
-    ['the same in JSON', '{"ref": {"kind": "A", "kind": "B"}}', { ref: { kind: 'B' } }],
+    [
+      'a nested item that overrides a merge',
+      '[[[{<<: {kind: A, metadata: a}, kind: B, metadata: b}]]]',
+      [[[{ kind: 'B', metadata: 'b' }]]],
+    ],
+    ['a repeated kind further down in JSON', '{"ref": {"kind": "A", "kind": "B"}}', { ref: { kind: 'B' } }],
   ])('%s loses no object, and is read', (_name, text, value) => {
     expect(parseManifests(text)).toEqual([value]);
   });
