@@ -65,7 +65,7 @@ export function readBundle(
   }
   for (const { fields, at } of live) {
     const identity = identities.read(fields, at);
-    if (identity) addLive(entryOf(identity), { identity, fields });
+    if (identity) addLive(entryOf(identity), { identity, fields: withNamespace(fields, identity) });
   }
   for (const [index, item] of settings.inventory.entries()) {
     const at = new Input(problems, item).at.in('options').in('inventory').in(index);
@@ -106,6 +106,13 @@ function contentOf(fields: Fields, { apiVersion }: ObjectRef, at: FieldPath): st
   const copy = copyFields({ ...fields, apiVersion, metadata }, at) ?? {};
   useWireNames(copy, at);
   return canonicalText(copy);
+}
+
+/** A live object that names no namespace is in `default`, as the desired one is. */
+function withNamespace(fields: Fields, { ref }: Identity): Fields {
+  const { namespace } = ref.metadata;
+  const metadata = objectAt(fields, 'metadata');
+  return namespace && !metadata?.namespace ? { ...fields, metadata: { ...metadata, namespace } } : fields;
 }
 
 /**

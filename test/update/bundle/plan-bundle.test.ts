@@ -216,6 +216,8 @@ describe('identity', () => {
 
   test('no namespace is the namespace default', () => {
     expect(stepsOf([configMap('a'), configMap('default/a')], [stored(configMap('default/a'))])).toEqual([]);
+    const live = withMetadata(stored(configMap('default/a')), { namespace: undefined });
+    expect(stepsOf([configMap('default/a')], [live])).toEqual([]);
   });
 
   test('lists are unwrapped', () => {
