@@ -18,6 +18,7 @@ export type {
   RouteRequest,
   RouteTableBackend,
   RouteTableEntry,
+  RouteTableFilter,
   RouteTableRow,
   RoutingOptions,
 } from './model/request-types.js';

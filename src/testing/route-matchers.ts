@@ -7,7 +7,7 @@ import type { MatcherResult } from './matchers.js';
 /**
  * The route matchers as a test sees them. Add them to your runner's types:
  *
- *     declare module 'vitest' { interface Matchers<T> extends RouteMatchers<T> {} }
+ *     declare module 'vitest' { interface Matchers extends RouteMatchers {} }
  */
 export interface RouteMatchers<R = void> {
   /**

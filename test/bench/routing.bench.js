@@ -78,6 +78,21 @@ const DIFFERENCES = {
     { match: { queryParams: [{ name: 'tenant', value: `t${n}` }] } },
     { path: `/?tenant=t${n}` },
   ],
+  'path and header': (n) => {
+    const [path, tenant] = [pathOf(n % 100), `t${Math.floor(n / 100)}`];
+    return [
+      { match: { path: { value: path }, headers: [{ name: 'tenant', value: tenant }] } },
+      { path, headers: { tenant } },
+    ];
+  },
+  'path pattern': (n) => [
+    { match: { path: { type: 'RegularExpression', value: `${pathOf(n)}/items/\\d+` } } },
+    { path: `${pathOf(n)}/items/7` },
+  ],
+  'gRPC service and method': (n) => {
+    const [service, method] = [`shop.S${n % 100}`, `M${Math.floor(n / 100)}`];
+    return [{ kind: 'GRPCRoute', match: { method: { service, method } } }, { grpc: `${service}/${method}` }];
+  },
   'gRPC service': (n) => [
     { kind: 'GRPCRoute', match: { method: { service: `shop.S${n}`, method: 'Get' } } },
     { grpc: `shop.S${n}/Get` },

@@ -7,6 +7,12 @@ export function intersectHostnames(a: string, b: string): string | undefined {
   return coversHost(b, a) ? a : undefined;
 }
 
+/** Whether some host matches both a listener's hostname and one of a route's. None means every host. */
+export function sharesHost(listener: string | undefined, route: readonly string[]): boolean {
+  if (listener === undefined || route.length === 0) return true;
+  return route.some((hostname) => intersectHostnames(listener, hostname) !== undefined);
+}
+
 /** The hostnames that a route has on a listener that it is attached to, sorted. None means every host. */
 export function effectiveHostnames(listener: string | undefined, route: readonly string[]): string[] {
   if (route.length === 0) return listener === undefined ? [] : [listener];

@@ -75,7 +75,7 @@ export interface RouteAnswer {
   }[];
   /** The keys of the policies on the rule, the route, the listener, its ListenerSet and its Gateway, in that order. */
   readonly policies: readonly string[];
-  /** Codes for where a data plane could differ: `host-fallthrough`, `regex` and `external-filter`. */
+  /** Codes for where a data plane could differ: `host-fallthrough`, `regex`, `external-filter`, `unknown-port-name`. */
   readonly caveats: readonly string[];
 }
 
@@ -165,7 +165,7 @@ export interface RouteTableEntry {
   /** The conditions. */
   readonly when: RouteMatch;
   /** The rule's filters, without mirrors that do not resolve. */
-  readonly filters: readonly RouteFilter[];
+  readonly filters: readonly RouteTableFilter[];
   /** Those with a weight above 0. With none, and no filter that responds, the answer is 500. */
   readonly backends: readonly RouteTableBackend[];
   /** Why every request gets 500, if it does. `filters` and `backends` are then empty. */
@@ -176,7 +176,12 @@ export interface RouteTableEntry {
   readonly retry?: RouteRetry;
   /** As in an answer; absent if there are none. */
   readonly policies?: readonly string[];
+  /** As in an answer, except for `host-fallthrough`, which depends on the request; absent if there are none. */
+  readonly caveats?: readonly string[];
 }
+
+/** A filter in the table. A mirror or an `ExternalAuth` filter has `tls` if the connection to its backend must use TLS. */
+export type RouteTableFilter = RouteFilter & { readonly tls?: BackendTls };
 
 /** One backend of a table entry. */
 export interface RouteTableBackend {
@@ -187,7 +192,7 @@ export interface RouteTableBackend {
   /** Its weight over the sum of the rule's weights. */
   readonly share: number;
   /** Its own filters, which run after the rule's. */
-  readonly filters: readonly RouteFilter[];
+  readonly filters: readonly RouteTableFilter[];
   /** The `appProtocol` of the Service's port. */
   readonly appProtocol?: string;
   /** Present if the connection to it must use TLS. */

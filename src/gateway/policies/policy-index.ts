@@ -20,6 +20,8 @@ export interface AttachedPolicy extends AttachedPolicySpec {
 export class PolicyIndex {
   /** Winners and losers, oldest first. */
   readonly all: readonly AttachedPolicy[];
+  /** The keys of the backends that have a BackendTLSPolicy on one of their ports. */
+  readonly withTlsOnPort = new Set<string>();
   private readonly winners = new Map<string, Map<string, Map<string, AttachedPolicy>>>();
 
   constructor(specs: readonly AttachedPolicySpec[], references: ReferenceChecker) {
@@ -29,7 +31,9 @@ export class PolicyIndex {
     for (const policy of this.all) {
       const { namespace, info } = policy.object;
       for (const target of policy.targets) {
-        const bySection = getOrCreate(this.winners, keyOfReference(target, namespace), () => new Map());
+        const key = keyOfReference(target, namespace);
+        if (policy.tls && target.sectionName) this.withTlsOnPort.add(key);
+        const bySection = getOrCreate(this.winners, key, () => new Map());
         const byKind = getOrCreate(bySection, target.sectionName ?? '', () => new Map());
         if (!byKind.has(info.groupKind)) byKind.set(info.groupKind, policy);
       }

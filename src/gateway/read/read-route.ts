@@ -32,12 +32,8 @@ export function readRoute(object: InputObject): RouteSpec {
   if (spec === undefined) return { object, parentRefs: NO_ITEMS, hasAllParents: false, hostnames: NO_ITEMS };
   const parents = readPartly(at, () => readItems(spec.parentRefs, 'parentRefs', 32, at, readParentRef));
   const hostnames = at.attempt(() => readHostnames(spec, shapeOf(object.kind), at));
-  return {
-    object,
-    parentRefs: parents.value.filter(isFirstOfItsValue),
-    hasAllParents: parents.isValid,
-    hostnames,
-  };
+  const parentRefs = parents.value.length > 1 ? parents.value.filter(isFirstOfItsValue) : parents.value;
+  return { object, parentRefs, hasAllParents: parents.isValid, hostnames };
 }
 
 function isFirstOfItsValue(ref: ParentRef, index: number, refs: readonly ParentRef[]): boolean {
@@ -47,7 +43,7 @@ function isFirstOfItsValue(ref: ParentRef, index: number, refs: readonly ParentR
 function readHostnames(spec: Fields, shape: RouteShape, at: FieldPath): readonly string[] {
   if (shape.hostnames === 0 || isAbsent(spec.hostnames)) return NO_ITEMS;
   const items = readBoundedList(spec.hostnames, 'hostnames', shape.hostnames, at);
-  return at.items(items, 'hostnames', (item, itemAt) => itemAt.string(item ?? '', undefined, HOSTNAME));
+  return [...items].map((item, index) => at.in('hostnames').string(item ?? '', index, HOSTNAME) ?? '');
 }
 
 /**
@@ -57,28 +53,36 @@ function readHostnames(spec: Fields, shape: RouteShape, at: FieldPath): readonly
 export function readBackends(object: InputObject): readonly Reference[] | undefined {
   const { spec } = object.fields;
   const { filterTypes } = shapeOf(object.kind);
-  const hasFilters = filterTypes.length > 0;
   const backends: Reference[] = [];
-  const addBackend = (value: unknown, at: FieldPath): void => {
-    const backend = readReference(value, SERVICE, at);
-    if (backend) backends.push(backend);
-  };
-  const readFilter = (filter: Fields, at: FieldPath): void => {
-    const mirror = at.fields(filter.requestMirror, 'requestMirror');
-    if (mirror) addBackend(mirror.backendRef, at.in('requestMirror').in('backendRef'));
-    const auth = filterTypes.includes('ExternalAuth') && at.fields(filter.externalAuth, 'externalAuth');
-    if (auth) addBackend(auth.backendRef, at.in('externalAuth').in('backendRef'));
-  };
-  const readBackendRef = (backendRef: Fields, at: FieldPath): void => {
-    addBackend(backendRef, at);
-    if (hasFilters) readItems(backendRef.filters, 'filters', 16, at, readFilter);
-  };
-  const readRule = (rule: Fields, at: FieldPath): void => {
-    readItems(rule.backendRefs, 'backendRefs', 16, at, readBackendRef);
-    if (hasFilters) readItems(rule.filters, 'filters', 16, at, readFilter);
+  const readRule = (rule: Fields, ruleAt: FieldPath): void => {
+    readItems(rule.backendRefs, 'backendRefs', 16, ruleAt, (backendRef, at) => {
+      addBackend(backendRef, at, backends);
+      addFilterBackends(backendRef.filters, filterTypes, at, backends);
+    });
+    addFilterBackends(rule.filters, filterTypes, ruleAt, backends);
   };
   return object.attempt(() => {
     if (isFields(spec)) readItems(spec.rules, 'rules', 16, object.at.in('spec'), readRule);
     return backends;
   });
+}
+
+function addFilterBackends(
+  filters: unknown,
+  types: RouteShape['filterTypes'],
+  ownerAt: FieldPath,
+  backends: Reference[],
+): void {
+  if (isAbsent(filters) || types.length === 0) return;
+  readItems(filters, 'filters', 16, ownerAt, (filter, at) => {
+    const mirror = at.fields(filter.requestMirror, 'requestMirror');
+    if (mirror) addBackend(mirror.backendRef, at.in('requestMirror').in('backendRef'), backends);
+    const auth = types.includes('ExternalAuth') && at.fields(filter.externalAuth, 'externalAuth');
+    if (auth) addBackend(auth.backendRef, at.in('externalAuth').in('backendRef'), backends);
+  });
+}
+
+function addBackend(value: unknown, at: FieldPath, backends: Reference[]): void {
+  const backend = readReference(value, SERVICE, at);
+  if (backend) backends.push(backend);
 }

@@ -59,15 +59,29 @@ export function readRules(object: InputObject): RuleSpec[] {
     if (fields) rules.push(readRule(fields, index, shape, at.in(index)));
   }
   // Rules beyond a limit are still read, so that their requests get 500 and do not go to another route.
-  return at.attempt(() => checkSizes(rules, at)) ?? rules.map((rule) => ({ ...rule, action: undefined }));
+  return (
+    at.attempt(() => checkSizes(rules, items, shape, at)) ??
+    rules.map((rule) => ({ ...rule, action: undefined }))
+  );
 }
 
-function checkSizes(rules: RuleSpec[], at: FieldPath): RuleSpec[] {
+function checkSizes(
+  rules: RuleSpec[],
+  items: readonly unknown[],
+  shape: RouteShape,
+  at: FieldPath,
+): RuleSpec[] {
   checkLength(rules, undefined, 16, at);
-  const count = rules.reduce((sum, { matches }) => sum + matches.length, 0);
+  const count = items.reduce((sum: number, item) => sum + countStoredMatches(item, shape), 0);
   if (count > MOST_MATCHES)
     at.report('invalid-value', `expected at most ${MOST_MATCHES} matches in all; got ${count}`);
   return rules;
+}
+
+/** The server adds the default match only to a rule of an HTTPRoute, and only if the list is absent. */
+function countStoredMatches(rule: unknown, { isHttp, readMatch }: RouteShape): number {
+  if (!isFields(rule) || readMatch === undefined) return 0;
+  return Array.isArray(rule.matches) ? rule.matches.length : Number(isHttp === true);
 }
 
 function readRule(fields: Fields, index: number, shape: RouteShape, at: FieldPath): RuleSpec {
@@ -81,8 +95,7 @@ function readRule(fields: Fields, index: number, shape: RouteShape, at: FieldPat
     return readAction(fields, shape, at);
   });
   if (action === undefined) return { index, name, matches, listsMatches, action };
-  // The server fills in the default match only for an absent list, and checks an empty one as it is.
-  const stored = listsMatches || isAbsent(fields.matches) ? matches : NO_ITEMS;
+  const stored = countStoredMatches(fields, shape) > 0 ? matches : NO_ITEMS;
   const checked = at.attempt(() => checkCombinations(action, stored, at));
   return { index, name, matches, listsMatches, action: checked };
 }

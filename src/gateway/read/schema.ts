@@ -111,14 +111,16 @@ export function readItems<T>(
   read: (item: Fields, at: FieldPath) => T | undefined,
 ): T[] {
   const items = readBoundedList(value, step, most, at);
-  const results: T[] = [];
+  // `push` would reserve room for 17 items, and most lists have one.
+  const results = new Array<T>(items.length);
+  let count = 0;
   for (let index = 0; index < items.length; index++) {
     const itemAt = at.in(step).in(index);
     const fields = itemAt.fields(items[index] ?? NO_FIELDS);
     const result = fields && read(fields, itemAt);
-    if (result !== undefined) results.push(result);
+    if (result !== undefined) results[count++] = result;
   }
-  return results;
+  return count === results.length ? results : results.slice(0, count);
 }
 
 /** Reports each item of a list whose text an earlier one has. The CRD declares such a list a set or a map. */

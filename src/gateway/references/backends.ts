@@ -20,6 +20,8 @@ export interface ResolvedBackend {
   readonly port: number | undefined;
   /** The item of the Service's `spec.ports` that it names. */
   readonly servicePort: ServicePortSpec | undefined;
+  /** True if it counts as present though we have not seen it, so that the names of its ports are unknown. */
+  readonly isAssumed: boolean;
   /** Why no traffic may be sent to it. */
   readonly failure: ConditionFailure | undefined;
 }
@@ -57,9 +59,11 @@ export class BackendChecker {
     const ports = failure ? undefined : this.portsOf(ref, namespace);
     const protocol = route.kind === 'UDPRoute' ? 'UDP' : 'TCP';
     const servicePort = ports?.listed.find((listed) => listed.port === port && listed.protocol === protocol);
-    if (ports === undefined || servicePort || ports.hasEveryPort) return { key, port, servicePort, failure };
+    const isAssumed = failure === undefined && ports === undefined;
+    if (ports === undefined || servicePort || ports.hasEveryPort)
+      return { key, port, servicePort, isAssumed, failure };
     const message = `${printReference(ref, namespace)} has no ${protocol} port ${port}`;
-    return { key, port, servicePort, failure: { reason: 'BackendNotFound', message } };
+    return { key, port, servicePort, isAssumed, failure: { reason: 'BackendNotFound', message } };
   }
 
   /** The ports of the Service that a reference names, if it names one that was given. */

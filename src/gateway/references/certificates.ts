@@ -32,19 +32,22 @@ function readEntry(secret: Fields, key: string): string | undefined {
   const plain = textAt(secret.stringData, key);
   const encoded = textAt(secret.data, key);
   if (plain !== undefined || !encoded) return plain || undefined;
-  return decodeText(encoded);
+  // The API server allows line breaks in base64, but no other white space.
+  return [' ', '\t', '\f'].some((space) => encoded.includes(space)) ? '' : decodeText(encoded);
 }
 
 /** Every JavaScript runtime has it, but it is not in the language's own types. */
 declare function atob(base64: string): string;
 
-/** With `decodeBase64` in place of `atob`, the status of 1,000 HTTPS Gateways takes 1.4 times as long. */
+/**
+ * Decodes base64, ignoring white space; gives `""` for anything else. With `decodeBase64` in place of `atob`,
+ * the status of 1,000 HTTPS Gateways takes 1.4 times as long.
+ */
 function decodeText(base64: string): string {
-  const digits = base64.replace(/[\r\n]/g, '');
   try {
-    const text = atob(digits);
-    // Unlike the API server, `atob` accepts spaces and missing padding.
-    return digits.length === Math.ceil(text.length / 3) * 4 ? text : '';
+    const text = atob(base64);
+    // Unlike the API server and OpenSSL, `atob` accepts missing padding.
+    return text.length % 3 === 0 || base64.includes('=') ? text : '';
   } catch {
     return '';
   }
@@ -74,6 +77,5 @@ function hasPassphrase({ label, body }: PemBlock): boolean {
 }
 
 function hasBase64({ body }: PemBlock): boolean {
-  const digits = body.replace(/\s+/g, '');
-  return digits.length % 4 === 0 && /^[A-Za-z\d+/]+={0,2}$/.test(digits);
+  return decodeText(body) !== '';
 }

@@ -11,6 +11,7 @@ import {
   failureOfFilters,
   failureOfRule,
   type MatchContext,
+  mayMissBackendTls,
   NO_BACKENDS,
   tlsOf,
 } from './failures.js';
@@ -54,7 +55,7 @@ export function answer(selection: Selection, request: IncomingRequest, policies:
     outcomes: listOutcomes(context),
     mirrors: context.mirrors,
     policies: listPolicies(listener, match, policies),
-    caveats: listCaveats(match, fellThrough ? ['host-fallthrough'] : []),
+    caveats: fellThrough ? ['host-fallthrough', ...listCaveats(context)] : listCaveats(context),
   };
   const { timeouts, retry } = match.rule.spec.action ?? {};
   if (timeouts) result.timeouts = { ...timeouts };
@@ -68,7 +69,7 @@ function idOf({ resolved }: ListenerState): { owner: string; name: string } {
 
 function listOutcomes(context: AnswerContext): Outcome[] {
   const { rule } = context.match;
-  const failure = failureOfRule(rule);
+  const failure = failureOfRule(context);
   if (failure) return [fail(1, failure.reason, context)];
   const { host, path, headers } = context.request;
   const filtered = runFilters(
@@ -87,7 +88,7 @@ function outcomeOf(
   start: FilteredRequest,
   context: AnswerContext,
 ): Outcome {
-  const failure = failureOfBackend(backend, context) ?? failureOfFilters(filters);
+  const failure = failureOfBackend(backend, context) ?? failureOfFilters(filters, context);
   if (failure) return fail(share, failure.reason, context);
   const filtered = runFilters(start, filters, share, context);
   if (filtered.response) return respondWith(filtered, filtered.response, share);
@@ -168,11 +169,15 @@ export function listPolicies(
   return [...new Set([...onRoute, ...policies.keysOn(owner.key, resolved.spec.name), ...onParent])];
 }
 
-function listCaveats({ conditions, rule }: CompiledMatch, caveats: string[]): string[] {
-  if (conditions.some(({ test }) => test)) caveats.push('regex');
+/** The caveats that hold for every request that a match takes. */
+export function listCaveats(context: MatchContext): string[] {
+  const caveats: string[] = [];
+  const { conditions, rule } = context.match;
+  if (conditions.some(({ pattern }) => pattern)) caveats.push('regex');
   if (rule.filters.some(isExternal) || rule.weighted.some(({ filters }) => filters.some(isExternal))) {
     caveats.push('external-filter');
   }
+  if (mayMissBackendTls(context)) caveats.push('unknown-port-name');
   return caveats;
 }
 

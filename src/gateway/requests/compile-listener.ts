@@ -9,14 +9,22 @@ import type { ResolvedRoute } from '../policies/routing.js';
 import { compareAge } from '../read/metadata.js';
 import type { MatchSpec } from '../read/read-rules.js';
 import type { ResolvedRule } from '../routes/rules.js';
-import { fits, listConditions, type MatchCondition, rankOf } from './conditions.js';
+import { listConditions, type MatchCondition, rankOf } from './conditions.js';
 import { MatchIndex } from './match-index.js';
-import type { IncomingRequest } from './read-request.js';
 
 /** One listener's matches, by hostname and in order of precedence. */
 export interface CompiledListener {
   readonly hosts: readonly HostMatches[];
   readonly byHostname: HostTable<HostMatches>;
+}
+
+/** The matches under one hostname of a listener. */
+export interface HostMatches {
+  /** Absent for every host. */
+  readonly hostname: string | undefined;
+  /** In order of precedence. */
+  readonly matches: readonly CompiledMatch[];
+  readonly index: MatchIndex<CompiledMatch>;
 }
 
 export interface CompiledMatch {
@@ -52,10 +60,8 @@ export function compileListener(
   const byHostname = new HostTable<HostMatches>();
   const hosts = Array.from(matchesByHostname, ([hostname, matches]) => {
     // The sort is stable, so equal ranks stay in the order of age, rule and match.
-    const host = new HostMatches(
-      hostname,
-      matches.sort((a, b) => b.rank - a.rank),
-    );
+    matches.sort((a, b) => b.rank - a.rank);
+    const host = { hostname, matches, index: new MatchIndex(matches) };
     byHostname.set(hostname, host);
     return host;
   });
@@ -75,29 +81,6 @@ export function compileMatches(
     conditions: listConditions(kind, spec.when, settings),
     rank: rankOf(kind, spec.when),
   }));
-}
-
-/** Up to this many matches get no index. With one for every hostname, compiling takes 1.2 times as long. */
-const SCANNED_MATCHES = 4;
-
-/** The matches under one hostname of a listener. */
-export class HostMatches {
-  private readonly index: MatchIndex<CompiledMatch> | undefined;
-
-  constructor(
-    /** Absent for every host. */
-    readonly hostname: string | undefined,
-    /** In order of precedence. */
-    readonly matches: readonly CompiledMatch[],
-  ) {
-    this.index = matches.length > SCANNED_MATCHES ? new MatchIndex(matches) : undefined;
-  }
-
-  find(request: IncomingRequest): CompiledMatch | undefined {
-    return this.index
-      ? this.index.find(request)
-      : this.matches.find((match) => fits(match.conditions, request));
-  }
 }
 
 /** Exact hostnames first, then wildcards from the longest, then none. */

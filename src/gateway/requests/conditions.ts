@@ -3,7 +3,8 @@
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { withoutFinalSlash } from '../model/http.js';
 import type { RouteMatch } from '../model/rule-types.js';
-import type { PatternTest, RuleSettings } from '../options/rule-settings.js';
+import type { CompiledPattern } from '../options/patterns.js';
+import type { RuleSettings } from '../options/rule-settings.js';
 import { type IncomingRequest, queryParamsOf } from './read-request.js';
 
 /** One thing that a request must have. */
@@ -14,15 +15,16 @@ export interface MatchCondition {
   /** A prefix has no final slash. */
   readonly value: string;
   /** Present if `value` is a pattern. */
-  readonly test: PatternTest | undefined;
+  readonly pattern: CompiledPattern | undefined;
 }
 
-/** A match's conditions. That on the path, or for a GRPCRoute that the request is gRPC, comes first. */
+/** A match's conditions. Every match of a GRPCRoute has the condition that the request is gRPC. */
 export function listConditions(kind: string, when: RouteMatch, settings: RuleSettings): MatchCondition[] {
   const conditions: MatchCondition[] = [];
   const add = (part: MatchCondition['part'], name: string, value: string, type?: string): void => {
-    const test = type === 'RegularExpression' ? (settings.compilePattern(value) ?? fitsNothing) : undefined;
-    conditions.push({ part, name, value, test });
+    const pattern =
+      type === 'RegularExpression' ? (settings.compilePattern(value) ?? FITS_NOTHING) : undefined;
+    conditions.push({ part, name, value, pattern });
   };
   const { path, method } = when;
   if (kind === 'GRPCRoute') add('grpc', '', '');
@@ -40,13 +42,11 @@ export function listConditions(kind: string, when: RouteMatch, settings: RuleSet
 }
 
 /** For a pattern that does not compile. Only `explain` looks at such a match, since its rule is dropped. */
-function fitsNothing(): boolean {
-  return false;
-}
+const FITS_NOTHING: CompiledPattern = { fits: () => false, pathPrefix: undefined };
 
 /** The same text for equal conditions, and for no others. */
-export function textOf({ part, name, value, test }: MatchCondition): string {
-  return `${part} ${name} ${test ? '~' : '='}${value}`;
+export function textOf({ part, name, value, pattern }: MatchCondition): string {
+  return `${part} ${name} ${pattern ? '~' : '='}${value}`;
 }
 
 export function fits(conditions: readonly MatchCondition[], request: IncomingRequest): boolean {
@@ -56,8 +56,8 @@ export function fits(conditions: readonly MatchCondition[], request: IncomingReq
 export function holds(condition: MatchCondition, request: IncomingRequest): boolean {
   const actual = partOf(request, condition);
   if (actual === undefined) return false;
-  const { part, value, test } = condition;
-  if (test) return test(actual);
+  const { part, value, pattern } = condition;
+  if (pattern) return pattern.fits(actual);
   if (part !== 'prefix') return actual === value;
   return actual.startsWith(value) && (actual.length === value.length || actual[value.length] === '/');
 }

@@ -45,6 +45,7 @@ const CAVEATS: Readonly<Record<string, string>> = {
   'host-fallthrough': 'no route of a more specific hostname fits; some data planes answer 404 then',
   regex: 'data planes differ in the dialect and the precedence of patterns',
   'external-filter': 'an ExternalAuth or ExtensionRef filter may still change or refuse the request',
+  'unknown-port-name': 'a BackendTLSPolicy on a named port may apply; give the Service to find out',
 };
 
 function printRequest({
@@ -106,9 +107,9 @@ function listFailures(context: MatchContext, { outcomes: [first] }: RouteAnswer)
       return failure ? { ...failure, message: `a mirror is dropped: ${failure.message}` } : [];
     });
   const ofBackends = weighted.flatMap(
-    ({ backend, filters }) => failureOfBackend(backend, context) ?? failureOfFilters(filters) ?? [],
+    ({ backend, filters }) => failureOfBackend(backend, context) ?? failureOfFilters(filters, context) ?? [],
   );
-  const ofRule = failureOfRule(rule);
+  const ofRule = failureOfRule(context);
   return ofRule ? [ofRule] : [...ofBackends, ...mirrors];
 }
 

@@ -5,7 +5,7 @@ import type { ConditionFailure } from '../model/condition-failure.js';
 import type { BackendTls } from '../model/request-types.js';
 import type { PolicyIndex } from '../policies/policy-index.js';
 import type { ResolvedBackend } from '../references/backends.js';
-import type { ResolvedFilter, ResolvedRule } from '../routes/rules.js';
+import { listReferences, type ResolvedFilter } from '../routes/rules.js';
 import type { CompiledMatch } from './compile-listener.js';
 
 /** A match on one listener, with the policies that may apply to its backends. */
@@ -27,13 +27,22 @@ export const NO_BACKENDS: ConditionFailure = {
 };
 
 /** Why every request that a rule matches fails. */
-export function failureOfRule({ spec, filters }: ResolvedRule): ConditionFailure | undefined {
-  return spec.action ? failureOfFilters(filters) : MALFORMED_RULE;
+export function failureOfRule(context: MatchContext): ConditionFailure | undefined {
+  const { spec, filters } = context.match.rule;
+  return spec.action ? failureOfFilters(filters, context) : MALFORMED_RULE;
 }
 
 /** A filter that does not resolve is never skipped, except for a mirror. */
-export function failureOfFilters(filters: readonly ResolvedFilter[]): ConditionFailure | undefined {
-  return filters.find(({ spec, failure }) => failure && spec.type !== 'RequestMirror')?.failure;
+export function failureOfFilters(
+  filters: readonly ResolvedFilter[],
+  context: MatchContext,
+): ConditionFailure | undefined {
+  for (const filter of filters) {
+    if (filter.spec.type === 'RequestMirror') continue;
+    const failure = filter.backend ? failureOfBackend(filter.backend, context) : filter.failure;
+    if (failure) return failure;
+  }
+  return undefined;
 }
 
 /** Why nothing may be sent to a backend: it does not resolve, or its BackendTLSPolicy is refused. */
@@ -56,6 +65,18 @@ export function tlsOf(backend: ResolvedBackend, context: MatchContext): BackendT
   const tls = usesBackendTls(context) ? context.policies.tlsOf(backend)?.settings : undefined;
   return (
     tls && { ...tls, caCertificates: [...tls.caCertificates], subjectAltNames: [...tls.subjectAltNames] }
+  );
+}
+
+/** Whether a BackendTLSPolicy names a port of one of the rule's Services, and that Service was not given. */
+export function mayMissBackendTls(context: MatchContext): boolean {
+  const { match, policies } = context;
+  return (
+    policies.withTlsOnPort.size > 0 &&
+    usesBackendTls(context) &&
+    listReferences(match.rule).some(
+      ({ backend }) => backend?.isAssumed && policies.withTlsOnPort.has(backend.key),
+    )
   );
 }
 

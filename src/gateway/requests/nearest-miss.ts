@@ -98,7 +98,7 @@ const PART_NAMES = {
 };
 
 /** `path prefix "/cart"`, or `header x-version matching "v[12]"`. */
-export function printCondition({ part, name, value, test }: MatchCondition): string {
+export function printCondition({ part, name, value, pattern }: MatchCondition): string {
   if (part === 'grpc') return PART_NAMES.grpc;
-  return [PART_NAMES[part], name, test && 'matching', quote(value || '/')].filter(Boolean).join(' ');
+  return [PART_NAMES[part], name, pattern && 'matching', quote(value || '/')].filter(Boolean).join(' ');
 }

@@ -100,7 +100,7 @@ export class Router {
     const { byHostname } = this.compile(listener, port);
     const first = byHostname.find(hostFor(listener, request));
     for (let host = first; host; host = byHostname.findWider(host.hostname)) {
-      const match = host.find(request);
+      const match = host.index.find(request);
       if (match) return { miss: undefined, listener, match, fellThrough: host !== first };
     }
     return { miss: 'NoRoute', listener, action: isHttp ? 'respond' : 'reject' };

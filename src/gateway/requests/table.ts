@@ -1,8 +1,7 @@
 import { toResolution } from '../listeners/resolve-listeners.js';
-import type { RouteTableRow } from '../model/request-types.js';
-import type { RouteFilter } from '../model/rule-types.js';
+import type { RouteTableFilter, RouteTableRow } from '../model/request-types.js';
 import type { ResolvedFilter, WeightedBackend } from '../routes/rules.js';
-import { listPolicies } from './answer.js';
+import { listCaveats, listPolicies } from './answer.js';
 import { compareHostnames } from './compile-listener.js';
 import { failureOfBackend, failureOfFilters, failureOfRule, type MatchContext, tlsOf } from './failures.js';
 import type { Router } from './router.js';
@@ -28,8 +27,9 @@ export function listTable(router: Router): RouteTableRow[] {
 
 function toEntry(hostname: string | undefined, context: MatchContext): object {
   const { route, rule, spec } = context.match;
-  const failure = failureOfRule(rule);
+  const failure = failureOfRule(context);
   const policies = listPolicies(context.listener, context.match, context.policies);
+  const caveats = listCaveats(context);
   return {
     hostname,
     route: route.key,
@@ -42,11 +42,12 @@ function toEntry(hostname: string | undefined, context: MatchContext): object {
     timeouts: rule.spec.action?.timeouts,
     retry: rule.spec.action?.retry,
     policies: policies.length > 0 ? policies : undefined,
+    caveats: caveats.length > 0 ? caveats : undefined,
   };
 }
 
 function toBackend({ backend, share, filters }: WeightedBackend, context: MatchContext): object {
-  const failure = failureOfBackend(backend, context) ?? failureOfFilters(filters);
+  const failure = failureOfBackend(backend, context) ?? failureOfFilters(filters, context);
   if (failure) return { share, filters: [], failure: failure.reason };
   const { key, port, servicePort } = backend;
   return {
@@ -59,10 +60,11 @@ function toBackend({ backend, share, filters }: WeightedBackend, context: MatchC
   };
 }
 
-function toFilters(filters: readonly ResolvedFilter[], context: MatchContext): RouteFilter[] {
-  const isBadMirror = ({ spec, backend }: ResolvedFilter): boolean =>
-    spec.type === 'RequestMirror' &&
-    backend !== undefined &&
-    failureOfBackend(backend, context) !== undefined;
-  return filters.filter((filter) => !isBadMirror(filter)).map(({ spec }) => spec);
+/** Leaves out each mirror to which nothing may be sent. */
+function toFilters(filters: readonly ResolvedFilter[], context: MatchContext): RouteTableFilter[] {
+  return filters.flatMap(({ spec, backend }) => {
+    if (backend && failureOfBackend(backend, context)) return [];
+    const tls = backend && tlsOf(backend, context);
+    return tls ? { ...spec, tls } : spec;
+  });
 }

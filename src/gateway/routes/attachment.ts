@@ -1,4 +1,5 @@
 import { quote } from '../../internal/data/describe.js';
+import { NO_ITEMS } from '../../internal/data/values.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 import { MEANINGLESS_SELECTOR } from '../listeners/explain.js';
 import type { ListenerState } from '../listeners/health.js';
@@ -34,15 +35,16 @@ export function attachRoute(object: InputObject, decision: GatewayDecision): Rou
   if (!hasValidMetadata) return undefined;
   const namespace = decision.cluster.namespaceOf(object.namespace);
   const parents: ParentAttachment[] = [];
-  const listeners = new Set<ListenerState>();
+  let listeners: readonly ListenerState[] = NO_ITEMS;
   for (const ref of spec.parentRefs) {
     const parent = decision.findParent(ref, object.namespace);
     if (parent === undefined) continue;
     const found = parent.listeners ? findListeners(parent.listeners, ref, spec, namespace) : [];
-    if (Array.isArray(found)) for (const listener of found) listeners.add(listener);
+    if (Array.isArray(found))
+      listeners = listeners.length === 0 ? found : [...new Set([...listeners, ...found])];
     parents.push({ ref, refusal: Array.isArray(found) ? undefined : found, known: parent.known });
   }
-  return { spec, parents, listeners: [...listeners] };
+  return { spec, parents, listeners };
 }
 
 const MALFORMED_HOSTNAMES: ConditionFailure = {

@@ -1,4 +1,4 @@
-import { joinKey } from '../../internal/kube/kinds.js';
+import { getOrCreate } from '../../internal/data/collections.js';
 import type { Resources } from '../../internal/kube/resources.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 import type { Problems } from '../../internal/read/problems.js';
@@ -7,6 +7,7 @@ import { assessDataPlane, type HealthContext, type OwnerState } from '../listene
 import { type GatewayCluster, type ResolvedMember, resolve, takesPart } from '../listeners/resolution.js';
 import { GATEWAY_GROUP } from '../model/protocols.js';
 import { type Controller, readOwnership } from '../options/controller.js';
+import type { ListenerOwner } from '../read/read-owner.js';
 import type { ParentRef } from '../read/read-reference.js';
 import { ListenerGroup } from './listener-group.js';
 
@@ -47,24 +48,22 @@ export function decide(
   const ownershipOf = readOwnership(resources, controller, problems);
   const planes = resolve(cluster, controller);
   const states: OwnerState[][] = [];
-  const parentsByKey = new Map<string, RouteParent | undefined>();
+  const parents = new Map<ListenerOwner, RouteParent | undefined>();
   for (const owner of cluster.owners) {
-    if (owner.kind === 'ListenerSet' && !owner.parentRef) parentsByKey.set(owner.key, UNKNOWN);
+    if (owner.kind === 'ListenerSet' && !owner.parentRef) parents.set(owner, UNKNOWN);
   }
   for (const plane of planes) {
     // The Gateways of a data plane are of one class.
     const ownership = plane[0] && ownershipOf(plane[0].gateway);
     if (ownership === 'ours') states.push(assessDataPlane(plane, health));
-    else
-      for (const { owner } of plane)
-        parentsByKey.set(owner.key, ownership === 'foreign' ? undefined : UNKNOWN);
+    else for (const { owner } of plane) parents.set(owner, ownership === 'foreign' ? undefined : UNKNOWN);
   }
   for (const state of states.flat()) {
     const listeners = new ListenerGroup(state.listeners.filter(({ resolved }) => takesPart(resolved)));
-    parentsByKey.set(state.owner.key, { listeners, known: isKnown(state) });
+    parents.set(state.owner, { listeners, known: isKnown(state) });
   }
   const routes = readInputObjects(resources, 'routes', problems);
-  return { cluster, planes, states, health, routes, findParent: parentFinder(parentsByKey, cluster) };
+  return { cluster, planes, states, health, routes, findParent: parentFinder(parents, cluster) };
 }
 
 /** Whether we know enough of an object to write its status. */
@@ -73,14 +72,19 @@ export function isKnown({ owner, permission }: OwnerState): boolean {
 }
 
 function parentFinder(
-  parentsByKey: ReadonlyMap<string, RouteParent | undefined>,
+  parents: ReadonlyMap<ListenerOwner, RouteParent | undefined>,
   { mayHaveLost }: GatewayCluster,
 ): GatewayDecision['findParent'] {
+  // By namespace and then name, so that no key has to be built for each route.
+  type ByNamespace = Map<string, Map<string, RouteParent | undefined>>;
+  const byKind: Record<ListenerOwner['kind'], ByNamespace> = { Gateway: new Map(), ListenerSet: new Map() };
+  for (const [{ kind, object }, parent] of parents)
+    getOrCreate(byKind[kind], object.namespace, () => new Map()).set(object.name, parent);
   return (ref, namespace) => {
     const { group, kind } = ref;
     if (group !== GATEWAY_GROUP || (kind !== 'Gateway' && kind !== 'ListenerSet')) return undefined;
-    const key = joinKey(kind, ref.namespace ?? namespace, ref.name);
-    if (parentsByKey.has(key)) return parentsByKey.get(key);
+    const byName = byKind[kind].get(ref.namespace ?? namespace);
+    if (byName?.has(ref.name)) return byName.get(ref.name);
     // A ListenerSet is also absent from the map if its Gateway was lost.
     return mayHaveLost.Gateway || mayHaveLost[kind] ? UNKNOWN : undefined;
   };

@@ -1,11 +1,11 @@
 // A route's `status.parents` and a policy's `status.ancestors`: lists that several controllers share.
 
 import { type Fields, isFields, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
-import type { ConditionUpdate } from '../../internal/kube/next-condition.js';
+import type { Condition, ConditionUpdate } from '../../internal/kube/next-condition.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 import type { RouteParentStatus } from '../model/status-types.js';
 import { isSameParent, type ParentRef } from '../read/read-reference.js';
-import { readEntries, type StoredEntry } from '../read/stored-status.js';
+import { readEntries } from '../read/stored-status.js';
 import { asStored, type StatusDraft } from './status-draft.js';
 
 /** One such list, as one controller writes it. */
@@ -36,16 +36,8 @@ export function writeEntries<Entry>(
   draft: StatusDraft,
   mayBeWanted: (ref: Fields) => boolean,
 ): Entry[] {
-  const { field, refField, controllerName, owned } = list;
+  const { field, refField, controllerName } = list;
   const entries: unknown[] = [];
-  const write = (
-    ref: ParentRef,
-    updates: readonly ConditionUpdate[],
-    stored: readonly StoredEntry[],
-  ): void => {
-    const conditions = draft.conditions(stored, updates, owned);
-    entries.push({ [refField]: printParentRef(ref), controllerName, conditions });
-  };
   let pending = wanted;
   for (const { fields, at } of readEntries(draft.stored[field], draft.at.in(field))) {
     if (fields.controllerName !== controllerName) {
@@ -56,14 +48,20 @@ export function writeEntries<Entry>(
     const entry = pending.find(({ ref }) => isSameParent(ref, storedRef));
     pending = pending.filter((other) => other !== entry);
     const conditions = readEntries(fields.conditions, at.in('conditions'));
-    if (entry?.updates) write(entry.ref, entry.updates, conditions);
+    if (entry?.updates)
+      entries.push(toEntry(list, entry.ref, draft.conditions(conditions, entry.updates, list.owned)));
     else if (entry || mayBeWanted(storedRef) || draft.isBehind(conditions)) entries.push(fields);
     else draft.changed = true;
   }
   for (const { ref, updates } of pending) {
-    if (updates && entries.length < list.most) write(ref, updates, NO_ITEMS);
+    if (updates && entries.length < list.most)
+      entries.push(toEntry(list, ref, draft.conditions(NO_ITEMS, updates, list.owned)));
   }
   return asStored(entries);
+}
+
+function toEntry({ refField, controllerName }: EntryList, ref: ParentRef, conditions: Condition[]): object {
+  return { [refField]: printParentRef(ref), controllerName, conditions };
 }
 
 /** Whether the object's stored list has an entry of this controller. */

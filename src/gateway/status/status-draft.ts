@@ -67,18 +67,20 @@ export class StatusDraft {
     updates: readonly ConditionUpdate[],
     owned: readonly string[],
   ): Condition[] {
+    if (stored.length === 0) return updates.map((update) => this.next(undefined, update));
     const conditions: Condition[] = [];
-    const pending = [...updates];
+    const pending: (ConditionUpdate | undefined)[] = [...updates];
     for (const { fields } of stored) {
-      const index = pending.findIndex(({ type }) => type === fields.type);
-      const [update] = index < 0 ? [] : pending.splice(index, 1);
-      const isOwned = owned.some((type) => type === fields.type);
-      if (update) conditions.push(this.next(fields, update));
-      else if (!isOwned || isNewerThan(fields, this.generation)) conditions.push(asStored(fields));
-      else this.changed = true;
+      const index = pending.findIndex((update) => update && update.type === fields.type);
+      if (index >= 0) {
+        conditions.push(this.next(fields, updates[index] as ConditionUpdate));
+        pending[index] = undefined;
+      } else if (!owned.includes(asStored(fields.type)) || isNewerThan(fields, this.generation)) {
+        conditions.push(asStored(fields));
+      } else this.changed = true;
     }
     for (const update of pending) {
-      if (conditions.length < MOST_CONDITIONS) conditions.push(this.next(undefined, update));
+      if (update && conditions.length < MOST_CONDITIONS) conditions.push(this.next(undefined, update));
     }
     return conditions;
   }
