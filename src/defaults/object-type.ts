@@ -23,9 +23,12 @@ export interface ObjectType {
 /** Reads an object's type. `apiVersion` may be left out if the kind has only one stable version. */
 export function readObjectType(fields: Fields, crds: unknown, at: FieldPath): ObjectType | undefined {
   const definitions = requireDefinitions(crds);
-  const kind = at.string(fields.kind, 'kind');
-  const given = at.string(fields.apiVersion, 'apiVersion');
-  if (!at.input.isValid) return undefined;
+  const names = at.attempt(() => ({
+    kind: at.string(fields.kind, 'kind'),
+    given: at.string(fields.apiVersion, 'apiVersion'),
+  }));
+  if (names === undefined) return undefined;
+  const { kind, given } = names;
   if (!kind) {
     return at.in('kind').report('missing-kind', 'is required: items of a list reply have none, so add it');
   }

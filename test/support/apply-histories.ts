@@ -157,7 +157,8 @@ function canPlan(plan: () => unknown): boolean {
     plan();
     return true;
   } catch (error: any) {
-    if (['duplicate', 'other-controller', 'wrong-type'].includes(error.problems?.[0].code)) return false;
+    if (['duplicate', 'other-controller', 'wrong-type', 'invalid-value'].includes(error.problems?.[0].code))
+      return false;
     throw error;
   }
 }

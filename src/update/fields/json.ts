@@ -1,4 +1,4 @@
-import { getOwn, isFields } from '../../internal/data/values.js';
+import { type Fields, getOwn, isFields } from '../../internal/data/values.js';
 
 /** Whether two JSON values are equal. Unlike `isSame`, it tells a null field from an absent one. */
 export function isIdentical(a: unknown, b: unknown): boolean {
@@ -16,7 +16,7 @@ export function isIdentical(a: unknown, b: unknown): boolean {
 /** Whether a value is `{}` or `[]`. */
 export function isEmpty(value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  for (const _ in value) return false;
+  for (const key in value) if ((value as Fields)[key] !== undefined) return false;
   return true;
 }
 

@@ -4,6 +4,7 @@ import { canonicalText } from '../../internal/read/copy.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { childOf, type FieldsV1, isMember, LEAF, nest } from './fields-v1.js';
 import { itemKey } from './item-key.js';
+import { isEmpty } from './json.js';
 
 /** One entry of `metadata.managedFields`. */
 export interface Manager {
@@ -18,7 +19,7 @@ export interface Manager {
 
 /** What one manager owns at and below one field. */
 export class FieldSet {
-  private isEmpty: boolean | undefined = undefined;
+  private knownLeaf: boolean | undefined = undefined;
   private items: ItemSets | undefined = undefined;
 
   constructor(
@@ -33,8 +34,8 @@ export class FieldSet {
 
   /** Nothing is listed below it: a scalar, an atomic value, or an object that was empty. */
   get isLeaf(): boolean {
-    this.isEmpty ??= Object.keys(this.set).length === 0;
-    return this.isEmpty;
+    this.knownLeaf ??= isEmpty(this.set);
+    return this.knownLeaf;
   }
 
   /** Whether the manager owns this very field, and not only something above or below it. */

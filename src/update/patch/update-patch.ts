@@ -1,4 +1,4 @@
-import { ObjectInput, readObjectType } from '../../defaults/internal.js';
+import { metadataShape, ObjectInput, readObjectType, type Shape } from '../../defaults/internal.js';
 import { objectAt, valueAt } from '../../internal/data/reach.js';
 import { type Fields, isFields, type OwnFields } from '../../internal/data/values.js';
 import type { KubeObject } from '../../internal/kube/object-types.js';
@@ -68,7 +68,10 @@ function readObjects(live: unknown, body: unknown): [OwnFields, OwnFields] {
     at.in('metadata').string(metadata.resourceVersion, 'resourceVersion');
     const result =
       copyFields({ ...fields, apiVersion: type.apiVersion, kind: type.kind, metadata }, at) ?? {};
-    if (at.input.isValid) useWireNames(result, at);
+    if (!at.input.isValid) return result;
+    useWireNames(result, at);
+    dropNulls(result, type.shape);
+    dropNulls(result.metadata, metadataShape());
     return result;
   };
   const inBody = new ObjectInput(problems, after, type, 'desired').at;
@@ -81,12 +84,23 @@ function readObjects(live: unknown, body: unknown): [OwnFields, OwnFields] {
   return copies;
 }
 
+/** In a built-in struct, null means absent. The server may not have the field, so a patch must not remove it. */
+function dropNulls(value: unknown, shape: Shape | undefined): void {
+  if (shape === undefined || shape.form === 'json') return;
+  if (Array.isArray(value)) for (const item of value) dropNulls(item, shape.below(0));
+  if (!isFields(value)) return;
+  for (const name of Object.keys(value)) {
+    if (value[name] === null && !shape.isMap) delete (value as OwnFields)[name];
+    else dropNulls(value[name], shape.below(name));
+  }
+}
+
 /** The operations that turn one value into another. Below `depth`, values are replaced whole, except `metadata`. */
 function* diff(before: unknown, after: unknown, path: string, depth: number): Generator<Operation> {
   if (before === after) return;
   const descends = depth > 0 || path === '/metadata';
-  if (before === undefined) yield { op: 'add', path, value: after };
-  else if (after === undefined) yield { op: 'remove', path };
+  if (after === undefined) yield { op: 'remove', path };
+  else if (before === undefined) yield { op: 'add', path, value: after };
   else if (descends && Array.isArray(before) && Array.isArray(after))
     yield* diffLists(before, after, path, depth - 1);
   else if (descends && isFields(before) && isFields(after)) {

@@ -32,7 +32,7 @@ export function creationBody(pair: Pair, settings: Settings): OwnFields {
 export function updateBody({ result, differences }: Comparison, context: PlanContext): OwnFields {
   const { pair, live, settings } = context;
   const body = { ...result };
-  pair.rules.adjustBody?.(body, pair.desired, live.content);
+  pair.rules.adjustBody?.(body, pair.desired, live.given);
   // Without a status subresource, a PUT that left the status out would erase it.
   if (!pair.comparesStatus && !isAbsent(live.given.status)) {
     body.status = copyJson(live.given.status, 'status', live.at);

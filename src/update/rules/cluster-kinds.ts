@@ -9,6 +9,7 @@ import {
   type KindRow,
   type KindRows,
   keepIf,
+  keepKeyOrder,
   matches,
   unlessOurs,
   wasUnset,
@@ -107,8 +108,8 @@ export function clusterRows(): KindRows {
       ],
     },
 
-    ResourceClaim: { immutable: fixed('spec') },
-    ResourceClaimTemplate: { immutable: fixed('spec') },
+    ResourceClaim: { immutable: fixed('spec'), adjustBody: keepKeyOrder('spec') },
+    ResourceClaimTemplate: { immutable: fixed('spec'), adjustBody: keepKeyOrder('spec') },
     // The server sets the time of a device's taint from its clock.
     DeviceTaintRule: { kept: [{ path: 'spec.taint.timeAdded', inApply: 'restored' }] },
     ResourceSlice: {

@@ -1,4 +1,5 @@
 import { listAt, objectAt, valueAt } from '../../internal/data/reach.js';
+import { isSame } from '../../internal/data/same.js';
 import { type Fields, isAbsent, NO_FIELDS, type OwnFields } from '../../internal/data/values.js';
 import { canonicalText } from '../../internal/read/copy.js';
 import type { FieldPair } from '../fields/field-pair.js';
@@ -15,7 +16,7 @@ export interface KindRow {
   readonly dataFields?: readonly string[];
   /** Removes generated values from a desired object that was copied from a live one. */
   readonly dropGenerated?: (desired: OwnFields) => void;
-  /** Changes the body of a PUT that the server would otherwise refuse. It may replace top-level fields only. */
+  /** Changes the body of a PUT that the server would otherwise refuse. It may replace top-level fields only. `live` is as it was given. */
   readonly adjustBody?: (body: OwnFields, desired: Fields, live: Fields) => void;
   /** Whether the server stores the `status` of a POST. */
   readonly createsStatus?: boolean;
@@ -119,6 +120,16 @@ export function desiredSpec({ root }: RuleContext): Fields {
 /** Rules for fields that can never change. */
 export function fixed(...paths: string[]): ImmutableRule[] {
   return paths.map((path) => ({ path }));
+}
+
+/**
+ * For an immutable field that holds raw JSON, which the server compares byte by byte. The body must have its keys
+ * in the live order.
+ */
+export function keepKeyOrder(name: string): NonNullable<KindRow['adjustBody']> {
+  return (body, _desired, live) => {
+    if (live[name] && isSame(body[name], live[name])) body[name] = JSON.parse(JSON.stringify(live[name]));
+  };
 }
 
 export const wasUnset: Exception = (before) => isAbsent(before);

@@ -10,6 +10,7 @@ import {
   type KeepTest,
   type KindRows,
   keepIf,
+  keepKeyOrder,
   type Transition,
   unlessOurs,
 } from './kind-row.js';
@@ -63,7 +64,7 @@ export function workloadRows(): KindRows {
     },
     ReplicaSet: { kept: [REPLICAS], immutable: fixed('spec.selector') },
     ReplicationController: { kept: [REPLICAS] },
-    ControllerRevision: { immutable: fixed('data') },
+    ControllerRevision: { immutable: fixed('data'), adjustBody: keepKeyOrder('data') },
     HorizontalPodAutoscaler: { kept: [{ path: 'spec.metrics', decide: ifOnlyReordered, evenIfSet: true }] },
     Job: {
       kept: [
