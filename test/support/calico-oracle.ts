@@ -110,8 +110,7 @@ function actionsIn(tier: string, side: OracleSide): (string | undefined)[] {
   return [...own, ...kubernetes]
     .sort(
       (a, b) =>
-        compare(a.order, b.order) ||
-        compare(`${a.name}/${a.namespace ?? ''}`, `${b.name}/${b.namespace ?? ''}`),
+        compare(a.order, b.order) || compare(a.name, b.name) || compare(a.namespace ?? '', b.namespace ?? ''),
     )
     .map(({ action }) => action);
 }

@@ -1,13 +1,8 @@
 import { quote } from '../../internal/data/describe.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import type { InputObject } from '../../internal/read/input-object.js';
-import {
-  DIRECTIONS,
-  hasUnrenderedVariable,
-  type UnknownSides,
-  type UnmodelledList,
-} from '../../policy/internal.js';
-import { everyPodFor } from '../shared/every-pod.js';
+import { hasUnrenderedVariable, type UnmodelledList } from '../../policy/internal.js';
+import { anyEffectOf } from '../shared/every-pod.js';
 
 /** A field that the API server accepts, and that needs an entry in `unmodelled()`. */
 export interface Finding {
@@ -51,7 +46,12 @@ export function listFatal(object: InputObject, fatal: readonly Finding[], unmode
   const unrendered = fatal.find(({ value }) => typeof value === 'string' && hasUnrenderedVariable(value));
   for (const finding of fatal) {
     const { at, message, value } = finding;
-    unmodelled.add('ignored-by-plugin', at, message, finding === unrendered ? anyEffect(object) : { value });
+    unmodelled.add(
+      'ignored-by-plugin',
+      at,
+      message,
+      finding === unrendered ? anyEffectOf(object) : { value },
+    );
   }
 }
 
@@ -62,11 +62,6 @@ export function listUnread(
   unmodelled: UnmodelledList,
 ): void {
   unread.forEach(({ at, message, value }, index) => {
-    unmodelled.add('unmodelled-field', at, message, index === 0 ? anyEffect(object) : { value });
+    unmodelled.add('unmodelled-field', at, message, index === 0 ? anyEffectOf(object) : { value });
   });
-}
-
-/** Says that a policy could change any side of any pod that it could select. */
-function anyEffect(object: InputObject): { value: unknown; sides: UnknownSides } {
-  return { value: object.fields.spec, sides: { ends: [everyPodFor(object)], directions: DIRECTIONS } };
 }

@@ -89,9 +89,9 @@ export class Tiers {
   }
 }
 
-/** Calico sorts policies of equal order by this text. So `deny-all` comes before `deny`, since "-" is before "/". */
+/** Policies of equal order go by name, then namespace, then kind. A space sorts before every character of those. */
 export function tieBreakOf({ name, namespace, kind, info }: InputObject): string {
-  return `${name}/${namespace}/${info.field === 'vendorObjects' ? kind : `Kubernetes${kind}`}`;
+  return `${name} ${namespace} ${info.field === 'vendorObjects' ? kind : `Kubernetes${kind}`}`;
 }
 
 function stageOf(order: number, name: string): Stage {

@@ -1,6 +1,7 @@
 import type { FieldPath } from '../../internal/read/field-path.js';
 import type { InputObject } from '../../internal/read/input-object.js';
-import { UnmodelledList } from '../../policy/internal.js';
+import { hasUnrenderedVariable, UnmodelledList } from '../../policy/internal.js';
+import { anyEffectOf } from '../shared/every-pod.js';
 
 /**
  * The state of reading one Cilium policy. A mistake in it is one of two kinds. What the CRD refuses is a
@@ -48,7 +49,9 @@ export class PolicyContext {
     const [, field = 'spec', index] = /^(specs?)(?:\[(\d+)\])?/.exec(first.path) ?? [];
     const at = this.object.at.in(field).in(index === undefined ? undefined : Number(index));
     const message = `Cilium drops the whole policy, so it neither isolates nor denies: ${first.path} ${first.reason}`;
-    unmodelled.add('ignored-by-plugin', at, message);
+    // Once its variables are rendered, the policy may well be in force.
+    const isUnrendered = this.dropReasons.every(({ reason }) => hasUnrenderedVariable(reason));
+    unmodelled.add('ignored-by-plugin', at, message, isUnrendered ? anyEffectOf(this.object) : undefined);
     return false;
   }
 }

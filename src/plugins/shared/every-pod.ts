@@ -1,8 +1,14 @@
 import type { InputObject } from '../../internal/read/input-object.js';
 import { EVERYTHING } from '../../labels/internal.js';
-import type { PodSelection } from '../../policy/internal.js';
+import { DIRECTIONS, type PodSelection, type UnknownSides } from '../../policy/internal.js';
 
 /** Every pod that a policy could select: those of its namespace, or all pods if it is cluster-scoped. */
 export function everyPodFor({ info, namespace }: InputObject): PodSelection {
   return { namespaces: info.namespaced ? namespace : EVERYTHING, pods: EVERYTHING };
+}
+
+/** The details of an entry of `unmodelled()`, for a policy that could change any side of any of those pods. */
+export function anyEffectOf(object: InputObject): { value: unknown; sides: UnknownSides } {
+  const { spec, specs } = object.fields;
+  return { value: { spec, specs }, sides: { ends: [everyPodFor(object)], directions: DIRECTIONS } };
 }

@@ -2,11 +2,12 @@ import { FAMILIES } from '../../ip/internal.js';
 import type { PluginBehaviour } from '../model/behaviour.js';
 import { comparePriorities, compareTiers, type Rule } from '../model/policy.js';
 import type { PortSet } from '../model/port-set.js';
-import { EMPTY_STACK, EXTREME_READINGS, type Stack } from '../model/stack.js';
+import { EMPTY_STACK, hasUncertainRules, type Stack } from '../model/stack.js';
 import type { PolicyCaveat } from '../model/types.js';
 import { allowedBySide, familiesOf } from './evaluate.js';
 import { matchRule } from './match.js';
 import { isNode, type Side } from './side.js';
+import { rulesThatCouldGive, UNCERTAIN_RULES } from './uncertain-matches.js';
 import { dependsOnUnmodelled } from './unmodelled.js';
 
 /** A side has this caveat if evaluating it again with one of the `readings` gives the other answer. */
@@ -60,12 +61,6 @@ const CAVEAT_RULES: readonly CaveatRule[] = [
     arises: (_, stack) => stack.usesPortNames,
     readings: [{ portNames: 'no-sidecars' }],
   },
-  {
-    caveat: 'unknown-address',
-    arises: ({ subject, peer }, stack) =>
-      stack.usesAddresses && (peer.addresses.length === 0 || subject.addresses.length === 0),
-    readings: /* @__PURE__ */ EXTREME_READINGS.map((unknownAddressIn) => ({ unknownAddressIn })),
-  },
 ];
 
 /** The sorted caveats of a side's answer for one port. `matches` are the rules that led to it. */
@@ -78,7 +73,11 @@ export function caveatsOf(
   const stack = side.cluster.stackOf(side.subject, side.direction);
   const caveats: PolicyCaveat[] = dependsOnUnmodelled(side, port, allowed) ? ['unmodelled'] : [];
   if (stack === EMPTY_STACK) return caveats;
-  const differs = (other: Side): boolean => allowedBySide(other, port).length > 0 !== allowed;
+  // Uncertain rules that change nothing by themselves may do so together with another assumption.
+  const triesRules = caveats.length === 0 && hasUncertainRules(stack);
+  const differs = (other: Side): boolean =>
+    allowedBySide(other, port).length > 0 !== allowed ||
+    (triesRules && rulesThatCouldGive(!allowed, other, port, UNCERTAIN_RULES).length > 0);
   const { behaviour } = side;
   const changesAnswer = (reading: Partial<PluginBehaviour>): boolean =>
     !behaviour.settled.some((field) => field in reading) &&
@@ -92,6 +91,13 @@ export function caveatsOf(
   for (const { caveat, arises, readings } of CAVEAT_RULES) {
     if (!arises(side, stack)) continue;
     if (readings.some(changesAnswer)) caveats.push(caveat);
+  }
+  if (
+    stack.usesAddresses &&
+    (side.peer.addresses.length === 0 || side.subject.addresses.length === 0) &&
+    rulesThatCouldGive(!allowed, side, port, { rules: triesRules, addresses: true }).length > 0
+  ) {
+    caveats.push('unknown-address');
   }
   if (matches.some((rule) => rule.failedClosed)) caveats.push('failed-closed');
   if (matches.some((rule) => isTied(rule, side, stack, port))) caveats.push('priority-tie');
@@ -108,16 +114,16 @@ function possibleFamilies(side: Side) {
 /** Whether another policy of the same priority would have done something else, had it come first. */
 function isTied(rule: Rule, side: Side, stack: Stack, port: PortSet): boolean {
   if (!rule.tier.hasUndefinedTies) return false;
-  const rules = stack.tiers.find((tier) => compareTiers(tier, rule.tier) === 0)?.rules ?? [];
-  // Each other policy is represented by its first rule that matches.
+  const tier = stack.tiers.find((one) => compareTiers(one, rule.tier) === 0);
+  // Each other policy is represented by its rules up to the first that certainly matches.
   let decided = rule.policy;
-  for (const other of rules) {
+  for (const other of tier?.uncertainRules ?? tier?.rules ?? []) {
     const order = comparePriorities(other, rule);
     if (order > 0) break;
     if (order < 0 || other.policy === rule.policy || other.policy === decided) continue;
     if (matchRule(other, side, port).length === 0) continue;
     if (other.action !== rule.action) return true;
-    decided = other.policy;
+    if (other.certainty === 'certain') decided = other.policy;
   }
   return false;
 }

@@ -1,55 +1,44 @@
 import type { InputProblem } from '../../internal/read/errors.js';
 import { isSamePod } from '../model/endpoints.js';
+import type { Rule } from '../model/policy.js';
 import type { PortSet } from '../model/port-set.js';
-import { otherReadingsOf } from '../model/stack.js';
+import { hasUncertainRules } from '../model/stack.js';
 import { compareProblems, type UnknownSides, type Unmodelled } from '../model/unmodelled.js';
 import { allowedBySide, familiesOf, openInFamily } from './evaluate.js';
-import { matchRule } from './match.js';
 import { isNode, podOf, type Side } from './side.js';
+import { rulesThatCouldGive, UNCERTAIN_RULES } from './uncertain-matches.js';
 
 /** Whether something that is not modelled could change a side's answer for one port. */
 export function dependsOnUnmodelled(side: Side, port: PortSet, allowed: boolean): boolean {
   if (side.cluster.content.unmodelled.all.length === 0) return false;
-  return unknownSidesOf(side, allowed).length > 0 || uncertainSidesOf(side, port, allowed).length > 0;
+  return unknownSidesOf(side, allowed).length > 0 || decisiveRulesOf(side, port, allowed).length > 0;
 }
 
 /** The entries of `unmodelled()` that are behind that caveat. */
 export function unmodelledCauses(side: Side, port: PortSet, allowed: boolean): InputProblem[] {
-  const { cluster, subject, direction } = side;
   const causes = new Set(unknownSidesOf(side, allowed));
-  for (const uncertain of uncertainSidesOf(side, port, allowed)) {
-    const rules = cluster
-      .stackOf(subject, direction)
-      .tiers.flatMap(({ uncertainRules }) => uncertainRules ?? [])
-      .filter((rule) => rule.certainty !== 'certain' && matchRule(rule, uncertain, port).length > 0);
-    for (const { policy, path } of rules) {
-      const inPolicy = cluster.content.unmodelled.ofObject(policy);
-      const inRule = inPolicy.filter(({ problem }) => problem.path.startsWith(path));
-      for (const entry of inRule.length > 0 ? inRule : inPolicy) causes.add(entry);
-    }
+  for (const { policy, path } of decisiveRulesOf(side, port, allowed)) {
+    const inPolicy = side.cluster.content.unmodelled.ofObject(policy);
+    const inRule = inPolicy.filter(({ problem }) => problem.path.startsWith(path));
+    for (const entry of inRule.length > 0 ? inRule : inPolicy) causes.add(entry);
   }
   return [...causes].map(({ problem }) => problem).sort(compareProblems);
 }
 
-/**
- * This side, in each address family in which another reading of the uncertain rules would change the verdict.
- */
-function uncertainSidesOf(side: Side, port: PortSet, allowed: boolean): Side[] {
+/** The uncertain rules of this side, if another reading of them would change the verdict. */
+function decisiveRulesOf(side: Side, port: PortSet, allowed: boolean): Rule[] {
   const { cluster, direction, subject, peer } = side;
-  const readings = otherReadingsOf(cluster.stackOf(subject, direction));
-  if (readings.length === 0) return [];
-  const allows = (one: Side): boolean => allowedBySide(one, port).length > 0;
-  const canAnswer = (one: Side, answer: boolean): boolean =>
-    readings.some((tiers) => allows({ ...one, tiersOf: () => tiers }) === answer);
-  const sides = canAnswer(side, !allowed) ? [side] : [];
+  if (!hasUncertainRules(cluster.stackOf(subject, direction))) return [];
+  const rules = rulesThatCouldGive(!allowed, side, port, UNCERTAIN_RULES);
 
-  // A connection that is denied in every family would be allowed if any one of them opened.
+  // A connection that is denied in every address family would be allowed if any one of them opened.
   const [from, to] = direction === 'egress' ? [subject, peer] : [peer, subject];
-  const others = familiesOf(side, from, to).filter((family) => family !== side.family);
-  if (others.length === 0 || openInFamily(side, from, to, side.family, port).length > 0) return sides;
-  return sides.concat(
-    others.map((family) => ({ ...side, family })).filter((other) => !allows(other) && canAnswer(other, true)),
-  );
+  const families = familiesOf(side, from, to).filter((family) => family !== side.family);
+  if (families.length === 0 || openInFamily(side, from, to, side.family, port).length > 0) return rules;
+  const denying = families
+    .map((family) => ({ ...side, family }))
+    .filter((other) => allowedBySide(other, port).length === 0);
+  return rules.concat(denying.flatMap((other) => rulesThatCouldGive(true, other, port, UNCERTAIN_RULES)));
 }
 
 /** The entries that could change this side in any way. */

@@ -1,7 +1,7 @@
 import { compareText } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { hasPart, isAddressPeer, type Peer } from './peers.js';
-import { type Action, compareRules, type Isolator, type Rule, type TierId } from './policy.js';
+import { compareRules, type Isolator, type Rule, type TierId } from './policy.js';
 
 /**
  * One step in the evaluation of a side. The first rule that matches decides, and `pass` goes on to the next
@@ -12,7 +12,7 @@ export interface Tier extends TierId {
   readonly rules: readonly Rule[];
   /** Sorted by policy. */
   readonly isolators: readonly Isolator[];
-  /** The rules in force and the `possible` ones, if any of them is not `certain`. */
+  /** The rules in force and the `possible` ones, in order. Absent if all are `certain`. */
   readonly uncertainRules: readonly Rule[] | undefined;
   /** Whether a rule has a peer that goes by address, domain name or entity. */
   readonly usesAddresses: boolean;
@@ -81,27 +81,11 @@ function dependsOnAddress(peer: Peer): boolean {
   return isAddressPeer(peer) || isEntity(peer) || peer.type === 'domainNames';
 }
 
+export function hasUncertainRules({ tiers }: Stack): boolean {
+  return tiers.some(({ uncertainRules }) => uncertainRules !== undefined);
+}
+
 /** The rules in force, in the order of evaluation. */
 export function rulesOf({ tiers }: Stack): Rule[] {
   return tiers.flatMap(({ rules }) => rules);
-}
-
-/**
- * The sets of actions to try when rules may or may not match: the most open readings, and the most closed.
- */
-export const EXTREME_READINGS: readonly (readonly Action[])[] = [
-  ['allow'],
-  ['allow', 'pass'],
-  ['deny'],
-  ['deny', 'pass'],
-];
-
-/** The tiers as they would be under each extreme reading of the uncertain rules. Empty if all are certain. */
-export function otherReadingsOf({ tiers }: Stack): readonly (readonly Tier[])[] {
-  if (tiers.every(({ uncertainRules }) => uncertainRules === undefined)) return NO_ITEMS;
-  return EXTREME_READINGS.map((actions) => {
-    const isInForce = ({ certainty, action }: Rule): boolean =>
-      certainty === 'certain' || actions.includes(action);
-    return tiers.map((tier) => ({ ...tier, rules: tier.uncertainRules?.filter(isInForce) ?? tier.rules }));
-  });
 }

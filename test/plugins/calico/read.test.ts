@@ -20,15 +20,13 @@ const FROM_WEB = { source: { selector: "app == 'web'" } };
 const EVERYONE = ['shop/web', 'lab/job', OUTSIDE];
 
 describe('order', () => {
-  test('equal orders go by "name/namespace", with no caveat', () => {
-    const policies = [
-      calicoPolicy('deny', { ingress: [DENY] }),
-      calicoPolicy('shop/deny-not', { ingress: [ALLOW] }),
-    ];
-    expect(shop(...policies).toDb(OUTSIDE)).toMatchObject({
-      policy: 'NetworkPolicy.projectcalico.org/shop/deny-not',
-      caveats: [],
-    });
+  test.each([
+    ['shop/deny', 'deny-not'],
+    ['deny', 'shop/deny-not'],
+    ['deny', 'shop/deny'],
+  ])('of equal orders, %s comes before %s, with no caveat', (first, second) => {
+    const given = shop(calicoPolicy(second, { ingress: [ALLOW] }), calicoPolicy(first, { ingress: [DENY] }));
+    expect(given.toDb(OUTSIDE)).toMatchObject({ allowed: false, caveats: [] });
   });
 
   test('admin policies of equal priority go by name, with no caveat or finding', () => {
