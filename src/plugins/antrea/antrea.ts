@@ -14,7 +14,7 @@ import {
   type SpanInput,
 } from '../../policy/internal.js';
 import { type AppliedTo, resolveAppliedTo } from './applied-to.js';
-import { findNestedChild, type Group, groupOfService, readGroup, resolveGroup } from './groups.js';
+import { type AntreaGroup, findNestedChild, groupOfService, readGroup, resolveGroup } from './groups.js';
 import type { Members } from './members.js';
 import { readOutline } from './read-outline.js';
 import { readPolicy } from './read-policy.js';
@@ -44,13 +44,13 @@ export function antrea(): NetworkPlugin {
 
 function readPolicies({ objects, kubernetesPolicies, services, unmodelled }: PluginInput): PluginPolicies {
   const ofKind = (ending: string) => objects.filter(({ kind }) => kind.endsWith(ending));
-  const groups = new Map<string, Group>();
+  const groups = new Map<string, AntreaGroup>();
   const lookUp: LookUp = (key) => groups.get(key);
   for (const service of services)
     if (service.problem === undefined) groups.set(service.key, groupOfService(service));
   for (const object of ofKind('Group')) groups.set(object.key, readGroup(object));
   for (const { key, at } of ofKind('Group')) {
-    const child = findNestedChild(groups.get(key) as Group, lookUp);
+    const child = findNestedChild(groups.get(key) as AntreaGroup, lookUp);
     const message =
       child &&
       `names ${quote(child)}, which has childGroups too; groups nest one level deep, so this one has no members`;
@@ -94,8 +94,8 @@ function spanInputOf(object: string, lists: readonly AppliedTo[]): SpanInput {
       const resolved = lists.map((list) => ({ path: list.path, ...resolveAppliedTo(list, lookUp) }));
       return {
         selections: resolved.flatMap(({ subjects }) => subjects),
-        unresolved: resolved.flatMap(({ path, gaps }) =>
-          gaps.map(({ code, index, field, message }) =>
+        unresolved: resolved.flatMap(({ path, unmodelledSubjects }) =>
+          unmodelledSubjects.map(({ code, index, field, message }) =>
             nameVariable({ code, object, path: joinPath(joinPath(path, index), field), message }),
           ),
         ),

@@ -39,16 +39,16 @@ interface Entry {
 
 export interface ResolvedAppliedTo {
   readonly subjects: readonly Subject[];
-  readonly gaps: readonly Gap[];
+  readonly unmodelledSubjects: readonly UnmodelledSubject[];
 }
 
-/** A field of an entry whose effect is not known. */
-export interface Gap {
+/** A field of an `appliedTo` entry whose effect is not known. */
+export interface UnmodelledSubject {
   readonly code: 'unmodelled-field' | 'unresolved-reference';
   readonly index: number;
   readonly field: string;
   readonly message: string;
-  /** Whose sides it could change. A missing reference has none here, since the rules stand for it. */
+  /** Whose sides it could change. A missing reference has none, since it gives uncertain rules instead. */
   readonly ends: readonly PodSelection[] | 'non-pods' | undefined;
 }
 
@@ -107,25 +107,28 @@ const OTHER_NAMESPACES =
 
 export function resolveAppliedTo({ path, namespace, entries }: AppliedTo, lookUp: LookUp): ResolvedAppliedTo {
   const subjects: Subject[] = [];
-  const gaps: Gap[] = [];
+  const unmodelledSubjects: UnmodelledSubject[] = [];
   entries.forEach(({ target, nonPodField }, index) => {
-    const addGap = (code: Gap['code'], message: string, ends?: Gap['ends']) =>
-      gaps.push({ code, index, field: nonPodField ?? 'group', message, ends });
+    const addUnmodelled = (
+      code: UnmodelledSubject['code'],
+      message: string,
+      ends?: UnmodelledSubject['ends'],
+    ) => unmodelledSubjects.push({ code, index, field: nonPodField ?? 'group', message, ends });
     const members = typeof target === 'string' ? resolveGroup(target, lookUp) : target;
     const { isValid, hasExternal, others, missing } = members;
-    for (const key of missing) addGap('unresolved-reference', explainMissing(key));
+    for (const key of missing) addUnmodelled('unresolved-reference', explainMissing(key));
     if (nonPodField || hasExternal || others.some(({ type }) => type === 'nodes'))
-      addGap('unmodelled-field', NOT_PODS, 'non-pods');
+      addUnmodelled('unmodelled-field', NOT_PODS, 'non-pods');
     const pods =
       namespace === undefined ? members.pods : members.pods.flatMap((one) => confine(one, namespace));
     const staysInside =
       namespace === undefined || members.pods.every((one) => soleNamespaceOf(one) === namespace);
-    if (isValid && !staysInside) addGap('unmodelled-field', OTHER_NAMESPACES, pods);
+    if (isValid && !staysInside) addUnmodelled('unmodelled-field', OTHER_NAMESPACES, pods);
     for (const { namespaces, pods: selector, where } of pods) {
       subjects.push({ namespaces, pods: selector, where, path: `${path}[${index}]`, valid: isValid });
     }
   });
-  return { subjects, gaps };
+  return { subjects, unmodelledSubjects };
 }
 
 export function explainMissing(key: string): string {

@@ -13,7 +13,7 @@ import {
   type RuleScope,
   type Subject,
 } from '../../policy/internal.js';
-import type { WrittenRule } from './read-rule.js';
+import type { AntreaRule } from './read-rule.js';
 
 /** Where a rule is written, which pods it applies to, and where it comes in the order of evaluation. */
 export interface RulePlacement {
@@ -41,7 +41,7 @@ const OUTSIDE: Peer = {
  * The rules of the common form for one written rule: what it certainly matches, and uncertain rules for what is not
  * modelled. `written` is `undefined` if the rule cannot be read at all.
  */
-export function buildRules(written: WrittenRule | undefined, placement: RulePlacement): Rule[] {
+export function buildRules(written: AntreaRule | undefined, placement: RulePlacement): Rule[] {
   const { path, scope, possibleSubjects } = placement;
   // A wider Pass would skip later denials, so a Pass that fails closed is a denial too.
   const denial = { action: 'deny', failedClosed: true } as const;
@@ -82,7 +82,7 @@ export function buildRules(written: WrittenRule | undefined, placement: RulePlac
 }
 
 /** An invalid entry matches nothing in a rule that allows. */
-function peersOf({ peers, action }: WrittenRule, direction: Direction): readonly Peer[] {
+function peersOf({ peers, action }: AntreaRule, direction: Direction): readonly Peer[] {
   if (peers === undefined) return ANY_PEER;
   return peers.flatMap(({ pods, others, isValid }, index): Peer[] => {
     if (!isValid && action === 'allow') return [];

@@ -2,6 +2,7 @@ import { NO_FIELDS } from '../../internal/data/values.js';
 import { joinKey } from '../../internal/kube/kinds.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 import type { LookUp, Service } from '../../policy/internal.js';
+import { namespaceOf } from '../shared/policy-scope.js';
 import {
   fieldsIn,
   INVALID_MEMBERS,
@@ -15,7 +16,7 @@ import {
 } from './members.js';
 
 /** A Group or ClusterGroup, or a Service that one refers to. It is plain data, which the span tracker keeps. */
-export type Group =
+export type AntreaGroup =
   | { readonly type: 'members'; readonly members: Members }
   | { readonly type: 'service'; readonly key: string }
   | { readonly type: 'parent'; readonly children: readonly string[] };
@@ -23,19 +24,14 @@ export type Group =
 const SELECTORS = ['podSelector', 'externalEntitySelector', 'namespaceSelector'];
 const GROUP_FIELDS = /* @__PURE__ */ ['ipBlocks', 'serviceReference', 'childGroups'].concat(SELECTORS);
 const CLUSTER_GROUP_FIELDS = /* @__PURE__ */ ['nodeSelector'].concat(GROUP_FIELDS);
-const INVALID_GROUP: Group = { type: 'members', members: INVALID_MEMBERS };
+const INVALID_GROUP: AntreaGroup = { type: 'members', members: INVALID_MEMBERS };
 
 /** The key of the group that a policy or group of this namespace means. A cluster-scoped one means a ClusterGroup. */
 export function groupKey(namespace: string | undefined, name: string): string {
   return joinKey(namespace === undefined ? 'ClusterGroup' : 'Group', namespace ?? '', name);
 }
 
-/** An object's namespace, or `undefined` if it is cluster-scoped. */
-export function namespaceOf({ info, namespace }: InputObject): string | undefined {
-  return info.namespaced ? namespace : undefined;
-}
-
-export function readGroup(object: InputObject): Group {
+export function readGroup(object: InputObject): AntreaGroup {
   const at = object.at.in('spec');
   const namespace = namespaceOf(object);
   const spec = at.attempt(() => at.fields(object.fields.spec) ?? NO_FIELDS);
@@ -52,7 +48,7 @@ export function readGroup(object: InputObject): Group {
   }
   const value = spec[field];
   const inField = at.in(field);
-  const read = (): Group | undefined => {
+  const read = (): AntreaGroup | undefined => {
     switch (field) {
       case 'nodeSelector':
         return { type: 'members', members: readNodes(value, inField) };
@@ -74,16 +70,16 @@ export function readGroup(object: InputObject): Group {
 }
 
 /** A Service stands for the pods of its selector, on any port. With no selector it has none. */
-export function groupOfService({ namespace, selector }: Service): Group {
+export function groupOfService({ namespace, selector }: Service): AntreaGroup {
   const members = selector
     ? { ...NO_MEMBERS, pods: [{ namespaces: namespace, pods: selector }] }
     : NO_MEMBERS;
   return { type: 'members', members };
 }
 
-/** The members of the group with this key. `lookUp` gives the `Group` of a key. */
+/** The members of the group with this key. `lookUp` gives the `AntreaGroup` of a key. */
 export function resolveGroup(key: string, lookUp: LookUp): Members {
-  const group = lookUp(key) as Group | undefined;
+  const group = lookUp(key) as AntreaGroup | undefined;
   if (group === undefined) return { ...NO_MEMBERS, missing: [key] };
   if (group.type === 'members') return group.members;
   if (group.type === 'service') return resolveGroup(group.key, lookUp);
@@ -92,7 +88,7 @@ export function resolveGroup(key: string, lookUp: LookUp): Members {
 }
 
 /** Groups nest one level deep. A group has no members if a child has children, as it has in any cycle. */
-export function findNestedChild(group: Group, lookUp: LookUp): string | undefined {
+export function findNestedChild(group: AntreaGroup, lookUp: LookUp): string | undefined {
   if (group.type !== 'parent') return undefined;
-  return group.children.find((child) => (lookUp(child) as Group | undefined)?.type === 'parent');
+  return group.children.find((child) => (lookUp(child) as AntreaGroup | undefined)?.type === 'parent');
 }

@@ -2,8 +2,8 @@ import { type Fields, NO_FIELDS } from '../../internal/data/values.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 import { DIRECTIONS, type Direction, hasInvalidSpec, isOmitted } from '../../policy/internal.js';
+import { namespaceOf } from '../shared/policy-scope.js';
 import { type AppliedTo, missingAppliedTo, readAppliedTo } from './applied-to.js';
-import { namespaceOf } from './groups.js';
 
 /** A policy, read as far as its span depends on it: which rules it has, and each `appliedTo`. */
 export interface Outline {

@@ -18,7 +18,7 @@ import {
 } from './members.js';
 
 /** What the peers of one policy need. */
-export interface PeerContext {
+export interface AntreaPeerContext {
   /** The policy's, or `undefined` if it is cluster-scoped. */
   readonly namespace: string | undefined;
   readonly membersOfGroup: (key: string) => Members;
@@ -45,7 +45,7 @@ const FQDN: Format = {
 export function readPeers(
   value: unknown,
   direction: Direction,
-  context: PeerContext,
+  context: AntreaPeerContext,
   at: FieldPath,
 ): Members[] {
   const known = COMMON_FIELDS.concat(
@@ -66,7 +66,12 @@ export function readPeers(
 }
 
 /** Of several fields that the webhook accepts together, Antrea reads the first in this order. */
-function readPeer(fields: Fields, present: readonly string[], context: PeerContext, at: FieldPath): Members {
+function readPeer(
+  fields: Fields,
+  present: readonly string[],
+  context: AntreaPeerContext,
+  at: FieldPath,
+): Members {
   if (present.includes('namespaces')) return readRelativeNamespaces(fields, context, at);
   if (present.includes('ipBlock')) return readAddresses(fields.ipBlock, at.in('ipBlock'));
   if (present.includes('group')) return readGroupPeer(fields.group, context, at.in('group'));
@@ -87,7 +92,7 @@ function readPeer(fields: Fields, present: readonly string[], context: PeerConte
 function readSelectorPeer(
   fields: Fields,
   namespace: string | undefined,
-  { unmodelled }: PeerContext,
+  { unmodelled }: AntreaPeerContext,
   at: FieldPath,
 ): Members {
   const members = readSelectors(fields, namespace, at);
@@ -110,7 +115,7 @@ const EXTERNAL_ENTITIES = 'selects ExternalEntities, which are not read';
 
 function readGroupPeer(
   value: unknown,
-  { namespace, membersOfGroup, unmodelled }: PeerContext,
+  { namespace, membersOfGroup, unmodelled }: AntreaPeerContext,
   at: FieldPath,
 ): Members {
   const name = at.string(value);
@@ -123,7 +128,7 @@ function readGroupPeer(
 }
 
 /** Reads a peer with `namespaces`, whose pods are in namespaces like the subject's. */
-function readRelativeNamespaces(fields: Fields, context: PeerContext, at: FieldPath): Members {
+function readRelativeNamespaces(fields: Fields, context: AntreaPeerContext, at: FieldPath): Members {
   const inNamespaces = at.in('namespaces');
   const keys = at.attempt(() => {
     if (!isAbsent(fields.namespaceSelector))

@@ -10,17 +10,16 @@ import {
   type Subject,
   type UnmodelledList,
 } from '../../policy/internal.js';
-import { everyPodFor } from '../shared/every-pod.js';
+import { everyPodFor, namespaceOf } from '../shared/policy-scope.js';
 import { type AppliedTo, type ResolvedAppliedTo, resolveAppliedTo } from './applied-to.js';
 import { buildRules } from './build-rules.js';
-import { namespaceOf } from './groups.js';
 import type { Members } from './members.js';
 import { type Outline, readOutline } from './read-outline.js';
 import { readRule } from './read-rule.js';
 import { type AntreaTier, INVALID_PRIORITY, readPolicyTier } from './tiers.js';
 
 /** What policies refer to, and where they list what is not modelled. */
-export interface PolicyContext {
+export interface AntreaCluster {
   readonly tiers: ReadonlyMap<string, AntreaTier>;
   readonly lookUp: LookUp;
   readonly membersOfGroup: (key: string) => Members;
@@ -30,7 +29,7 @@ export interface PolicyContext {
 const SPEC_FIELDS = ['tier', 'priority', 'appliedTo', 'ingress', 'egress'];
 
 /** Reads a NetworkPolicy or ClusterNetworkPolicy of Antrea. It isolates nothing. */
-export function readPolicy(object: InputObject, context: PolicyContext): Policy {
+export function readPolicy(object: InputObject, context: AntreaCluster): Policy {
   const { key, name } = object;
   const { membersOfGroup, unmodelled } = context;
   const at = object.at.in('spec');
@@ -61,7 +60,9 @@ export function readPolicy(object: InputObject, context: PolicyContext): Policy 
   const rules: Record<Direction, Rule[]> = { ingress: [], egress: [] };
   for (const rule of outline.rules) {
     const { direction, index, fields, appliedTo } = rule;
-    const { subjects, gaps } = unite(appliedTo.map((list) => resolved.get(list) as ResolvedAppliedTo));
+    const { subjects, unmodelledSubjects } = unite(
+      appliedTo.map((list) => resolved.get(list) as ResolvedAppliedTo),
+    );
     const scope = {
       policy: key,
       direction,
@@ -76,7 +77,9 @@ export function readPolicy(object: InputObject, context: PolicyContext): Policy 
       path: rule.at.path,
       scope,
       isValid: isValid && subjects.every(({ valid }) => valid),
-      possibleSubjects: gaps.some(({ code }) => code === 'unresolved-reference') ? anyPod : undefined,
+      possibleSubjects: unmodelledSubjects.some(({ code }) => code === 'unresolved-reference')
+        ? anyPod
+        : undefined,
     });
     rules[direction].push(...built);
   }
@@ -93,16 +96,16 @@ function readPriority(value: unknown, at: FieldPath): number | undefined {
 /** Looks up the groups of each `appliedTo`, and lists what is not modelled in them. */
 function resolveLists(
   outline: Outline,
-  { lookUp, unmodelled }: PolicyContext,
+  { lookUp, unmodelled }: AntreaCluster,
 ): Map<AppliedTo, ResolvedAppliedTo> {
   const resolved = new Map<AppliedTo, ResolvedAppliedTo>();
   const directions = directionsOf(outline);
-  // One entry holds the rules, so that two models can tell whether they differ.
+  // The first entry with sides holds the whole spec, so that a diff sees when its rules change.
   let value: unknown = outline.spec;
   for (const [list, at] of outline.lists) {
     const result = resolveAppliedTo(list, lookUp);
     resolved.set(list, result);
-    for (const { code, index, field, message, ends } of result.gaps) {
+    for (const { code, index, field, message, ends } of result.unmodelledSubjects) {
       unmodelled.add(
         code,
         at.in(index).in(field),
@@ -122,5 +125,8 @@ function directionsOf({ rules }: Outline): Direction[] {
 /** Keeps the array of subjects of a single list, so that rules share it. */
 function unite(lists: readonly ResolvedAppliedTo[]): ResolvedAppliedTo {
   if (lists.length === 1 && lists[0]) return lists[0];
-  return { subjects: lists.flatMap(({ subjects }) => subjects), gaps: lists.flatMap(({ gaps }) => gaps) };
+  return {
+    subjects: lists.flatMap(({ subjects }) => subjects),
+    unmodelledSubjects: lists.flatMap(({ unmodelledSubjects }) => unmodelledSubjects),
+  };
 }

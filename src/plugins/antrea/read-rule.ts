@@ -10,11 +10,11 @@ import {
 } from '../../policy/internal.js';
 import { readAndCheck } from '../shared/read-and-check.js';
 import { fieldsIn, INVALID_MEMBERS, type Members } from './members.js';
-import { type PeerContext, readPeers } from './read-peers.js';
+import { type AntreaPeerContext, readPeers } from './read-peers.js';
 import { type AntreaPorts, readPorts } from './read-ports.js';
 
 /** A rule as it is written, with the members of its groups. */
-export interface WrittenRule {
+export interface AntreaRule {
   readonly name: string | undefined;
   /** `deny` if it is invalid. */
   readonly action: Action;
@@ -28,7 +28,7 @@ export interface WrittenRule {
 }
 
 /** What the rules of one policy need. */
-export interface RuleContext extends PeerContext {
+export interface AntreaRuleContext extends AntreaPeerContext {
   readonly isInBaseline: boolean;
   /** The names of the policy's rules so far. */
   readonly names: Set<string>;
@@ -55,9 +55,9 @@ const RULE_FIELDS = {
 export function readRule(
   fields: Fields,
   direction: Direction,
-  context: RuleContext,
+  context: AntreaRuleContext,
   at: FieldPath,
-): WrittenRule {
+): AntreaRule {
   const { unmodelled } = context;
   at.noteUnknownFields(fields, RULE_FIELDS[direction]);
   const name = readName(fields.name, context.names, at.in('name'));
@@ -81,7 +81,7 @@ function readName(value: unknown, names: Set<string>, at: FieldPath): string | u
   return name;
 }
 
-function readAction(value: unknown, { isInBaseline }: RuleContext, at: FieldPath): Action | undefined {
+function readAction(value: unknown, { isInBaseline }: AntreaRuleContext, at: FieldPath): Action | undefined {
   const name = at.oneOf(at.required(value), undefined, ACTION_NAMES);
   if (name === 'Pass' && isInBaseline)
     return at.report('invalid-value', 'cannot be Pass in the baseline tier');
@@ -115,7 +115,7 @@ function readServices(rule: Fields, unmodelled: UnmodelledList, at: FieldPath): 
 function readRulePeers(
   rule: Fields,
   direction: Direction,
-  context: PeerContext,
+  context: AntreaPeerContext,
   at: FieldPath,
 ): Members[] | undefined {
   const [given, isValid] = readAndCheck(at, () =>

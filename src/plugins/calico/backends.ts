@@ -27,7 +27,7 @@ export interface ServiceBackends {
 }
 
 /** Finds what a rule's `services` matches. */
-export class Backends {
+export class BackendFinder {
   private readonly services: ServiceTable;
   private readonly found = new Map<string, ServiceBackends>();
   private hostNetworkPods: Map<string, Pod[]> | undefined = undefined;

@@ -8,20 +8,20 @@ import {
   type RuleScope,
   type UnmodelledList,
 } from '../../policy/internal.js';
-import { connectionsOf, type Reading, type References } from './connections.js';
+import { type CalicoReferences, connectionsOf, type Reading } from './connections.js';
 import { podCondition } from './endpoint-labels.js';
-import type { Entity } from './read-entity.js';
-import type { RuleMatch, WrittenRule } from './read-rule.js';
+import type { EntityRule } from './read-entity.js';
+import type { CalicoRule, RuleMatch } from './read-rule.js';
 
-export interface RuleContext extends References {
+export interface CalicoRuleContext extends CalicoReferences {
   readonly unmodelled: UnmodelledList;
 }
 
 /**
- * The rules of the common form for one written rule. If it depends on something that is not known, its narrow
- * reading is in force, and its wide reading is added as an uncertain rule.
+ * The rules of the common form for one written rule. If it depends on something that is not known, there are rules
+ * for the least that it could match, and uncertain rules for the most.
  */
-export function buildRules(written: WrittenRule, scope: RuleScope, context: RuleContext): Rule[] {
+export function buildRules(written: CalicoRule, scope: RuleScope, context: CalicoRuleContext): Rule[] {
   const { at, action, match, findings, isValid } = written;
   if (action === 'log' || (action === 'allow' && !isValid)) return [];
   const { path } = at;
@@ -57,23 +57,26 @@ export function buildRules(written: WrittenRule, scope: RuleScope, context: Rule
   return narrow;
 }
 
-function listFields({ at, findings }: WrittenRule, { http }: RuleMatch, unmodelled: UnmodelledList): void {
+function listFields({ at, findings }: CalicoRule, { http }: RuleMatch, unmodelled: UnmodelledList): void {
   for (const { at, message, value } of findings.unread)
     unmodelled.add('unmodelled-field', at, message, { value });
   const message = 'is not read; the rule is taken to match every request';
   if (http) unmodelled.add('unmodelled-field', at.in('http'), message, { value: http });
 }
 
-/** Gives whether there is one. */
-function listUnreadableSet({ at, selection }: Entity, { sets, unmodelled }: RuleContext): boolean {
+/** Lists a network set that the entity could select and that cannot be read. Gives whether there is one. */
+function listUnreadableSet({ at, selection }: EntityRule, { sets, unmodelled }: CalicoRuleContext): boolean {
   const key = selection && sets.select(selection).unreadable;
   if (key === undefined) return false;
   unmodelled.add('unresolved-reference', at, `could select ${key}, which cannot be read`, { value: key });
   return true;
 }
 
-/** Gives whether there is one. */
-function listMissingService({ at, service }: Entity, { backends, unmodelled }: RuleContext): boolean {
+/** Lists the entity's Service if its backends are not known. Gives whether it did. */
+function listMissingService(
+  { at, service }: EntityRule,
+  { backends, unmodelled }: CalicoRuleContext,
+): boolean {
   if (service === undefined || backends.of(service.namespace, service.name).isComplete) return false;
   const name = quote(`${service.namespace}/${service.name}`);
   const message = `needs the Service ${name} with a selector, or else its EndpointSlices or Endpoints, and they are not given`;
@@ -82,7 +85,7 @@ function listMissingService({ at, service }: Entity, { backends, unmodelled }: R
 }
 
 /** Selectors such as `global()` can select no pod. The rule then has no peer, so the general lint cannot see it. */
-function noteEmptySelection({ at, selection }: Entity, { sets }: RuleContext): void {
+function noteEmptySelection({ at, selection }: EntityRule, { sets }: CalicoRuleContext): void {
   if (selection === undefined || selection.isNegated || sets.select(selection).addresses) return;
   if (podCondition(selection.expression) !== NEVER) return;
   at.note('selects-nothing', 'can select no pod, and selects none of the given network sets');

@@ -12,10 +12,10 @@ import {
   type SpanInput,
   type UnmodelledList,
 } from '../../policy/internal.js';
-import { Backends } from './backends.js';
-import { buildRules, type RuleContext } from './build-rules.js';
+import { BackendFinder } from './backends.js';
+import { buildRules, type CalicoRuleContext } from './build-rules.js';
 import { NetworkSets } from './network-sets.js';
-import { CRD_GROUP, readPolicy, type WrittenPolicy } from './read-policy.js';
+import { type CalicoPolicy, CRD_GROUP, readPolicy } from './read-policy.js';
 import { readSubjects } from './read-subject.js';
 import { INVALID_TIER, Tiers, tieBreakOf } from './tiers.js';
 
@@ -44,7 +44,7 @@ function readPolicies(input: PluginInput): PluginPolicies {
   const tiers = new Tiers(ofKind('Tier'));
   const context = {
     sets: new NetworkSets(ofKind('NetworkSet'), input),
-    backends: new Backends(input),
+    backends: new BackendFinder(input),
     unmodelled,
   };
   const policies = input.kubernetesPolicies.map(({ object, policy }) => tiers.place(object, policy));
@@ -55,7 +55,7 @@ function readPolicies(input: PluginInput): PluginPolicies {
   return { policies };
 }
 
-function buildPolicy(written: WrittenPolicy, tiers: Tiers, context: RuleContext): Policy {
+function buildPolicy(written: CalicoPolicy, tiers: Tiers, context: CalicoRuleContext): Policy {
   const { object, subjects, order, directions } = written;
   const { key, name } = object;
   const found = written.tier === undefined ? INVALID_TIER : tiers.named(written.tier);

@@ -10,16 +10,16 @@ import {
   subtractPorts,
   unitePorts,
 } from '../../policy/internal.js';
-import type { Backend, Backends } from './backends.js';
+import type { Backend, BackendFinder } from './backends.js';
 import { podCondition } from './endpoint-labels.js';
 import type { NetworkSets } from './network-sets.js';
-import { type Entity, everyAddressOf } from './read-entity.js';
+import { type EntityRule, everyAddressOf } from './read-entity.js';
 import type { RuleMatch } from './read-rule.js';
 
 /** What rules refer to. */
-export interface References {
+export interface CalicoReferences {
   readonly sets: NetworkSets;
-  readonly backends: Backends;
+  readonly backends: BackendFinder;
 }
 
 /** A rule without its action. Peers are a union, so with none it matches nothing. */
@@ -36,11 +36,11 @@ export function connectionsOf(
   match: RuleMatch,
   direction: Direction,
   reading: Reading,
-  references: References,
+  references: CalicoReferences,
 ): Connections[] {
   const { source, destination, family, ports, exceptPorts } = match;
   // The end that is not the peer is the pod that the policy selects.
-  const onEnd = ({ field }: Entity, peers: readonly Peer[]): readonly Peer[] => {
+  const onEnd = ({ field }: EntityRule, peers: readonly Peer[]): readonly Peer[] => {
     const isPeer = (field === 'source') === (direction === 'ingress');
     return isPeer || peers === ANY_PEER || peers.length === 0
       ? peers
@@ -68,9 +68,9 @@ export function connectionsOf(
 
 /** `undefined` if the entity's Service restricts nothing. */
 function backendsOf(
-  { service }: Entity,
+  { service }: EntityRule,
   reading: Reading,
-  references: References,
+  references: CalicoReferences,
 ): readonly Backend[] | undefined {
   const found = service && references.backends.of(service.namespace, service.name);
   return found?.isComplete || reading === 'narrow' ? found?.backends : undefined;
@@ -88,20 +88,20 @@ function restrictPorts(
   return { ...kept, exceptPorts: { ports: others, portNames: exceptPorts?.portNames ?? NO_ITEMS } };
 }
 
-function addressPeers({ field, addresses }: Entity): readonly Peer[] {
+function addressPeers({ field, addresses }: EntityRule): readonly Peer[] {
   if (addresses === undefined) return ANY_PEER;
   return addresses.isEmpty() ? NO_ITEMS : [{ type: 'networks', field, addresses }];
 }
 
 function selectedPeers(
-  { field, selection }: Entity,
+  { field, selection }: EntityRule,
   reading: Reading,
-  { sets }: References,
+  { sets }: CalicoReferences,
 ): readonly Peer[] {
   if (selection === undefined) return ANY_PEER;
   const { addresses, unreadable } = sets.select(selection);
   if (unreadable && reading === 'wide') return ANY_PEER;
-  // The lint expects pods of a peer that has a field. One that selects a network set needs none.
+  // The lint reports a peer that has a `field` and selects no pod. That is no mistake if it selects a network set.
   const podsField = addresses || unreadable ? undefined : field;
   const peers = selectionsWhere(podCondition(selection.expression), selection.namespace).map(
     ({ namespaces, pods, where }): Peer => ({ type: 'pods', field: podsField, namespaces, pods, where }),

@@ -14,7 +14,7 @@ import {
   type PodCondition,
   SERVICE_ACCOUNT_NAME,
 } from '../../policy/internal.js';
-import type { Expression, LabelExpression } from './parse-selector.js';
+import type { CalicoSelector, LabelExpression } from './parse-selector.js';
 
 const NAMESPACE_PREFIX = 'pcns.';
 const ACCOUNT_PREFIX = 'pcsa.';
@@ -23,7 +23,7 @@ const NAMESPACE = 'projectcalico.org/namespace';
 const ACCOUNT = 'projectcalico.org/serviceaccount';
 const ORCHESTRATOR = 'projectcalico.org/orchestrator';
 
-const HAS_NAMESPACE: Expression = { type: 'has', key: NAMESPACE };
+const HAS_NAMESPACE: CalicoSelector = { type: 'has', key: NAMESPACE };
 
 /** What a network set's labels come from. A GlobalNetworkSet has no namespace. */
 export interface LabelledSet {
@@ -32,28 +32,28 @@ export interface LabelledSet {
 }
 
 /** A policy's own `namespaceSelector`. Here `global()` always holds, as it does in a `selector`. */
-export function subjectNamespaces(selector: Expression): Expression {
+export function subjectNamespaces(selector: CalicoSelector): CalicoSelector {
   return mapLeaves(selector, (leaf) => withPrefix(leaf, NAMESPACE_PREFIX));
 }
 
 /** A rule's `namespaceSelector`. Here `all()` is what has a namespace, and `global()` is what has none. */
-export function peerNamespaces(selector: Expression): Expression {
+export function peerNamespaces(selector: CalicoSelector): CalicoSelector {
   return mapLeaves(selector, (leaf) => {
     if (leaf.type === 'global') return { type: 'not', operand: HAS_NAMESPACE };
     return leaf.type === 'all' ? HAS_NAMESPACE : withPrefix(leaf, NAMESPACE_PREFIX);
   });
 }
 
-export function accountLabels(selector: Expression): Expression {
+export function accountLabels(selector: CalicoSelector): CalicoSelector {
   return mapLeaves(selector, (leaf) => withPrefix(leaf, ACCOUNT_PREFIX));
 }
 
-export function accountNames(names: readonly string[]): Expression {
+export function accountNames(names: readonly string[]): CalicoSelector {
   return { type: 'in', key: ACCOUNT, values: names };
 }
 
 /** The condition under which an expression holds for a pod. */
-export function podCondition(expression: Expression): PodCondition {
+export function podCondition(expression: CalicoSelector): PodCondition {
   return conditionOf(expression, (test) => {
     if (test.key === ORCHESTRATOR) return constantTest(test, 'k8s');
     const [of, key] = podLabelOf(test.key);
@@ -65,7 +65,7 @@ export function podCondition(expression: Expression): PodCondition {
   });
 }
 
-export function selectsSet(expression: Expression, set: LabelledSet): boolean {
+export function selectsSet(expression: CalicoSelector, set: LabelledSet): boolean {
   return conditionOf(expression, (test) => constantTest(test, setLabelOf(set, test.key))) === ALWAYS;
 }
 
@@ -93,7 +93,10 @@ function constantTest(test: LabelExpression, value: string | undefined): PodCond
   return holds ? ALWAYS : NEVER;
 }
 
-function conditionOf(expression: Expression, convert: (test: LabelExpression) => PodCondition): PodCondition {
+function conditionOf(
+  expression: CalicoSelector,
+  convert: (test: LabelExpression) => PodCondition,
+): PodCondition {
   switch (expression.type) {
     case 'all':
     case 'global':
@@ -109,7 +112,10 @@ function conditionOf(expression: Expression, convert: (test: LabelExpression) =>
   }
 }
 
-function mapLeaves(expression: Expression, change: (leaf: Expression) => Expression): Expression {
+function mapLeaves(
+  expression: CalicoSelector,
+  change: (leaf: CalicoSelector) => CalicoSelector,
+): CalicoSelector {
   if (expression.type === 'not') return { type: 'not', operand: mapLeaves(expression.operand, change) };
   if (!('operands' in expression)) return change(expression);
   return {
@@ -118,6 +124,6 @@ function mapLeaves(expression: Expression, change: (leaf: Expression) => Express
   };
 }
 
-function withPrefix(leaf: Expression, prefix: string): Expression {
+function withPrefix(leaf: CalicoSelector, prefix: string): CalicoSelector {
   return 'key' in leaf ? { ...leaf, key: prefix + leaf.key } : leaf;
 }

@@ -2,7 +2,7 @@ import { quote } from '../../internal/data/describe.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 import { hasUnrenderedVariable, type UnmodelledList } from '../../policy/internal.js';
-import { anyEffectOf } from '../shared/every-pod.js';
+import { anyEffectOf } from '../shared/policy-scope.js';
 
 /** A field that the API server accepts, and that needs an entry in `unmodelled()`. */
 export interface Finding {

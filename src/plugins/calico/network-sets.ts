@@ -7,7 +7,7 @@ import { makeNamespace, type PluginInput } from '../../policy/internal.js';
 import { type LabelledSet, selectsSet } from './endpoint-labels.js';
 import { Findings } from './findings.js';
 import type { EntitySelection } from './read-entity.js';
-import { noteDomains, readNets } from './read-nets.js';
+import { checkDomains, readNets } from './read-nets.js';
 
 interface NetworkSet extends LabelledSet {
   readonly key: string;
@@ -60,7 +60,7 @@ function readNetworkSet(object: InputObject, { namespaces, unmodelled }: PluginI
   const addresses = at.attempt(() => {
     const spec = inSpec.fields(fields.spec) ?? NO_FIELDS;
     inSpec.noteUnknownFields(spec, ['nets', 'allowedEgressDomains']);
-    noteDomains(spec.allowedEgressDomains, inSpec.in('allowedEgressDomains'), findings);
+    checkDomains(spec.allowedEgressDomains, inSpec.in('allowedEgressDomains'), findings);
     return readNets(spec.nets ?? NO_ITEMS, inSpec.in('nets'), findings);
   });
   for (const { at, message, value } of findings.unread)

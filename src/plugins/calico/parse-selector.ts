@@ -10,10 +10,10 @@
 import { quote } from '../../internal/data/describe.js';
 import { MAX_DEPTH } from '../../internal/data/limits.js';
 
-export type Expression =
+export type CalicoSelector =
   | { readonly type: 'all' | 'global' }
-  | { readonly type: 'not'; readonly operand: Expression }
-  | { readonly type: 'and' | 'or'; readonly operands: readonly Expression[] }
+  | { readonly type: 'not'; readonly operand: CalicoSelector }
+  | { readonly type: 'and' | 'or'; readonly operands: readonly CalicoSelector[] }
   | LabelExpression;
 
 /** A test of one label, which fails if the label is missing. `!=` and `not in` are negations of `in`. */
@@ -36,7 +36,7 @@ const KEY = /[\w./-]+/y;
 const OPERATOR = /==|!=|(?:contains|starts[ \t]*with|ends[ \t]*with|not[ \t]*in|in)(?![\w./-])/y;
 
 /** Parses a selector. Empty text is `all()`. */
-export function parseSelector(text: string): Expression | SelectorFailure {
+export function parseSelector(text: string): CalicoSelector | SelectorFailure {
   try {
     return new Parser(text).selector();
   } catch (thrown) {
@@ -54,34 +54,34 @@ class Parser {
     this.advance(0);
   }
 
-  selector(): Expression {
+  selector(): CalicoSelector {
     if (this.position === this.text.length) return { type: 'all' };
     const expression = this.or(0);
     return this.position === this.text.length ? expression : this.fail('"&&", "||" or the end');
   }
 
-  private or(depth: number): Expression {
+  private or(depth: number): CalicoSelector {
     const first = this.and(depth);
     const operands = [first];
     while (this.take('||')) operands.push(this.and(depth));
     return operands.length === 1 ? first : { type: 'or', operands };
   }
 
-  private and(depth: number): Expression {
+  private and(depth: number): CalicoSelector {
     const first = this.negation(depth);
     const operands = [first];
     while (this.take('&&')) operands.push(this.negation(depth));
     return operands.length === 1 ? first : { type: 'and', operands };
   }
 
-  private negation(depth: number): Expression {
+  private negation(depth: number): CalicoSelector {
     let isNegated = false;
     while (this.take('!')) isNegated = !isNegated;
     const operand = this.operand(depth);
     return isNegated ? { type: 'not', operand } : operand;
   }
 
-  private operand(depth: number): Expression {
+  private operand(depth: number): CalicoSelector {
     if (this.take('has(')) return this.closed({ type: 'has', key: this.key('a label key') });
     if (this.take('all(')) return this.closed({ type: 'all' });
     if (this.take('global(')) return this.closed({ type: 'global' });
@@ -91,11 +91,11 @@ class Parser {
     return this.closed(this.or(depth + 1));
   }
 
-  private closed(expression: Expression): Expression {
+  private closed(expression: CalicoSelector): CalicoSelector {
     return this.take(')') ? expression : this.fail('")"');
   }
 
-  private comparison(): Expression {
+  private comparison(): CalicoSelector {
     const key = this.key('a label key, "has(", "all()", "global()", "!" or "("');
     const operator =
       this.match(OPERATOR) ?? this.fail('==, !=, in, not in, contains, starts with or ends with');

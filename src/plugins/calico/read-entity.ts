@@ -4,15 +4,15 @@ import { AddressSet, FAMILIES, type IpFamily, onlyFamily } from '../../ip/intern
 import { hasUnrenderedVariable, isOmitted } from '../../policy/internal.js';
 import { accountLabels, accountNames, peerNamespaces } from './endpoint-labels.js';
 import type { Findings } from './findings.js';
-import type { Expression } from './parse-selector.js';
-import { noteDomains, readNets } from './read-nets.js';
+import type { CalicoSelector } from './parse-selector.js';
+import { checkDomains, readNets } from './read-nets.js';
 import { joinSelectors, readSelectorField, type SelectorField } from './read-selector.js';
 
 /**
  * A rule's `source` or `destination`, without its ports. Every part that is present must hold. A part that could
  * not be read is absent, so the entity then matches too much.
  */
-export interface Entity {
+export interface EntityRule {
   readonly field: 'source' | 'destination';
   readonly at: FieldPath;
   /** `nets` less `notNets`. */
@@ -23,7 +23,7 @@ export interface Entity {
 
 /** The pods and network sets for which an expression holds. */
 export interface EntitySelection {
-  readonly expression: Expression;
+  readonly expression: CalicoSelector;
   /** The one namespace to look in, if there is one. */
   readonly namespace: string | undefined;
   /** Whether the entity matches every end but these, outside addresses included. */
@@ -45,14 +45,14 @@ const ENTITY_FIELDS = [
 
 /** `namespace` is the policy's, or `undefined` for a global policy. */
 export function readEntity(
-  field: Entity['field'],
+  field: EntityRule['field'],
   fields: Fields,
   namespace: string | undefined,
   at: FieldPath,
   findings: Findings,
-): Entity {
+): EntityRule {
   at.noteUnknownFields(fields, ENTITY_FIELDS);
-  noteDomains(fields.domains, at.in('domains'), findings);
+  checkDomains(fields.domains, at.in('domains'), findings);
   return {
     field,
     at,
@@ -123,7 +123,11 @@ function readAccountNames(value: unknown, at: FieldPath, findings: Findings): Se
   return unrendered === undefined ? accountNames(names) : (findings.addVariable(at, unrendered) ?? 'unread');
 }
 
-function readServiceMatch(value: unknown, namespace: string | undefined, at: FieldPath): Entity['service'] {
+function readServiceMatch(
+  value: unknown,
+  namespace: string | undefined,
+  at: FieldPath,
+): EntityRule['service'] {
   const fields = at.fields(value);
   if (fields === undefined) return undefined;
   at.noteUnknownFields(fields, ['name', 'namespace']);

@@ -19,8 +19,8 @@ export function readNets(value: unknown, at: FieldPath, findings: Findings): Add
   return Array.isArray(value) && sets.length === value.length ? uniteSets(sets) : undefined;
 }
 
-/** Only Calico Enterprise has lists of domain names, so one that has entries is an unread field. */
-export function noteDomains(value: unknown, at: FieldPath, findings: Findings): void {
+/** Only Calico Enterprise has lists of domain names, so one that has entries is added to the unread fields. */
+export function checkDomains(value: unknown, at: FieldPath, findings: Findings): void {
   if (at.list(value).length > 0)
     findings.addUnread(at, 'is not read: only Calico Enterprise has this field', value);
 }

@@ -11,14 +11,15 @@ import {
   type Subject,
   type UnmodelledList,
 } from '../../policy/internal.js';
+import { namespaceOf } from '../shared/policy-scope.js';
 import { Findings, listFatal, listUnread } from './findings.js';
-import { readRule, unreadableRule, type WrittenRule } from './read-rule.js';
+import { type CalicoRule, readRule, unreadableRule } from './read-rule.js';
 import { HOST_FLAGS, readSubjects } from './read-subject.js';
 
 export const CRD_GROUP = 'crd.projectcalico.org';
 
 /** A policy that governs pods, before its Tier, network sets and Services are looked up. */
-export interface WrittenPolicy {
+export interface CalicoPolicy {
   readonly object: InputObject;
   readonly subjects: readonly Subject[];
   /** `undefined` if it is invalid. */
@@ -28,7 +29,7 @@ export interface WrittenPolicy {
   /** The directions that it governs. */
   readonly directions: readonly Direction[];
   /** The rules of a direction that `types` leaves out have no effect, and are not here. */
-  readonly rules: Readonly<Record<Direction, readonly WrittenRule[]>>;
+  readonly rules: Readonly<Record<Direction, readonly CalicoRule[]>>;
 }
 
 const NAMESPACED_FIELDS = [
@@ -48,7 +49,7 @@ const GLOBAL_FIELDS = /* @__PURE__ */ NAMESPACED_FIELDS.concat(
 );
 
 /** Reads a NetworkPolicy or GlobalNetworkPolicy. Gives `undefined` if it has no effect on pods, and lists why. */
-export function readPolicy(object: InputObject, unmodelled: UnmodelledList): WrittenPolicy | undefined {
+export function readPolicy(object: InputObject, unmodelled: UnmodelledList): CalicoPolicy | undefined {
   const at = object.at.in('spec');
   const given = at.fields(object.fields.spec);
   const spec = given ?? NO_FIELDS;
@@ -59,7 +60,7 @@ export function readPolicy(object: InputObject, unmodelled: UnmodelledList): Wri
   const order = readOrder(spec.order, at);
   const ofTypes = new Findings();
   const listed = hasInvalidSpec(object, given) ? undefined : readTypes(object, spec, at, ofTypes);
-  const namespace = namespaced ? object.namespace : undefined;
+  const namespace = namespaceOf(object);
   const ingress = readRules(spec.ingress, namespace, at.in('ingress'));
   const egress = readRules(spec.egress, namespace, at.in('egress'));
 
@@ -68,7 +69,7 @@ export function readPolicy(object: InputObject, unmodelled: UnmodelledList): Wri
   if (subjects === undefined || fatal.length > 0) return undefined;
   listUnread(object, ofTypes.unread, unmodelled);
 
-  const inForce = (direction: Direction, rules: readonly WrittenRule[]): readonly WrittenRule[] => {
+  const inForce = (direction: Direction, rules: readonly CalicoRule[]): readonly CalicoRule[] => {
     // With invalid types, both directions are governed and nothing is allowed.
     if (listed === undefined) return rules.map((rule) => ({ ...rule, isValid: false }));
     if (listed.includes(direction) || rules.length === 0) return rules;
@@ -132,7 +133,7 @@ function impliedTypes({ ingress, egress }: Fields): readonly Direction[] {
 }
 
 /** A value that is not a list, or is too large, is read as one invalid rule. */
-function readRules(value: unknown, namespace: string | undefined, at: FieldPath): readonly WrittenRule[] {
+function readRules(value: unknown, namespace: string | undefined, at: FieldPath): readonly CalicoRule[] {
   const items = at.attempt(() => at.list(value));
   if (items === undefined || hasTooMuchText(items, at)) return [unreadableRule(at)];
   return Array.from(items, (item, index) => readRule(item, namespace, at.in(index)));

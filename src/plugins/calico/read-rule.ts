@@ -5,11 +5,11 @@ import type { IpFamily } from '../../ip/internal.js';
 import type { Action, RulePorts } from '../../policy/internal.js';
 import { readAndCheck } from '../shared/read-and-check.js';
 import { Findings } from './findings.js';
-import { type Entity, readEntity } from './read-entity.js';
+import { type EntityRule, readEntity } from './read-entity.js';
 import { everyPortOf, readPorts, readProtocols } from './read-ports.js';
 
 /** A rule as it is written, before its network sets and Services are looked up. */
-export interface WrittenRule {
+export interface CalicoRule {
   readonly at: FieldPath;
   readonly action: Action | 'log';
   /** Absent if the rule as a whole cannot be read. */
@@ -21,8 +21,8 @@ export interface WrittenRule {
 /** A field that is invalid or unread is left out, so the match may be wider than the rule. */
 export interface RuleMatch {
   readonly family: IpFamily | undefined;
-  readonly source: Entity;
-  readonly destination: Entity;
+  readonly source: EntityRule;
+  readonly destination: EntityRule;
   readonly ports: RulePorts;
   readonly exceptPorts: RulePorts | undefined;
   readonly http: Fields | undefined;
@@ -42,7 +42,7 @@ const RULE_FIELDS = [
 ];
 
 /** `namespace` is the policy's, or `undefined` for a global policy. */
-export function readRule(value: unknown, namespace: string | undefined, at: FieldPath): WrittenRule {
+export function readRule(value: unknown, namespace: string | undefined, at: FieldPath): CalicoRule {
   const fields = at.fields(at.required(value));
   if (fields === undefined) return unreadableRule(at);
   const findings = new Findings();
@@ -52,11 +52,11 @@ export function readRule(value: unknown, namespace: string | undefined, at: Fiel
   return { at, action: action ?? 'deny', match, isValid: isValid && action !== undefined, findings };
 }
 
-export function unreadableRule(at: FieldPath): WrittenRule {
+export function unreadableRule(at: FieldPath): CalicoRule {
   return { at, action: 'deny', match: undefined, isValid: false, findings: new Findings() };
 }
 
-function readAction(value: unknown, at: FieldPath, findings: Findings): WrittenRule['action'] | undefined {
+function readAction(value: unknown, at: FieldPath, findings: Findings): CalicoRule['action'] | undefined {
   const text = at.string(at.required(value === '' ? undefined : value));
   if (text === undefined) return undefined;
   // Calico compares `Pass` as it is written, and the other three in lower case.

@@ -2,17 +2,17 @@ import { isAbsent } from '../../internal/data/values.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { hasUnrenderedVariable } from '../../policy/internal.js';
 import type { Findings } from './findings.js';
-import { type Expression, parseSelector, SelectorFailure } from './parse-selector.js';
+import { type CalicoSelector, parseSelector, SelectorFailure } from './parse-selector.js';
 
 /** `invalid` has been reported as a problem, and `unread` has been added to the findings. */
-export type SelectorField = Expression | undefined | 'invalid' | 'unread';
+export type SelectorField = CalicoSelector | undefined | 'invalid' | 'unread';
 
 /** Reads a field that holds a selector. As in Go, empty text is absent. */
 export function readSelectorField(
   value: unknown,
   at: FieldPath,
   findings: Findings,
-  convert: (selector: Expression) => Expression = (selector) => selector,
+  convert: (selector: CalicoSelector) => CalicoSelector = (selector) => selector,
 ): SelectorField {
   if (isAbsent(value) || value === '') return undefined;
   if (typeof value !== 'string')

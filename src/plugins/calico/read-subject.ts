@@ -8,7 +8,7 @@ import {
   selectionsWhere,
   type UnmodelledList,
 } from '../../policy/internal.js';
-import { everyPodFor } from '../shared/every-pod.js';
+import { everyPodFor, namespaceOf } from '../shared/policy-scope.js';
 import { accountLabels, podCondition, subjectNamespaces } from './endpoint-labels.js';
 import { Findings, listFatal, listUnread } from './findings.js';
 import { joinSelectors, readSelectorField } from './read-selector.js';
@@ -53,7 +53,11 @@ export function readSubjects(
     return [{ ...everyPodFor(object), path, valid: false }];
   if (expression === 'unread' || hostFlags.length > 0) return undefined;
   const condition = expression ? podCondition(expression) : ALWAYS;
-  return selectionsWhere(condition, isGlobal ? undefined : object.namespace).map(
-    ({ namespaces, pods, where }) => ({ namespaces, pods, where, path, valid: true }),
-  );
+  return selectionsWhere(condition, namespaceOf(object)).map(({ namespaces, pods, where }) => ({
+    namespaces,
+    pods,
+    where,
+    path,
+    valid: true,
+  }));
 }

@@ -38,7 +38,7 @@ const TIER_OF_STAGE: Readonly<Record<Stage, string>> = {
 };
 const NETWORK_POLICY_ORDER = [1000];
 
-/** Stands for a tier that is invalid. It comes first, so that nothing is allowed before its denials. */
+/** Replaces a tier that is invalid. It comes first, so that nothing is allowed before its denials. */
 export const INVALID_TIER: CalicoTier = {
   id: { stage: 'admin', order: Number.NEGATIVE_INFINITY, hasUndefinedTies: false },
   endsInDeny: true,

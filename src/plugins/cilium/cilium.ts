@@ -12,7 +12,7 @@ import { adoptPolicy } from './kubernetes-policies.js';
 import { lintFqdns } from './lint-fqdns.js';
 import { readForSpans } from './read-for-spans.js';
 import { readCiliumPolicy } from './read-policy.js';
-import { CIDR_GROUP_KIND, References } from './references.js';
+import { CIDR_GROUP_KIND, CiliumReferences } from './references.js';
 
 /** The settings of the cluster's Cilium that policies can depend on. */
 export interface CiliumSettings {
@@ -57,7 +57,7 @@ const CLUSTER_NAME: Format = {
 
 function readPolicies(input: PluginInput, clusterName: string): PluginPolicies {
   const { objects, kubernetesPolicies, unmodelled } = input;
-  const references = new References(input);
+  const references = new CiliumReferences(input);
   const dnsRules = new Set<Rule>();
   const own = objects
     .filter(({ kind }) => kind !== CIDR_GROUP_KIND)

@@ -1,14 +1,14 @@
 import type { FieldPath } from '../../internal/read/field-path.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 import { hasUnrenderedVariable, UnmodelledList } from '../../policy/internal.js';
-import { anyEffectOf } from '../shared/every-pod.js';
+import { anyEffectOf, namespaceOf } from '../shared/policy-scope.js';
 
 /**
  * The state of reading one Cilium policy. A mistake in it is one of two kinds. What the CRD refuses is a
  * problem, as in every other kind. What only Cilium's agent refuses is stored, and the agent then drops the
  * whole policy.
  */
-export class PolicyContext {
+export class CiliumPolicyContext {
   /** What is not modelled in this policy. It counts only if the policy is not dropped. */
   readonly unmodelled = new UnmodelledList();
   private readonly dropReasons: { readonly path: string; readonly reason: string }[] = [];
@@ -20,10 +20,10 @@ export class PolicyContext {
 
   /** `undefined` for a CiliumClusterwideNetworkPolicy. */
   get namespace(): string | undefined {
-    return this.object.info.namespaced ? this.object.namespace : undefined;
+    return namespaceOf(this.object);
   }
 
-  /** Records a reason for which the agent drops the policy. It completes the sentence "the field …". */
+  /** Records a reason for which the agent drops the policy. In the message, it follows the field's path. */
   drop(at: FieldPath, reason: string): undefined {
     this.dropReasons.push({ path: at.path, reason });
     return undefined;

@@ -1,12 +1,12 @@
 import type { FieldPath } from '../../internal/read/field-path.js';
 import type { Peer } from '../../policy/internal.js';
-import type { PolicyContext } from './context.js';
-import type { References } from './references.js';
+import type { CiliumPolicyContext } from './context.js';
+import type { CiliumReferences } from './references.js';
 
 /** What the peers of a rule are read with. */
-export interface PeerContext {
-  readonly context: PolicyContext;
-  readonly references: References;
+export interface CiliumPeerContext {
+  readonly context: CiliumPolicyContext;
+  readonly references: CiliumReferences;
   readonly action: 'allow' | 'deny';
 }
 
@@ -21,7 +21,7 @@ export type EntryPeers =
 
 /** `missing` is what the entry at `at` refers to, such as "the Service shop/db". */
 export function unresolved(
-  { context }: PeerContext,
+  { context }: CiliumPeerContext,
   entry: unknown,
   missing: string,
   at: FieldPath,

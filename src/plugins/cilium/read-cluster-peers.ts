@@ -7,7 +7,7 @@ import { AddressSet } from '../../ip/internal.js';
 import { EVERYTHING, makeSelector, satisfies } from '../../labels/internal.js';
 import { ANY_PEER, type Peer, type Service, selectionsWhere } from '../../policy/internal.js';
 import { identitySelections, NAMESPACE_KEY, NAMESPACE_LABEL_PREFIX } from './identity.js';
-import { type EntryPeers, type PeerContext, unresolved } from './peer-context.js';
+import { type CiliumPeerContext, type EntryPeers, unresolved } from './peer-context.js';
 import {
   podCondition,
   readCiliumSelector,
@@ -33,7 +33,7 @@ const ENTITIES = [
 ];
 const NOT_A_POD: Peer = { type: 'not', peer: { type: 'pods', namespaces: EVERYTHING, pods: EVERYTHING } };
 
-export function readEndpointsEntry(within: PeerContext, value: unknown, at: FieldPath): EntryPeers {
+export function readEndpointsEntry(within: CiliumPeerContext, value: unknown, at: FieldPath): EntryPeers {
   const { context } = within;
   const requirements = readCiliumSelector(value, at, context);
   if (requirements === undefined) return undefined;
@@ -57,8 +57,8 @@ function readsNamespace(requirement: SourcedRequirement): boolean {
   return readsPodLabels(requirement) && (key === NAMESPACE_KEY || key.startsWith(NAMESPACE_LABEL_PREFIX));
 }
 
-/** An entity has the label `reserved:NAME`, with an empty value. Those that stand for several have none. */
-function reservedPeer(within: PeerContext, requirement: SourcedRequirement): Peer {
+/** An entity has the label `reserved:NAME`, with an empty value. `all` and `cluster` are no labels. */
+function reservedPeer(within: CiliumPeerContext, requirement: SourcedRequirement): Peer {
   const { key } = requirement;
   const isLabel = key !== 'all' && !key.startsWith('cluster');
   const entity = joinPeers('anyOf', isLabel ? entityPeers(within, key) : []);
@@ -72,12 +72,12 @@ function joinPeers(type: 'allOf' | 'anyOf', peers: readonly Peer[]): Peer {
   return peers.length === 1 ? (peers[0] as Peer) : { type, peers };
 }
 
-export function readEntityEntry(within: PeerContext, value: unknown, at: FieldPath): EntryPeers {
+export function readEntityEntry(within: CiliumPeerContext, value: unknown, at: FieldPath): EntryPeers {
   const name = at.oneOf(at.required(value), undefined, ENTITIES);
   return name === undefined ? undefined : { peers: entityPeers(within, name) };
 }
 
-function entityPeers(within: PeerContext, name: string): readonly Peer[] {
+function entityPeers(within: CiliumPeerContext, name: string): readonly Peer[] {
   switch (name) {
     case 'all':
       return ANY_PEER;
@@ -102,13 +102,13 @@ function entityPeers(within: PeerContext, name: string): readonly Peer[] {
 }
 
 /** The API server may be on a node, or outside the cluster. */
-function apiServerAddresses({ references }: PeerContext): Peer[] {
+function apiServerAddresses({ references }: CiliumPeerContext): Peer[] {
   const addresses = references.addressesOf('default', 'kubernetes');
   return addresses ? [{ type: 'allOf', peers: [{ type: 'networks', addresses }, NOT_A_POD] }] : [];
 }
 
 /** A Service with a selector is its pods, and any other is its endpoints as CIDRs. Its ports play no part. */
-export function readServiceEntry(within: PeerContext, value: unknown, at: FieldPath): EntryPeers {
+export function readServiceEntry(within: CiliumPeerContext, value: unknown, at: FieldPath): EntryPeers {
   const { context, references } = within;
   const found = context.attempt(() => findServices(within, at.fields(value) ?? NO_FIELDS, at));
   if (found === undefined) return undefined;
@@ -131,9 +131,9 @@ export function readServiceEntry(within: PeerContext, value: unknown, at: FieldP
   return { ...unresolved(within, value, `the endpoints of the Service ${missing[0]}`, at), peers };
 }
 
-/** The Services that an entry names, and how a message calls them. */
+/** The Services that an entry names, and words for them in a message. */
 function findServices(
-  { context, references }: PeerContext,
+  { context, references }: CiliumPeerContext,
   entry: Fields,
   at: FieldPath,
 ): { services: readonly Service[]; wanted: string } {

@@ -1,6 +1,6 @@
 import type { InputObject } from '../../internal/read/input-object.js';
 import { fixedSubjects, readSubject, type SpanInput, type UnmodelledList } from '../../policy/internal.js';
-import { PolicyContext } from './context.js';
+import { CiliumPolicyContext } from './context.js';
 import { identitySelections } from './identity.js';
 import { listIfUnsupported } from './kubernetes-policies.js';
 import { readSpecs } from './read-subjects.js';
@@ -20,7 +20,7 @@ export function readForSpans(
       listIfUnsupported(object, unmodelled) ? [] : identitySelections(subject, clusterName),
     );
   }
-  const context = new PolicyContext(object, clusterName);
+  const context = new CiliumPolicyContext(object, clusterName);
   const specs = readSpecs(context);
   return fixedSubjects(context.finish(unmodelled) ? specs.flatMap(({ subjects }) => subjects) : []);
 }

@@ -7,8 +7,8 @@ import type { FieldPath } from '../../internal/read/field-path.js';
 import { type AddressSet, parseAddress, readCidr, uniteSets } from '../../ip/internal.js';
 import { makeSelector } from '../../labels/internal.js';
 import { normalizeHost, readChoice } from '../../policy/internal.js';
-import type { PolicyContext } from './context.js';
-import { type EntryPeers, type PeerContext, unresolved } from './peer-context.js';
+import type { CiliumPolicyContext } from './context.js';
+import { type CiliumPeerContext, type EntryPeers, unresolved } from './peer-context.js';
 import { readCiliumSelector } from './read-selector.js';
 import type { CidrGroup } from './references.js';
 
@@ -22,12 +22,12 @@ const FQDN_FORMATS: Readonly<Record<'matchName' | 'matchPattern', Format>> = {
   matchPattern: { expected: 'a domain name, which may have "*"', accepts: isPattern },
 };
 
-export function readCidrEntry({ context }: PeerContext, value: unknown, at: FieldPath): EntryPeers {
+export function readCidrEntry({ context }: CiliumPeerContext, value: unknown, at: FieldPath): EntryPeers {
   const addresses = readCiliumCidr(value, at, context);
   return addresses && { peers: [{ type: 'ipBlock', addresses }] };
 }
 
-export function readCidrSetEntry(within: PeerContext, value: unknown, at: FieldPath): EntryPeers {
+export function readCidrSetEntry(within: CiliumPeerContext, value: unknown, at: FieldPath): EntryPeers {
   const { context } = within;
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;
@@ -54,7 +54,7 @@ export function readCidrSetEntry(within: PeerContext, value: unknown, at: FieldP
 }
 
 function findGroups(
-  { context, references }: PeerContext,
+  { context, references }: CiliumPeerContext,
   fields: Fields,
   at: FieldPath,
 ): readonly CidrGroup[] | undefined {
@@ -66,12 +66,12 @@ function findGroups(
   return requirements && references.findCidrGroups(makeSelector(requirements));
 }
 
-function readCiliumCidr(value: unknown, at: FieldPath, context: PolicyContext): AddressSet | undefined {
+function readCiliumCidr(value: unknown, at: FieldPath, context: CiliumPolicyContext): AddressSet | undefined {
   if (typeof value !== 'string' || parseAddress(value) === undefined) return readCidr(value, at, 'sloppy');
   return context.drop(at, `has no prefix length; write ${value}/${value.includes(':') ? 128 : 32}`);
 }
 
-export function readFqdnEntry(_: PeerContext, value: unknown, at: FieldPath): EntryPeers {
+export function readFqdnEntry(_: CiliumPeerContext, value: unknown, at: FieldPath): EntryPeers {
   const entry = readChoice(value, ['matchName', 'matchPattern'], at);
   const name = entry && at.string(entry.fields[entry.choice], entry.choice, FQDN_FORMATS[entry.choice]);
   if (name === undefined) return undefined;

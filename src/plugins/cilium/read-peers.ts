@@ -1,7 +1,7 @@
 import { type Fields, isAbsent } from '../../internal/data/values.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { ANY_PEER, type Direction, isOmitted, type Peer, type Rule } from '../../policy/internal.js';
-import type { EntryPeers, PeerContext } from './peer-context.js';
+import type { CiliumPeerContext, EntryPeers } from './peer-context.js';
 import { readEndpointsEntry, readEntityEntry, readServiceEntry } from './read-cluster-peers.js';
 import { readCidrEntry, readCidrSetEntry, readFqdnEntry } from './read-outside-peers.js';
 
@@ -15,7 +15,9 @@ interface PeerField {
   /** Whether `[]` makes the rule match nothing. In the other fields it is the same as no list. */
   readonly emptyMatchesNothing?: boolean;
   /** How to read an entry. For a field that is not modelled, all that it could match. */
-  readonly entries: ((within: PeerContext, value: unknown, at: FieldPath) => EntryPeers) | readonly Peer[];
+  readonly entries:
+    | ((within: CiliumPeerContext, value: unknown, at: FieldPath) => EntryPeers)
+    | readonly Peer[];
 }
 
 const PEER_FIELDS: readonly PeerField[] = [
@@ -45,7 +47,7 @@ export function peerFieldsOf(direction: Direction, action: 'allow' | 'deny'): st
 
 /** Reads the peers of the rule at `at`. Gives `undefined` if they have a mistake. */
 export function readPeers(
-  within: PeerContext,
+  within: CiliumPeerContext,
   direction: Direction,
   rule: Fields,
   at: FieldPath,
@@ -66,7 +68,7 @@ export function readPeers(
 }
 
 function readField(
-  within: PeerContext,
+  within: CiliumPeerContext,
   { entries }: PeerField,
   name: string,
   value: unknown,

@@ -11,15 +11,15 @@ import {
   type RuleScope,
   type UnmodelledList,
 } from '../../policy/internal.js';
-import { PolicyContext } from './context.js';
+import { CiliumPolicyContext } from './context.js';
 import { denyAll, type RuleList, readRules } from './read-rules.js';
 import { readSpecs, type Spec } from './read-subjects.js';
-import type { References } from './references.js';
+import type { CiliumReferences } from './references.js';
 
 /** What all policies of a cluster share. */
 export interface CiliumCluster {
   readonly clusterName: string;
-  readonly references: References;
+  readonly references: CiliumReferences;
   /** Gathers the rules that send DNS through Cilium's proxy, for the lint. */
   readonly dnsRules: Set<Rule>;
 }
@@ -59,7 +59,7 @@ export function readCiliumPolicy(
 ): Policy | undefined {
   const { key, name } = object;
   object.at.noteUnknownFields(object.fields, OBJECT_FIELDS);
-  const context = new PolicyContext(object, cluster.clusterName);
+  const context = new CiliumPolicyContext(object, cluster.clusterName);
   const specs = readSpecs(context);
   const dnsRules: Rule[] = [];
   const parts = specs.flatMap((spec) =>
@@ -119,7 +119,7 @@ function readSpec(shared: Omit<RuleList, 'scope' | 'action'>, spec: Spec): SpecP
   });
 }
 
-function checkSpec(fields: Fields, { at }: Spec, context: PolicyContext): void {
+function checkSpec(fields: Fields, { at }: Spec, context: CiliumPolicyContext): void {
   at.noteUnknownFields(fields, SPEC_FIELDS);
   if (DIRECTIONS.every((direction) => LISTS[direction].every(({ field }) => isOmitted(fields[field])))) {
     context.drop(at, 'has no rule; to deny everything, write ingress: [{}] or egress: [{}]');

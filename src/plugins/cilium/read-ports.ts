@@ -15,13 +15,13 @@ import {
   type RulePorts,
   uniteAllPorts,
 } from '../../policy/internal.js';
-import type { PolicyContext } from './context.js';
+import type { CiliumPolicyContext } from './context.js';
 
 /** One entry of a rule's `toPorts`. */
 export interface PortGroup extends RulePorts {
   /** The path of its ports within the rule. */
   readonly field: string;
-  /** Whether Cilium's proxy may refuse some of the traffic, by something that is not modelled. */
+  /** Whether Cilium's proxy may refuse some of the traffic, for a reason that is not modelled. */
   readonly isProxied: boolean;
   readonly hasDnsRules: boolean;
 }
@@ -35,7 +35,7 @@ export const ALL_PORTS_GROUP: PortGroup = {
 };
 
 interface PortContext {
-  readonly context: PolicyContext;
+  readonly context: CiliumPolicyContext;
   readonly direction: Direction;
   readonly action: 'allow' | 'deny';
 }
@@ -138,7 +138,7 @@ function readProxy(
 }
 
 function readPort(
-  context: PolicyContext,
+  context: CiliumPolicyContext,
   proxy: ProxyRules,
   value: unknown,
   index: number,

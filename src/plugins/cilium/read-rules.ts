@@ -1,12 +1,12 @@
 import { type Fields, isFields, NO_FIELDS } from '../../internal/data/values.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { ANY_PEER, isOmitted, makeRule, type Rule, type RuleScope } from '../../policy/internal.js';
-import type { PeerContext } from './peer-context.js';
+import type { CiliumPeerContext } from './peer-context.js';
 import { peerFieldsOf, type RulePeers, readPeers } from './read-peers.js';
 import { ALL_PORTS_GROUP, readPortGroups } from './read-ports.js';
 
 /** One of a spec's four lists of rules. */
-export interface RuleList extends PeerContext {
+export interface RuleList extends CiliumPeerContext {
   readonly scope: RuleScope;
   /** Gathers the rules that have `rules.dns`. */
   readonly dnsRules: Rule[];

@@ -5,7 +5,7 @@ import type { FieldPath } from '../../internal/read/field-path.js';
 import { readStringPairs } from '../../internal/read/label-list.js';
 import { isPositive, makeRequirement, type Requirement } from '../../labels/internal.js';
 import { allOf, type PodCondition } from '../../policy/internal.js';
-import type { PolicyContext } from './context.js';
+import type { CiliumPolicyContext } from './context.js';
 import {
   constantCondition,
   explainFiltered,
@@ -29,7 +29,7 @@ const OPERATORS: readonly Requirement['operator'][] = ['In', 'NotIn', 'Exists', 
 export function readCiliumSelector(
   value: unknown,
   at: FieldPath,
-  context: PolicyContext,
+  context: CiliumPolicyContext,
 ): SourcedRequirement[] | undefined {
   return context.attempt(() => {
     const fields = at.fields(value) ?? NO_FIELDS;
@@ -54,7 +54,7 @@ export function readCiliumSelector(
 function readExpression(
   value: unknown,
   at: FieldPath,
-  context: PolicyContext,
+  context: CiliumPolicyContext,
 ): SourcedRequirement | undefined {
   const fields = at.fields(value ?? NO_FIELDS);
   if (fields === undefined) return undefined;
@@ -79,7 +79,11 @@ function readExpression(
   return { ...makeRequirement(key, operator, values), source, isInMatchLabels: false };
 }
 
-function splitKey(written: string, at: FieldPath, context: PolicyContext): { source: string; key: string } {
+function splitKey(
+  written: string,
+  at: FieldPath,
+  context: CiliumPolicyContext,
+): { source: string; key: string } {
   const colon = written.indexOf(':');
   const key = written.slice(colon + 1);
   const label = key.startsWith(NAMESPACE_LABEL_PREFIX) ? key.slice(NAMESPACE_LABEL_PREFIX.length) : key;

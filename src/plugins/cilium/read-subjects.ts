@@ -2,8 +2,8 @@ import { type Fields, isAbsent, NO_FIELDS } from '../../internal/data/values.js'
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { isPositive } from '../../labels/internal.js';
 import { DIRECTIONS, type Subject, selectionsWhere } from '../../policy/internal.js';
-import { everyPodFor } from '../shared/every-pod.js';
-import type { PolicyContext } from './context.js';
+import { everyPodFor } from '../shared/policy-scope.js';
+import type { CiliumPolicyContext } from './context.js';
 import { NAMESPACE_KEY } from './identity.js';
 import { podCondition, readCiliumSelector, type SourcedRequirement } from './read-selector.js';
 
@@ -16,7 +16,7 @@ export interface Spec {
 }
 
 /** Reads the specs of a policy as far as the pods that each selects. */
-export function readSpecs(context: PolicyContext): Spec[] {
+export function readSpecs(context: CiliumPolicyContext): Spec[] {
   const { at, fields } = context.object;
   const readSpec = (value: unknown, inSpec: FieldPath): Spec => {
     const spec = inSpec.fields(value ?? NO_FIELDS);
@@ -33,7 +33,7 @@ export function readSpecs(context: PolicyContext): Spec[] {
 }
 
 /** Gives `undefined` if there is a mistake. */
-function readSubjects(spec: Fields, at: FieldPath, context: PolicyContext): Subject[] | undefined {
+function readSubjects(spec: Fields, at: FieldPath, context: CiliumPolicyContext): Subject[] | undefined {
   const { endpointSelector, nodeSelector } = spec;
   if (isAbsent(endpointSelector) === isAbsent(nodeSelector)) {
     return context.drop(at, 'must have exactly one of endpointSelector and nodeSelector');
@@ -61,7 +61,7 @@ function readSubjects(spec: Fields, at: FieldPath, context: PolicyContext): Subj
   }));
 }
 
-function readHostPolicy(spec: Fields, at: FieldPath, context: PolicyContext): Subject[] | undefined {
+function readHostPolicy(spec: Fields, at: FieldPath, context: CiliumPolicyContext): Subject[] | undefined {
   if (context.namespace !== undefined)
     return context.drop(at, 'is allowed only in a CiliumClusterwideNetworkPolicy');
   readCiliumSelector(spec.nodeSelector, at, context);
@@ -78,7 +78,7 @@ function listEntitySubjects(
   requirements: readonly SourcedRequirement[],
   spec: Fields,
   at: FieldPath,
-  context: PolicyContext,
+  context: CiliumPolicyContext,
 ): void {
   for (const { source, key, operator } of requirements) {
     if (source !== 'reserved' || !isPositive(operator) || context.namespace !== undefined) continue;
@@ -92,6 +92,6 @@ function listEntitySubjects(
 }
 
 /** A subject that cannot be read stands for every pod that the policy could select. */
-function invalidSubjects(at: FieldPath, { object }: PolicyContext): Subject[] {
+function invalidSubjects(at: FieldPath, { object }: CiliumPolicyContext): Subject[] {
   return [{ ...everyPodFor(object), path: at.path, valid: false }];
 }

@@ -16,7 +16,7 @@ export interface CidrGroup {
 }
 
 /** The objects that Cilium's rules refer to. */
-export class References {
+export class CiliumReferences {
   private readonly services: ServiceTable;
   private readonly servicesByName = new Map<string, Service[]>();
   private readonly servicesByLabels = new ItemIndex<Service>();

@@ -54,7 +54,7 @@ export function rulesThatCouldGive(
     if ((rule?.action ?? otherwise) !== 'pass') break;
   }
   if (met.length === 0) return met;
-  // The evaluator has the last word, since it also exempts a pod's own node.
+  // The evaluator confirms the answer, since a pod's own node may be exempt from these rules.
   const tiers = choices.map(({ tier, rule }) => ({
     ...tier,
     rules: rule ? [makeRule(rule, { ...rule, peers: ANY_PEER })] : [],

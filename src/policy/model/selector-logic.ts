@@ -1,4 +1,4 @@
-// Compares selectors without looking at any pod. `true` is certain; `false` may mean "not shown".
+// Compares selectors without looking at any pod. `true` is certain. `false` may only mean that no proof was found.
 
 import { append } from '../../internal/data/collections.js';
 import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';

@@ -15,7 +15,7 @@ export interface Unmodelled {
   /** What is not read, as canonical text, so that two models can tell whether it differs. */
   readonly content: string;
   /**
-   * The sides that it could change in any way. Absent if there are none, or if uncertain rules stand for it.
+   * The sides that it could change in any way. Absent if there are none, or if its effect is given by uncertain rules.
    */
   readonly sides: UnknownSides | undefined;
 }
