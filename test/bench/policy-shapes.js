@@ -44,7 +44,22 @@ const clientsOf = (n, server) => ({
 });
 const tenantPeer = (index) => ({ namespaceSelector: named(`tenant-${index}`) });
 
-/** For each shape: its resources, how many rows it has for each N, and one of its endpoints. */
+/** Each workload has a policy of its own, and all may send to N namespaces that have no pods. */
+function sharing(n, policiesOf) {
+  const own = (index) =>
+    policy('x', `own-${index}`, {
+      podSelector: { matchLabels: { app: `app-${index}` } },
+      egress: [{ to: [block(index)] }],
+    });
+  const workloads = times(n, (index) => deployment('x', `app-${index}`));
+  return {
+    resources: { workloads, networkPolicies: [...times(n, own), ...policiesOf(times(n, tenantPeer))] },
+    rows: n,
+    endpoint: 'x/app-0',
+  };
+}
+
+/** For each shape: its resources, how many rows it has, and one of its endpoints. */
 const CLUSTERS = {
   'N rules, a block each': (n) => ({
     resources: {
@@ -119,6 +134,26 @@ const CLUSTERS = {
       ),
     },
     rows: 4 * n,
+    endpoint: 'tenant-0/app',
+  }),
+  'N workloads that share N idle peers': (n) =>
+    sharing(n, (peers) => [policy('x', 'all', { egress: [{ to: peers }] })]),
+  'N workloads that share N idle policies': (n) =>
+    sharing(n, (peers) =>
+      peers.map((peer, index) => policy('x', `all-${index}`, { egress: [{ to: [peer] }] })),
+    ),
+  'N pods, each in N blocks': (n) => ({
+    resources: {
+      pods: times(n, (index) => ({
+        metadata: { namespace: `tenant-${index}`, name: 'app' },
+        status: { podIP: podIp(index) },
+      })),
+      networkPolicies: times(n, (index) => {
+        const ipBlock = { cidr: '0.0.0.0/0', except: [block(index).ipBlock.cidr] };
+        return policy(`tenant-${index}`, 'p', { egress: [{ to: [{ ipBlock }] }] });
+      }),
+    },
+    rows: 2 * n,
     endpoint: 'tenant-0/app',
   }),
   'N tenants that deny the others': (n) => ({

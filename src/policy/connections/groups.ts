@@ -12,7 +12,7 @@ import {
 } from '../model/endpoints.js';
 import type { Peer } from '../model/peers.js';
 import { type PortSet, portRange, uniteAllPorts } from '../model/port-set.js';
-import { memoize } from '../print/memoize.js';
+import { memoize, memoizeBy } from '../print/memoize.js';
 import { PodClasses, sameLabelsText } from './pod-classes.js';
 
 /** Endpoints that no policy can tell apart. */
@@ -33,7 +33,9 @@ export class Groups {
   readonly onHostNetwork: Group[] = [];
   private readonly byEndpoint = new Map<PodOrWorkload, Group>();
   private readonly bySelection = new Map<number, Group[]>();
-  private readonly byBlock = new Map<number, Group[]>();
+  private readonly byBlock: ReadonlyMap<number, GroupList>;
+  /** By the list of blocks that hold an address. Groups with alike addresses have the very same list. */
+  private readonly byBlockList = new Map<readonly number[], Group[]>();
   private readonly bySameLabels = new Map<string, Group[]>();
   private readonly portsByName = new Map<string, PortSet[]>();
   private readonly podClasses: PodClasses;
@@ -52,6 +54,7 @@ export class Groups {
         getOrCreate(byText, this.textOf(endpoint), () => this.add(endpoint)),
       );
     }
+    this.byBlock = this.listByBlock();
   }
 
   of(endpoint: PodOrWorkload): Group {
@@ -116,10 +119,28 @@ export class Groups {
     const classes = this.addressClassesOf(endpoint);
     const blocks =
       classes.length > 0 ? classes.flatMap((one) => one.blocks) : this.addressClasses.wholeFamilyBlocks();
-    for (const number of blocks.flat()) join(this.byBlock, number);
+    for (const list of blocks) append(this.byBlockList, list, group);
     for (const { name, protocol, port } of template.ports)
       append(this.portsByName, name, portRange(protocol, port, port));
     return group;
+  }
+
+  /** Blocks that hold the same groups share one list, since thousands of blocks may each hold every pod. */
+  private listByBlock(): Map<number, GroupList> {
+    const members = [...this.byBlockList.values()];
+    const positionsByBlock = new Map<number, number[]>();
+    for (const [position, blocks] of [...this.byBlockList.keys()].entries()) {
+      for (const block of blocks) append(positionsByBlock, block, position);
+    }
+    const listOf = memoizeBy(
+      (positions: readonly number[]) => positions.join(),
+      (positions) => {
+        const list = [...new Set(positions.flatMap((position) => members[position] ?? []))];
+        for (const group of list) group.lists.push(list);
+        return list;
+      },
+    );
+    return new Map([...positionsByBlock].map(([block, positions]) => [block, listOf(positions)]));
   }
 
   /** None if the address is not known, or if no rule reads addresses. */

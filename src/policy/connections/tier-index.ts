@@ -7,6 +7,7 @@ import type { Stack, Tier } from '../model/stack.js';
 import { memoize } from '../print/memoize.js';
 import { type CompactRule, compactRules } from './compact-rules.js';
 import { PeerIndex } from './peer-index.js';
+import { withSplitTiers } from './split-cluster.js';
 
 /** A tier with at most this many peers is evaluated as it is. */
 const FEW_PEERS = 8;
@@ -15,7 +16,8 @@ const FEW_PEERS = 8;
  * A context in which a long tier is narrowed to the rules that can match the other end. It gives the same open
  * ports, and is not for `check`, which names the written rule and tries other readings.
  */
-export function withIndexedTiers({ cluster, behaviour }: EvaluationContext): EvaluationContext {
+export function withIndexedTiers({ cluster: whole, behaviour }: EvaluationContext): EvaluationContext {
+  const cluster = withSplitTiers(whole);
   const indexes = cluster.index(TierIndexes);
   const isShort = memoize(({ tiers }: Stack) => tiers.every((tier) => indexes.of(tier) === null));
   const tiersOf = ({ subject, direction, peer }: Side): readonly Tier[] => {

@@ -22,7 +22,7 @@ import {
   type ResolvedEndpoint,
 } from '../model/endpoints.js';
 import { hasPart, upperBoundOf } from '../model/peers.js';
-import type { Policy, Rule } from '../model/policy.js';
+import { compareRules, compareTiers, type Policy, type Rule } from '../model/policy.js';
 import { intersectPorts, type PortSet, portRange, subtractPorts, uniteAllPorts } from '../model/port-set.js';
 import type { Stack, Tier } from '../model/stack.js';
 import { memoize } from '../print/memoize.js';
@@ -59,12 +59,14 @@ interface Target {
  * reported only if no isolated pod of its namespace can reach DNS.
  */
 export function lintDnsEgress(context: LintContext): InputProblem[] {
-  const { cluster } = context;
   const governsEgress = ({ egress, isolators }: Policy): boolean =>
     egress.length > 0 || isolators.some(({ direction }) => direction === 'egress');
   if (!context.policies.some(governsEgress)) return [];
   const servers = findDnsServers(context);
-  const blockerOf = memoize(blockerFinder(cluster, servers));
+  const behaviour = behaviourOf(context.cluster.content.plugin);
+  const indexed = withIndexedTiers({ cluster: context.cluster, behaviour });
+  const { cluster } = indexed;
+  const blockerOf = memoize(blockerFinder(indexed, servers));
   const isServer = new Set(servers.given.map(({ template }) => template));
   const { workloads, pods } = cluster.content;
 
@@ -113,13 +115,15 @@ function adviceFor({ hasNodeCache, pods }: DnsServers): string {
 }
 
 /** Returns a function that gives the policy to fix, if a pod can reach no DNS server. */
-function blockerFinder(cluster: Cluster, servers: DnsServers): (template: PodTemplate) => Blocker | null {
-  const plain: EvaluationContext = { cluster, behaviour: behaviourOf(cluster.content.plugin) };
+function blockerFinder(
+  indexed: EvaluationContext,
+  servers: DnsServers,
+): (template: PodTemplate) => Blocker | null {
+  const { cluster, behaviour } = indexed;
   const inBlocks: EvaluationContext = {
     cluster,
-    behaviour: { ...plain.behaviour, unknownAddressIn: ['allow'] },
+    behaviour: { ...behaviour, unknownAddressIn: ['allow'] },
   };
-  const indexed = withIndexedTiers(plain);
   const targets: Target[] = servers.hasNodeCache
     ? [outsideEndpoint(''), entityEndpoint('host')].map((endpoint) => ({ endpoint, ports: [DNS_PORT] }))
     : servers.pods.flatMap((pod) =>
@@ -144,9 +148,7 @@ function blockerFinder(cluster: Cluster, servers: DnsServers): (template: PodTem
     const mayPass = ({ side, port }: (typeof queries)[number]): boolean =>
       allowedBySide(side, port).length > 0 || dependsOnUnmodelled(side, port, false);
     if (queries.some(mayPass)) return null;
-    const blockers = queries.flatMap(
-      ({ side, port }) => blockerOfSide({ ...side, tiersOf: undefined }, port) ?? [],
-    );
+    const blockers = queries.flatMap(({ side, port }) => blockerOfSide(side, port) ?? []);
     return sortBy(blockers, ({ policy, path }) => `${policy} ${path}`)[0] ?? null;
   };
   // Pods with the same policies get the same answer, unless a peer reads the pod that it applies to.
@@ -169,11 +171,18 @@ function blockerOfSide(side: Side, port: PortSet): Blocker | undefined {
   const trace = newTrace();
   allowedBySide(side, port, trace);
   const last = trace.matches.at(-1);
-  const { rules = [], isolators = [] } = trace.tier ?? {};
-  const rule = last?.action === 'deny' ? last : rules[0];
-  const policy = (rule ?? isolators[0])?.policy;
+  // An indexed tier merges rules, so only the written ones can say which denied.
+  if (last?.action === 'deny' && side.tiersOf) return blockerOfSide({ ...side, tiersOf: undefined }, port);
+  const { tier } = trace;
+  if (tier === undefined) return undefined;
+  const parts = side.cluster
+    .stackOf(side.subject, 'egress')
+    .tiers.filter((part) => compareTiers(part, tier) === 0);
+  const [first] = parts.flatMap(({ rules }) => rules.slice(0, 1)).sort(compareRules);
+  const rule = last?.action === 'deny' ? last : first;
+  const policy = (rule ?? tier.isolators[0])?.policy;
   const path = rule?.path.replace(/\[\d+\]$/, '') ?? 'spec.egress';
-  return policy === undefined ? undefined : { policy, path, allowsNothing: rules.length === 0 };
+  return policy === undefined ? undefined : { policy, path, allowsNothing: first === undefined };
 }
 
 /** What a tier's address blocks say about DNS, whose addresses are not known. */

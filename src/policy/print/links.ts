@@ -70,7 +70,7 @@ const MOST_REMEMBERED = 1000;
 
 /**
  * Returns a function that reads a row's ports. Equal ports give the same array, since rows can be millions.
- * With `remembers`, an object that was read before is not read again, which makes a large diff's Markdown three
+ * With `remembers`, an object that was read before is not read again, which makes a large diff's Markdown 2.5
  * times as fast.
  */
 function portsReader(portFields: readonly string[], { remembers }: { remembers: boolean }) {

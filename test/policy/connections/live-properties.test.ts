@@ -1,14 +1,16 @@
 import { expect, test } from 'vitest';
+import { collectResources } from '../../../src/core/index.js';
 import { AddressSet } from '../../../src/ip/index.js';
 import {
   diffPolicies,
   explainConnections,
   formatPorts,
+  lintPolicies,
   type PolicyModel,
   type PortRanges,
 } from '../../../src/policy/index.js';
 import { LIVE_OUTSIDE, LIVE_PORTS, liveClusters } from '../../support/live-clusters.js';
-import { hasPort, modelOf, NONE } from '../../support/policy-objects.js';
+import { hasPort, inNamespace, modelOf, NONE, networkPolicy } from '../../support/policy-objects.js';
 
 const FIRST_SEED = Number(process.env.SEED ?? 1);
 const seeds = (count: number) =>
@@ -100,6 +102,31 @@ test('connections, allowedPorts and check agree', () => {
           `seed ${seed}, ${from} to ${to}: ${formatPorts(listed)} is listed, and ${formatPorts(ports)} allowed`,
         );
     }
+  }
+});
+
+test('they agree where many policies share a long one, as do a diff and the lint', () => {
+  for (const seed of seeds(12)) {
+    const { objects, policies, policy, policyIn } = liveClusters(seed);
+    const to = Array.from({ length: 40 }, (_, index) => ({
+      namespaceSelector: inNamespace(`absent-${index}`),
+    }));
+    const idle = [
+      networkPolicy('empty/long', { egress: [{ to }] }),
+      ...Array.from({ length: 9 }, (_, index) => policyIn(`empty-${index}`)),
+    ];
+    const common = [...objects, ...policies, policy(), policy(), policy()];
+    const [plain, split] = [modelOf(common), modelOf([...common, ...idle])];
+    const find = finderOf(split.connections());
+    for (const [from, to] of pairsOf(split.endpoints())) {
+      const listed = formatPorts(find(from, to)[0]?.ports ?? NONE);
+      if (listed !== formatPorts(plain.allowedPorts(from, to)))
+        expect.fail(`seed ${seed}, ${from} to ${to}: ${listed}`);
+    }
+    expect(diffPolicies(plain, split), `seed ${seed}`).toEqual([]);
+    const blocked = (all: object[]) =>
+      lintPolicies(collectResources(all)).filter(({ code }) => code === 'dns-blocked');
+    expect(blocked([...common, ...idle]), `seed ${seed}`).toEqual(blocked(common));
   }
 });
 
