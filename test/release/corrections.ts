@@ -25,4 +25,29 @@ export const CORRECTIONS: readonly Correction[] = [
     reason:
       'A last line of only spaces, in a block with a stated indentation, lost its spaces. kubectl keeps them.',
   },
+  {
+    file: 'test/package/doc-samples.test.ts',
+    test: "'docs/core.md:20' prints what it says",
+    failsWith: 'vendorObjects',
+    reason: "Plugins' policies are collected. To skip such a policy read as all allowed.",
+  },
+  {
+    file: 'test/policy/properties.test.ts',
+    test: 'a diff is the difference of allowedPorts, and that of equal models is empty',
+    failsWith: 'Property failed after 22 tests',
+    reason:
+      'A live replica that only one model lists has not come or gone. The test expected it to open or close all its ports.',
+  },
+  ...[
+    '/spec/zone = "b"',
+    '/spec/zone = undefined',
+    '/spec/class = "b"',
+    '/spec/tags = ["a"]',
+    '/spec/ports/0/target = 1',
+  ].map((edit) => ({
+    file: 'test/update/immutable.test.ts',
+    test: `Widget/full is recreated for ${edit}`,
+    failsWith: '"losesData": true',
+    reason: 'To delete a custom resource can make its controller delete data, so `losesData` is true.',
+  })),
 ];
