@@ -36,7 +36,7 @@ export interface RouteRequest {
   readonly protocol?: 'HTTP' | 'HTTPS' | 'TLS' | 'TCP' | 'UDP' | undefined;
   /** The listener's port. The default is 443 for HTTPS and TLS, and otherwise 80. */
   readonly port?: number | undefined;
-  /** The Host header, which may have a port. The default is `headers.host`, or else `sni`. */
+  /** The Host header, which may have a port. The default is the header `:authority` or `host`, or else `sni`. */
   readonly host?: string | undefined;
   /** The server name of the TLS handshake. The default is the host; `""` means that there was none. */
   readonly sni?: string | undefined;

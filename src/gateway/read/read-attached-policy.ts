@@ -1,5 +1,5 @@
 import { append } from '../../internal/data/collections.js';
-import { type Fields, isAbsent } from '../../internal/data/values.js';
+import { type Fields, isAbsent, NO_FIELDS } from '../../internal/data/values.js';
 import { DNS_SUBDOMAIN, type Format } from '../../internal/kube/formats.js';
 import { findKind, groupOf } from '../../internal/kube/kinds.js';
 import type { Resources } from '../../internal/kube/resources.js';
@@ -72,7 +72,8 @@ function readAttachedPolicy(object: InputObject): AttachedPolicySpec {
   const created = readCreated(object);
   const at = object.at.in('spec');
   const isTls = object.info.field === 'backendTLSPolicies';
-  const spec = at.fields(at.required(object.fields.spec));
+  // Another project's CRD may store a policy with no `spec`. It then has no targets.
+  const spec = at.fields(isTls ? at.required(object.fields.spec) : (object.fields.spec ?? NO_FIELDS));
   const targets = readPartly(at, () => (spec ? readTargets(spec, { isTls }, at) : []));
   const validation = isTls && spec ? readValidation(spec.validation, at.in('validation')) : undefined;
   return {

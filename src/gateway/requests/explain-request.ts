@@ -124,7 +124,8 @@ function explainMiss(
   if (miss === 'MisdirectedRequest') return ['  the SNI chose it, but the host belongs to another listener'];
   if (miss === 'NoMatchingHostname') return ['  the SNI chose it, but no listener on the port has the host'];
   const nearest = findNearestMiss(router, listener, request);
-  if (nearest === undefined) return ['Route: none; no route for this protocol names the Gateway'];
+  if (nearest === undefined)
+    return ['Route: none; no route for this protocol names the Gateway and has a valid match'];
   return [
     'Route: none',
     `Nearest miss: ${printMatch(nearest.match)}`,

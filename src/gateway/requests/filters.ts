@@ -53,7 +53,13 @@ function applyFilter(
 ): FilteredRequest {
   switch (spec.type) {
     case 'RequestHeaderModifier': {
-      const headers = applyEdits(state.headers, toEdits(spec.requestHeaderModifier));
+      const edits = toEdits(spec.requestHeaderModifier);
+      // The caller may give the host outside of the headers. An edit of that header must still see it.
+      const editsHost = state.host !== undefined && edits.some(({ name }) => name === 'host');
+      const given = editsHost
+        ? new Map(state.headers).set('host', escapeControls(state.host))
+        : state.headers;
+      const headers = applyEdits(given, edits);
       return { ...state, headers, host: headers.get('host') ?? state.host };
     }
     case 'ResponseHeaderModifier':

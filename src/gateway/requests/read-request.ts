@@ -47,7 +47,7 @@ function readFields(fields: Fields, at: FieldPath): IncomingRequest {
       ? undefined
       : readHeaders(fields.headers, at.in('headers'));
   if (grpc !== undefined && !isGrpc(headers)) headers?.set('content-type', 'application/grpc');
-  const host = at.string(fields.host, 'host') ?? headers?.get('host') ?? sni;
+  const host = at.string(fields.host, 'host') ?? readAuthority(fields, at) ?? headers?.get('host') ?? sni;
   // The backend must not be told another host than the one that was routed.
   if (host !== undefined && headers?.has('host')) headers.set('host', toHeaderValue(host));
   const hostname = toHostname(host ?? '');
@@ -71,6 +71,12 @@ function readFields(fields: Fields, at: FieldPath): IncomingRequest {
     isGrpc: isGrpc(headers),
     queryParams: undefined,
   };
+}
+
+/** HTTP/2 has the host in `:authority`, which takes precedence over a Host header. */
+function readAuthority({ headers }: Fields, at: FieldPath): string | undefined {
+  const given = isFields(headers) ? headers[':authority'] : undefined;
+  return at.in('headers').string(Array.isArray(given) ? given[0] : given, ':authority');
 }
 
 function isGrpc(headers: ReadonlyMap<string, string> | undefined): boolean {

@@ -18,7 +18,7 @@ interface AllowedRoutesGroup {
   readonly listeners: ListenerState[];
 }
 
-/** Up to this many listeners get no index. With one for every Gateway, status takes 1.15 times as long. */
+/** Up to this many listeners get no index. With one for every Gateway, status takes 1.25 times as long. */
 const SCANNED_LISTENERS = 8;
 
 /**

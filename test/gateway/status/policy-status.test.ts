@@ -212,3 +212,8 @@ describe('status that never fights', () => {
     expect(compute([BASE, { ...tlsPolicy('tls'), status }])).toMatchObject([{ changed: false, status }]);
   });
 });
+
+test('a policy of another kind with no spec has no targets', () => {
+  const { spec: _, ...empty } = limit('empty', []);
+  expect(compute(withRules([to('a')]), { policies: [empty] })).toEqual([]);
+});
