@@ -39,8 +39,8 @@ export interface PolicyMatchers<R = void> {
   /** No possible connection gets another verdict from the other model. It throws where `diffAccess` does. */
   toAllowSameAs(other: PolicyModel): R;
   /**
-   * On this side, a policy decides every possible connection of the pods, so none is allowed for lack of one. By
-   * default it asks about every namespace that the resources mention.
+   * On this side, a policy decides every possible connection of the pods, so none is allowed for lack of one.
+   * By default it asks about every namespace that the resources mention.
    */
   toDenyByDefault(side: 'ingress' | 'egress', pods?: EndpointSet | readonly EndpointSet[]): R;
 }

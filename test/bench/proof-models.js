@@ -48,21 +48,21 @@ export function tenants() {
 }
 
 /** One namespace, where each client and each server has a label key of its own. */
-export function grants() {
-  return servers((index) => [index]);
+export function grants(options) {
+  return servers((index) => [index], options);
 }
 
 /** Like `grants`, but each server admits three of 100 client keys. */
-export function mesh() {
+export function mesh(options) {
   const random = seededRandom(1);
-  return servers(() => times(3, () => random(100)));
+  return servers(() => times(3, () => random(100)), options);
 }
 
-function servers(clientsOf) {
+function servers(clientsOf, { hasDefaultDeny = true } = {}) {
   return [
     namespace('shared'),
-    policy('shared', 'deny', { podSelector: {} }),
-    ...times(999, (index) =>
+    ...(hasDefaultDeny ? [policy('shared', 'deny', { podSelector: {} })] : []),
+    ...times(hasDefaultDeny ? 999 : 1000, (index) =>
       policy('shared', `server-${index}`, {
         podSelector: labelled(`server-${index}`, 'yes'),
         ingress: [

@@ -53,6 +53,17 @@ const ADMIN_RULE = {
   },
 };
 
+const newPolicy = (namespace) =>
+  policy(namespace, 'new', {
+    podSelector: { matchLabels: { role: 'new' } },
+    ingress: [
+      {
+        from: [{ namespaceSelector: {}, podSelector: { matchLabels: { role: 'caller' } } }],
+        ports: [{ port: 8080 }],
+      },
+    ],
+  });
+
 function splitInTwo(object) {
   if (object.kind !== 'NetworkPolicy') return [object];
   const { metadata, spec } = object;
@@ -83,15 +94,6 @@ for (const [name, objects, open] of [
       return `${length} rows`;
     };
   };
-  const added = policy(names[0], 'new', {
-    podSelector: { matchLabels: { role: 'new' } },
-    ingress: [
-      {
-        from: [{ namespaceSelector: {}, podSelector: { matchLabels: { role: 'caller' } } }],
-        ports: [{ port: 8080 }],
-      },
-    ],
-  });
 
   measure(`${name}: nothing outside reaches the closed namespaces`, 250, true, () => {
     assert.equal(findAllowed(model, { from: { outside: true }, to: closed }), undefined);
@@ -102,7 +104,7 @@ for (const [name, objects, open] of [
     `${name}: diff for one new policy`,
     300,
     true,
-    diffTo([...objects, added], (rows) => rows > 0),
+    diffTo([...objects, newPolicy(names[0])], (rows) => rows > 0),
   );
   measure(
     `${name}: diff for one new admin rule`,
@@ -121,6 +123,18 @@ for (const [name, objects, open] of [
     const rules = ruleCoverage(model, []);
     return `${rules.filter(({ witness }) => witness).length} of ${rules.length} rules have one`;
   });
+}
+
+// With no default deny, each policy also isolates its own pods, so a row has 1,000 more exceptions.
+for (const [name, make] of Object.entries({ grants, mesh })) {
+  const objects = make({ hasDefaultDeny: false });
+  const [before, after] = [objects, [...objects, newPolicy('shared')]].map(compile);
+  measure(
+    `${name}, no default deny: diff for one new policy`,
+    300,
+    true,
+    () => `${diffAccess(before, after).length} rows`,
+  );
 }
 
 const loft = compile(pigeons(12));

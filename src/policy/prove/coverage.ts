@@ -17,9 +17,9 @@ import type { RuleCoverage } from './sets/types.js';
 import { ANYTHING } from './space/conditions.js';
 
 /**
- * How well some queries test each rule in force. `hits` counts the queries whose verdict turns if that rule alone is
- * deleted. `witness` is such a query among all possible ones, and so a test to add. A rule without one can go; of
- * two equal rules, either one can.
+ * How well some queries test each rule in force. `hits` counts the queries whose verdict turns if that rule
+ * alone is deleted. `witness` is such a query among all possible ones, and so a test to add. A rule without
+ * one can go; of two equal rules, either one can.
  *
  * It throws `unmodelled` rather than say that a rule can go which something unread could need.
  *
@@ -30,9 +30,9 @@ import { ANYTHING } from './space/conditions.js';
 export function ruleCoverage(model: PolicyModel, queries: Iterable<PolicyQuery>): RuleCoverage[] {
   const compiled = compiledOf(model, 'model');
   requireIterable(queries, 'queries', 'a list of queries');
-  const hits = new Map<string | undefined, number>();
+  const hitsByRule = new Map<string | undefined, PolicyQuery[]>();
   for (const query of queries) {
-    for (const key of rulesThatTurn(compiled, query)) hits.set(key, (hits.get(key) ?? 0) + 1);
+    for (const key of rulesThatTurn(compiled, query)) append(hitsByRule, key, query);
   }
   const question = ask(compiled, ANYTHING, 'model');
   const rows = DIRECTIONS.flatMap((side) => {
@@ -42,10 +42,10 @@ export function ruleCoverage(model: PolicyModel, queries: Iterable<PolicyQuery>)
     return [...stepsByRule].flatMap(([key, steps]): RuleCoverage[] => {
       const rule = steps.find((step) => step.rule)?.rule;
       if (rule === undefined) return [];
-      const witness = findTurned(question, side, steps);
-      return [
-        { policy: rule.policy, rule: rule.path, hits: hits.get(key) ?? 0, ...(witness && { witness }) },
-      ];
+      const hits = hitsByRule.get(key) ?? [];
+      // A query can name what is no possible pod, such as one on the host network.
+      const witness = findTurned(question, side, steps) ?? hits[0];
+      return [{ policy: rule.policy, rule: rule.path, hits: hits.length, ...(witness && { witness }) }];
     });
   });
   return rows.sort((a, b) => compareText(a.policy, b.policy));

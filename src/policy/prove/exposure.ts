@@ -17,11 +17,11 @@ import {
 } from './space/conditions.js';
 
 /**
- * Everything that can reach some pods, and that they can reach: about one row for each peer of a rule, and one for
- * what no policy decides. By default it covers every pod that could exist, so policies alone will do.
+ * Everything that can reach some pods, and that they can reach: about one row for each peer of a rule, and
+ * one for what no policy decides. By default it covers every pod that could exist, so policies alone will do.
  *
- * Each row is exact for its side, and has a witness that both sides allow. Together the rows miss no connection.
- * It throws as `findAllowed` does.
+ * Each row is exact for its side, and has a witness that both sides allow. Together the rows miss no
+ * connection. It throws as `findAllowed` does.
  *
  * @example exposureOf(compilePolicies({}), { namespace: 'shop' }).map(({ side, tier }) => `${side} ${tier}`)
  * // ['ingress default', 'egress default']
@@ -35,7 +35,10 @@ export function exposureOf(model: PolicyModel, pods?: EndpointSet | readonly End
   return DIRECTIONS.flatMap((side) => rowsOfSide(question, maker, side, scopes[side]));
 }
 
-/** Rows say what is allowed as read. They must not miss a connection, or have one that an unread policy decides. */
+/**
+ * Rows say what is allowed as read. They must not miss a connection, or have one that an unread policy
+ * decides.
+ */
 function refuseUnread({ space, verdicts, prover }: Question, scope: ConnectionCondition): void {
   const { logic } = space;
   const { unread, allows } = verdicts;

@@ -11,8 +11,8 @@ import type { ConnectionSet, EndpointSet } from './sets/types.js';
 import { type ConnectionCondition, FROM_OWN_NODE, kindsIn, subjectEnd } from './space/conditions.js';
 
 /**
- * A connection of the set that the model allows, as a query for `check`. The set ranges over every pod, namespace
- * and address that could exist, so `undefined` proves that all of it is denied.
+ * A connection of the set that the model allows, as a query for `check`. The set ranges over every pod,
+ * namespace and address that could exist, so `undefined` proves that all of it is denied.
  *
  * It throws in place of a false proof: `empty-set` if the set has no connection, `too-complex` if the search
  * gives up, and `unmodelled` if something that the model does not read could change the answer.
@@ -27,7 +27,8 @@ export function findAllowed(model: PolicyModel, set: ConnectionSet): PolicyQuery
   const { space, verdicts, prover } = ask(compiled, condition, 'set');
   const { logic } = space;
   const { unread } = verdicts;
-  // A node can always reach its pods, which would spoil every proof. So it counts only if the set asks about it.
+  // A node can always reach its pods, which would spoil every proof. So it counts only if the set asks about
+  // it.
   const whole = [space.formulaOf(condition)];
   const withoutOwnNode = [...whole, logic.not(space.formulaOf(FROM_OWN_NODE))];
   const isAsked = kindsIn(condition, 'from').includes('host') || !prover.isPossible(withoutOwnNode);
@@ -39,8 +40,8 @@ export function findAllowed(model: PolicyModel, set: ConnectionSet): PolicyQuery
 }
 
 /**
- * A connection of the set that the model denies, as a query for `check`. `undefined` proves that all of the set is
- * allowed. It throws as `findAllowed` does.
+ * A connection of the set that the model denies, as a query for `check`. `undefined` proves that all of the
+ * set is allowed. It throws as `findAllowed` does.
  *
  * @example findDenied(compilePolicies({}), { to: { namespace: 'shop' } }) // undefined
  */
@@ -59,7 +60,10 @@ export function findDenied(model: PolicyModel, set: ConnectionSet): PolicyQuery 
   return witness;
 }
 
-/** A connection of the pods that no policy decides on one side. By default they are those of the known namespaces. */
+/**
+ * A connection of the pods that no policy decides on one side. By default they are those of the known
+ * namespaces.
+ */
 export function findUndecided(
   model: PolicyModel,
   side: Direction,

@@ -25,8 +25,8 @@ interface Row {
 }
 
 /**
- * The rows of `diffAccess` or `exposureOf` as Markdown for a pull-request comment. Openings come first. It stays
- * within `maxLength`, by default GitHub's 65,536 characters, and counts what it leaves out.
+ * The rows of `diffAccess` or `exposureOf` as Markdown for a pull-request comment. Openings come first. It
+ * stays within `maxLength`, by default GitHub's 65,536 characters, and counts what it leaves out.
  *
  * @example accessToMarkdown([]) // 'No access changes or exposure to show.\n'
  */

@@ -14,7 +14,9 @@ export interface Question {
   readonly prover: Prover;
 }
 
-/** Throws `empty-set` at `path` if no connection meets the condition, since anything holds for all of none. */
+/**
+ * Throws `empty-set` at `path` if no connection meets the condition, since anything holds for all of none.
+ */
 export function ask(model: Compiled, condition: ConnectionCondition, path: string): Question {
   const space = new Space([model], condition);
   const formula = space.formulaOf(condition);

@@ -395,6 +395,14 @@ describe('ruleCoverage', () => {
     ]);
   });
 
+  test('a rule that only a host-network pod needs has that query as its witness', () => {
+    const admin = adminPolicy('pods', 1, { ingress: [{ action: 'Allow', from: [{ namespaces: {} }] }] });
+    const onHost = workload('shop/web', { spec: { hostNetwork: true } });
+    const model = modelOf([onHost, workload('shop/db'), db(FROM_WEB), admin], { hostNetwork: 'pod' });
+    const asked = { from: 'shop/web', to: 'shop/db', port: 5432 };
+    expect(ruleCoverage(model, [asked])[1]).toMatchObject({ hits: 1, witness: asked });
+  });
+
   test('a typo in a query throws', () => {
     expect(codesOf(() => ruleCoverage(modelOf(objects), [{ ...query, from: 'shop/wbe' }]))).toEqual([
       'unknown-endpoint',

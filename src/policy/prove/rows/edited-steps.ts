@@ -8,8 +8,8 @@ interface Pair {
 }
 
 /**
- * The steps of two lists that the other list has too, in an order that decides alike. A connection whose verdict
- * differs must be decided, or passed on, by one of the other steps.
+ * The steps of two lists that the other list has too, in an order that decides alike. A connection whose
+ * verdict differs must be decided, or passed on, by one of the other steps.
  */
 export function unchangedSteps(earlier: readonly SideStep[], later: readonly SideStep[]): Set<SideStep> {
   const keyOf = ({ tier, action, formula }: SideStep): string => `${tier} ${action} ${formula.id}`;

@@ -39,6 +39,12 @@ interface Group {
   readonly terms: Term[];
 }
 
+/**
+ * A needless exception leaves a row exact, and to find each among n takes n² steps. So only this many, which is
+ * more than a person reads, are compared with each other.
+ */
+const MOST_COMPARED = 64;
+
 export class ExceptionFinder {
   private readonly termsByStep = new Map<SideStep, readonly Term[]>();
 
@@ -94,35 +100,36 @@ export class ExceptionFinder {
       index < wrong.index && action !== wrong.action && (action !== 'pass' || tier === wrong.tier);
     const steps = side.list.around(namespace);
     if (!steps.some(overrules) || !this.prover.isPossible([...context, ...keep])) return [];
-    const regions = this.decidingTerms(side, steps.filter(overrules), [...context, ...keep]).map(
-      ({ step, term }) => {
-        const passes = side.list
-          .around(step.namespace ?? namespace)
-          .filter(
-            ({ index, action, tier }) =>
-              action === 'pass' && tier === step.tier && tier !== wrong.tier && index < step.index,
-          );
-        const skipping = this.decidingTerms(side, passes, [...context, this.formulaOf(term)]);
-        return this.region(
-          [term],
-          skipping.map((pass) => this.region([pass.term], [], pass.step.namespace)),
-          step.namespace,
+    const regions = this.decidingTerms(side, steps.filter(overrules), context, keep).map(({ step, term }) => {
+      const passes = side.list
+        .around(step.namespace ?? namespace)
+        .filter(
+          ({ index, action, tier }) =>
+            action === 'pass' && tier === step.tier && tier !== wrong.tier && index < step.index,
         );
-      },
-    );
+      const skipping = this.decidingTerms(side, passes, [...context, this.formulaOf(term)]);
+      return this.region(
+        [term],
+        skipping.map((pass) => this.region([pass.term], [], pass.step.namespace)),
+        step.namespace,
+      );
+    });
     return this.prune(context, regions);
   }
 
-  /** The terms of the steps that are the first match of their tier for a connection of the context. */
+  /** At least the terms that are the first match of their tier for a connection of both `context` and `keep`. */
   private decidingTerms(
     side: SideLogic,
     steps: readonly SideStep[],
     context: readonly Formula[],
+    keep: readonly Formula[] = [],
   ): { step: SideStep; term: Term }[] {
-    return steps.flatMap((step) =>
-      this.termsOf(step)
-        .filter((term) => this.prover.isPossible([this.formulaOf(term), ...context, side.reaches(step)]))
-        .map((term) => ({ step, term })),
+    const overlapping = steps
+      .flatMap((step) => this.termsOf(step).map((term) => ({ step, term })))
+      .filter(({ term }) => this.prover.isPossible([this.formulaOf(term), ...context]));
+    if (overlapping.length > MOST_COMPARED) return overlapping;
+    return overlapping.filter(({ step, term }) =>
+      this.prover.isPossible([this.formulaOf(term), ...context, ...keep, side.reaches(step)]),
     );
   }
 
@@ -151,17 +158,20 @@ export class ExceptionFinder {
     const list = new NamespacedList(regions);
     const kept = new Set(regions);
     for (const region of regions.length > 1 ? [...regions].reverse() : []) {
-      const others = list.around(region.namespace).filter((other) => other !== region && kept.has(other));
+      const others = list
+        .around(region.namespace)
+        .slice(0, MOST_COMPARED)
+        .filter((other) => other !== region && kept.has(other));
       if (others.length > 0 && !this.addsTo(others, [region.formula, ...context])) kept.delete(region);
     }
     return [...kept];
   }
 
-  /** Whether the formulas hold for a connection that none of the regions has. */
+  /** False only if the regions have every connection for which the formulas hold. */
   private addsTo(regions: readonly Region[], formulas: readonly Formula[]): boolean {
     return this.prover.isPossible([
       ...formulas,
-      ...regions.map(({ formula }) => this.space.logic.not(formula)),
+      ...regions.slice(0, MOST_COMPARED).map(({ formula }) => this.space.logic.not(formula)),
     ]);
   }
 

@@ -22,7 +22,9 @@ export function refuseUnreadPolicies(earlier: Compiled, later: Compiled): void {
   if (differing.size > 0) throw unmodelledError([...differing.values()], 'differs between the two models');
 }
 
-/** An edited rule with a field that is not read, such as an HTTP rule, must not hide a change that no row has. */
+/**
+ * An edited rule with a field that is not read, such as an HTTP rule, must not hide a change that no row has.
+ */
 export function refuseUnreadFields(
   { logic }: Space,
   prover: Prover,
@@ -44,8 +46,9 @@ export function refuseUnreadFields(
 }
 
 /**
- * An empty diff is a proof, so no edit may depend on what is not read to have no effect. For example, an unread
- * policy may open the other side, or a deleted rule may have allowed more than the HTTP rule that is left.
+ * An empty diff is a proof, so no edit may depend on what is not read to have no effect. For example, an
+ * unread policy may open the other side, or a deleted rule may have allowed more than the HTTP rule that is
+ * left.
  */
 export function refuseHiddenEdits(
   { logic }: Space,

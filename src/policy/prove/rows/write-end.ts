@@ -45,7 +45,10 @@ export class EndWriter {
 
   constructor(private readonly space: Space) {}
 
-  /** The ends for which all the parts hold, or `undefined` for any. Parts that no field can say go to `unsaid`. */
+  /**
+   * The ends for which all the parts hold, or `undefined` for any. Parts that no field can say go to
+   * `unsaid`.
+   */
   write(
     parts: readonly ConnectionCondition[],
     unsaid: ConnectionCondition[],

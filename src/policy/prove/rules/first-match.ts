@@ -13,8 +13,8 @@ export interface MatchFormulas {
 }
 
 /**
- * Steps as a balanced tree. So formulas stay shallow, and the steps before one, or all but one, take only a few
- * new formulas.
+ * Steps as a balanced tree. So formulas stay shallow, and the steps before one, or all but one, take only a
+ * few new formulas.
  */
 export class FirstMatch {
   readonly outcome: MatchFormulas;

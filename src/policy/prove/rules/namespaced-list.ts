@@ -27,7 +27,9 @@ export class NamespacedList<T extends { readonly namespace: string | undefined }
     return namespace !== undefined && this.positions.has(namespace);
   }
 
-  /** The items that apply in a namespace. For `undefined`, those that apply in one with no items of its own. */
+  /**
+   * The items that apply in a namespace. For `undefined`, those that apply in one with no items of its own.
+   */
   in(namespace: string | undefined): readonly T[] {
     const shared = this.positions.get(undefined) ?? [];
     const own = namespace === undefined ? [] : (this.positions.get(namespace) ?? []);

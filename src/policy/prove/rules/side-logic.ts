@@ -13,7 +13,10 @@ interface TierSteps {
   readonly trees: Map<string | undefined, FirstMatch>;
 }
 
-/** What one side of one model decides, as formulas. A namespace's steps are joined only when a search gets there. */
+/**
+ * What one side of one model decides, as formulas. A namespace's steps are joined only when a search gets
+ * there.
+ */
 export class SideLogic {
   readonly list: NamespacedList<SideStep>;
   /** The side allows the connection. An end that is no pod always does. */
@@ -47,7 +50,9 @@ export class SideLogic {
     this.allows = this.allowsWithout([]);
   }
 
-  /** No earlier step keeps the connection from this one. It is meant for connections that the step matches. */
+  /**
+   * No earlier step keeps the connection from this one. It is meant for connections that the step matches.
+   */
   reaches({ tier, namespace, index }: SideStep): Formula {
     const { logic } = this.space;
     const isFirst = this.byNamespace(this.tiers.get(tier) as TierSteps, namespace, (tree) =>
@@ -56,7 +61,9 @@ export class SideLogic {
     return logic.all([this.arrivals.get(tier) as Formula, isFirst]);
   }
 
-  /** The side would allow the connection without some steps. If they have one namespace, it is meant for that. */
+  /**
+   * The side would allow the connection without some steps. If they have one namespace, it is meant for that.
+   */
   allowsWithout(steps: readonly SideStep[]): Formula {
     const { logic } = this.space;
     const namespace = steps.every((step) => step.namespace === steps[0]?.namespace)

@@ -19,8 +19,8 @@ import { Translator } from './translate.js';
 
 /**
  * A side is one list of steps, in which the first match decides and `pass` skips the rest of its tier. Beside
- * the rules, an isolator is a denial at the end of its tier, the exemption of a pod's own node is an allow, and
- * the default is a last tier that allows everything.
+ * the rules, an isolator is a denial at the end of its tier, the exemption of a pod's own node is an allow,
+ * and the default is a last tier that allows everything.
  */
 export interface SideStep {
   readonly type: 'rule' | 'isolator' | 'exemption' | 'default';
@@ -45,7 +45,10 @@ export interface SideStep {
 /** What the steps of one policy share. */
 type Scope = Pick<SideStep, 'tier' | 'stage' | 'policy' | 'namespace' | 'condition' | 'formula'>;
 
-/** One side's steps, with the rules that are only `possible`. Those of namespaces outside the question are left out. */
+/**
+ * One side's steps, with the rules that are only `possible`. Those of namespaces outside the question are
+ * left out.
+ */
 export function stepsOf(space: Space, model: Compiled, direction: Direction): SideStep[] {
   const builder = new StepBuilder(space, new Translator(model, space.namespaces), direction);
   const exempts =

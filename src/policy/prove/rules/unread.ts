@@ -18,7 +18,9 @@ export interface UnreadPart {
   readonly entry: Unmodelled;
   readonly direction: Direction;
   readonly reach: Formula;
-  /** The rule that might or might not match because of it. Without one it could change the side in any way. */
+  /**
+   * The rule that might or might not match because of it. Without one it could change the side in any way.
+   */
   readonly step?: SideStep;
 }
 

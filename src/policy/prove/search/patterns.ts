@@ -50,8 +50,8 @@ export class PatternMatcher {
   }
 
   /**
-   * Texts of the format: for each combination of patterns that a text can fit, two that fit just those, or the
-   * only one. Any other text behaves like one of them.
+   * Texts of the format: for each combination of patterns that a text can fit, two that fit just those, or
+   * the only one. Any other text behaves like one of them.
    */
   samples(format: Format): string[] {
     const samples: string[] = [];

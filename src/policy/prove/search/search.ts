@@ -5,7 +5,8 @@
 //   3. If a broken clause has one way left to hold, require that. Otherwise take the clause with the fewest
 //      ways, try one, and if it fails require its opposite.
 //
-// Each conclusion carries the choices that caused it, so a failure skips back over choices that played no part.
+// Each conclusion carries the choices that caused it, so a failure skips back over choices that played no
+// part.
 import { Budget } from './budget.js';
 import type { Case, Cause, Formula, Logic, Variable } from './formula.js';
 import { countValues, firstCommon, hasValue, intersectValues, sameValues, type Values } from './values.js';
@@ -17,6 +18,9 @@ const HOLDS = 2;
 
 /** Choices within choices. Each takes a frame of the call stack. */
 const MOST_DEPTH = 2_000;
+
+/** After this many failed choices, all clauses are examined. That often rules out 1,000 choices at once. */
+const THOROUGH_EVERY = 8;
 
 const ADVICE = 'ask about fewer pods, such as one namespace at a time';
 
@@ -38,11 +42,16 @@ export class Search {
   /** Advances whenever the state changes, which makes earlier evaluations stale. */
   private clock = 0;
   private steps = 0;
+  private failures = 0;
+  /** Whether clauses that are not broken also force their last way to hold. */
+  private isThorough = false;
   private budget = new Budget(0, ADVICE);
   /** What `propagate` chose to try next. */
   private choice: Formula | undefined = undefined;
 
-  /** `axioms` hold in every solution, and must not conflict. Each call of `solve` may take `stepLimit` steps. */
+  /**
+   * `axioms` hold in every solution, and must not conflict. Each call of `solve` may take `stepLimit` steps.
+   */
   constructor(
     private readonly logic: Logic,
     axioms: Formula,
@@ -52,8 +61,9 @@ export class Search {
   }
 
   /**
-   * What `read` makes of a solution of all the formulas, or `undefined` if there is none. While `read` runs, each
-   * variable's `value` is that of the solution, and those not in `narrowed` have their most ordinary one.
+   * What `read` makes of a solution of all the formulas, or `undefined` if there is none. While `read` runs,
+   * each variable's `value` is that of the solution, and those not in `narrowed` have their most ordinary
+   * one.
    */
   solve<T>(
     formulas: readonly Formula[],
@@ -62,6 +72,8 @@ export class Search {
     const start = this.checkpoint();
     this.budget = new Budget(this.stepLimit, ADVICE);
     this.steps = 0;
+    this.failures = 0;
+    this.isThorough = false;
     try {
       const failed = formulas.some((formula) => this.require(formula, 0n) !== undefined);
       return failed || this.explore(0) !== undefined ? undefined : read(this.narrowings);
@@ -83,6 +95,7 @@ export class Search {
       const failure = this.require(choice, bit) ?? this.explore(depth + 1);
       if (failure === undefined) return undefined;
       this.restore(before);
+      this.isThorough = ++this.failures % THOROUGH_EVERY === 0;
       if ((failure & bit) === 0n) return failure;
       const again = this.require(this.logic.not(choice), failure ^ bit);
       if (again !== undefined) return again;
@@ -96,13 +109,14 @@ export class Search {
       let fewest = Number.POSITIVE_INFINITY;
       this.choice = undefined;
       for (const clause of this.clauses) {
-        if (this.evaluateParts(clause) === HOLDS) continue;
+        const holds = this.evaluateParts(clause) === HOLDS;
+        if (holds && !this.isThorough) continue;
         const [ways, next] = this.waysOf(clause);
         if (next === undefined) return this.causeOfLostWays(clause);
         if (ways === 1) {
           const conflict = this.require(next, this.causeOfLostWays(clause));
           if (conflict !== undefined) return conflict;
-        } else if (ways < fewest) {
+        } else if (!holds && ways < fewest) {
           fewest = ways;
           this.choice = next;
         }
@@ -113,7 +127,7 @@ export class Search {
     }
   }
 
-  /** In how many ways a broken clause could still hold, and the first of them. */
+  /** In how many ways a clause could still hold, and the first of them. */
   private waysOf(clause: Formula): [ways: number, first: Formula | undefined] {
     if (clause.variable) {
       const { condition, formula } = caseIn(clause);

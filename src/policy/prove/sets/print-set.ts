@@ -1,4 +1,5 @@
-// A set in words, for the cells of a Markdown table. Long lists are cut short, and say how many more they have.
+// A set in words, for the cells of a Markdown table. Long lists are cut short, and say how many more they
+// have.
 import { append } from '../../../internal/data/collections.js';
 import { shorten } from '../../../internal/data/describe.js';
 import { NAMESPACE_NAME_LABEL } from '../../../internal/read/label-list.js';

@@ -169,7 +169,10 @@ function readList<T>(
   return isAbsent(fields[field]) ? undefined : at.items(fields[field], field, read);
 }
 
-/** In a NetworkPolicy an empty list means anything. Here it would mean nothing, and so prove whatever is asked. */
+/**
+ * In a NetworkPolicy an empty list means anything. Here it would mean nothing, and so prove whatever is
+ * asked.
+ */
 function refuseEmptyList(value: unknown, at: FieldPath): void {
   if (Array.isArray(value) && value.length === 0)
     at.report('empty-set', 'is an empty list, which matches nothing; for anything, leave it out');

@@ -75,7 +75,9 @@ export function resolvePods(model: Compiled, inputs: readonly EndInput[], end: E
   return all([isKind(end, POD_KINDS), any(named.map(({ condition }) => condition))]);
 }
 
-/** Entries that differ only in `namespace` become one, so that a list of 1,000 namespaces is a single test. */
+/**
+ * Entries that differ only in `namespace` become one, so that a list of 1,000 namespaces is a single test.
+ */
 function resolveEnds(
   context: EndContext,
   inputs: readonly EndInput[],

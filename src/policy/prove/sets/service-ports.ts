@@ -19,8 +19,8 @@ export function targetPortsOf({ ports }: Service, asked: RulePorts): ConnectionC
 }
 
 /**
- * Reports a Service that has none of the asked ports. If the Services are the only destinations, also reports a
- * port that none of them has, such as a target port.
+ * Reports a Service that has none of the asked ports. If the Services are the only destinations, also reports
+ * a port that none of them has, such as a target port.
  */
 export function refuseUnknownPorts(
   services: readonly Service[],

@@ -1,13 +1,12 @@
 import type { LabelSelector } from '../../../internal/kube/object-types.js';
-import type { Entity } from '../../model/peers.js';
-import type { PolicyDecision, PolicyQuery, Protocol } from '../../model/types.js';
+import type { EntityDescription, PolicyDecision, PolicyQuery, Protocol } from '../../model/types.js';
 
 /** A label selector, or kubectl's text for one, such as `app=db,!canary`. */
 export type Selector = LabelSelector | string;
 
 /**
- * Ends of connections, among all pods and addresses that could exist. Text is a CIDR, or what `check` takes: a
- * key, `namespace/name` or an address.
+ * Ends of connections, among all pods and addresses that could exist. Text is a CIDR, or what `check` takes:
+ * a key, `namespace/name` or an address.
  */
 export type EndpointSet = string | EndpointFilter;
 
@@ -34,7 +33,7 @@ export interface EndpointFilter {
   /** Pods whose namespace has each of these labels, with a value that fits. `*` is any text. */
   readonly namespaceLabelPatterns?: Readonly<Record<string, string>> | undefined;
   /** The ends that `check` takes as `{ entity }`. They are neither pods nor `outside`. */
-  readonly entities?: readonly Entity[] | undefined;
+  readonly entities?: readonly EntityDescription['entity'][] | undefined;
 }
 
 /** Ports, spelt as in a NetworkPolicy. */
@@ -80,8 +79,8 @@ export interface AccessChange extends Access {
   /** `opened` if only the later model allows them. */
   readonly change: 'opened' | 'closed';
   /**
-   * What `policy` does with them in the model that has this rule or isolation. An `allow` that opens is in the
-   * later model, and one that closes was in the earlier. For `deny` it is the other way round.
+   * What `policy` does with them in the model that has this rule or isolation. An `allow` that opens is in
+   * the later model, and one that closes was in the earlier. For `deny` it is the other way round.
    */
   readonly action: 'allow' | 'deny' | 'pass';
 }

@@ -1,4 +1,5 @@
-// Rules and sets are both read into conditions on one connection. Unlike a formula, a condition can be printed.
+// Rules and sets are both read into conditions on one connection. Unlike a formula, a condition can be
+// printed.
 import { NO_ITEMS } from '../../../internal/data/values.js';
 import { NAMESPACE_NAME_LABEL } from '../../../internal/read/label-list.js';
 import type { AddressSet } from '../../../ip/internal.js';

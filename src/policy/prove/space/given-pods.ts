@@ -26,7 +26,9 @@ import { NOT_GIVEN, PORT_NAMING, type Variables } from './variables.js';
 
 const ORDINAL: Format = { expected: 'an ordinal', accepts: (text) => parseOrdinal(text) !== undefined };
 
-/** The pods and workloads that a question names. Unlike a selector, each has just its own labels and ports. */
+/**
+ * The pods and workloads that a question names. Unlike a selector, each has just its own labels and ports.
+ */
 export class GivenPods {
   private readonly numbers = new Map<PodOrWorkload, number>();
 
@@ -103,7 +105,9 @@ export class GivenPods {
     });
   }
 
-  /** Each of the labels is its prefix and one shared text. That text is tried at each value that can matter. */
+  /**
+   * Each of the labels is its prefix and one shared text. That text is tried at each value that can matter.
+   */
   private hasAdded(end: End, { labels, values }: AddedLabels): Formula {
     const isOrdinal = values === 'ordinal';
     const fits = (text: string): boolean => labels.every(({ prefix }) => LABEL_VALUE.accepts(prefix + text));

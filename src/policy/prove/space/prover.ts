@@ -136,7 +136,9 @@ function preferOutsideAddress(space: Space, end: End): Formula {
   return logic.any([looksOutside, logic.not(space.isKind(end, ['outside'])), lastResort]);
 }
 
-/** Each end has its own variables for its namespace's labels. They must agree if the namespace is the same. */
+/**
+ * Each end has its own variables for its namespace's labels. They must agree if the namespace is the same.
+ */
 function oneNamespaceHasOneSetOfLabels(space: Space): Formula {
   const { logic, variables } = space;
   const labelsAgree = [...variables.namespaceLabels.values()].map(({ from, to }) => logic.equal(from, to));

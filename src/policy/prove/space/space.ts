@@ -46,7 +46,10 @@ export class Space {
   private readonly formulasByFact = new Map<Fact, Formula>();
   private readonly formulasByText = new Map<string, Formula>();
 
-  /** `models` is one model, or the two of a diff in order. Every connection that is asked about meets `question`. */
+  /**
+   * `models` is one model, or the two of a diff in order. Every connection that is asked about meets
+   * `question`.
+   */
   constructor(
     readonly models: readonly Compiled[],
     readonly question: ConnectionCondition = ANYTHING,
