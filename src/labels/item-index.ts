@@ -1,12 +1,54 @@
+import { labelValue } from '../internal/read/label-list.js';
 import { type Item, type ItemList, itemsOf, lengthOf, withItem, withoutItem } from './item-list.js';
 import { isPositive, type Requirement, type Selector, selects } from './selector.js';
 
 /** Up to this many items, testing each one is faster than an index. */
 const SCANNED_ITEMS = 12;
 
-interface KeyEntry<T extends Item> {
-  readonly itemsByValue: Map<string, ItemList<T>>;
-  items: number;
+/**
+ * The items that have one label key. They are split by value, in one pass, when a selector first names a
+ * value of that key. So a label that differs on every pod needs no table unless some selector uses it.
+ */
+class KeyEntry<T extends Item> {
+  size = 0;
+  /** Every item, until `itemsByValue` is built. */
+  private unsplit: ItemList<T> | undefined = undefined;
+  private itemsByValue: Map<string, ItemList<T>> | undefined = undefined;
+
+  constructor(private readonly key: string) {}
+
+  add(item: T, value: string): void {
+    this.size++;
+    if (this.itemsByValue) addUnderValue(this.itemsByValue, value, item);
+    else this.unsplit = withItem(this.unsplit, item);
+  }
+
+  delete(item: T, value: string): void {
+    this.size--;
+    if (this.itemsByValue === undefined) this.unsplit = withoutItem(this.unsplit, item);
+    else if (withoutItem(this.itemsByValue.get(value), item) === undefined) this.itemsByValue.delete(value);
+  }
+
+  /** Lists that together have every item once. */
+  lists(): (readonly T[])[] {
+    return this.itemsByValue ? Array.from(this.itemsByValue.values(), itemsOf) : [itemsOf(this.unsplit)];
+  }
+
+  withValue(value: string): ItemList<T> | undefined {
+    if (this.itemsByValue === undefined) {
+      this.itemsByValue = new Map();
+      for (const item of itemsOf(this.unsplit))
+        addUnderValue(this.itemsByValue, labelValue(item.labels, this.key) as string, item);
+      this.unsplit = undefined;
+    }
+    return this.itemsByValue.get(value);
+  }
+}
+
+function addUnderValue<T extends Item>(lists: Map<string, ItemList<T>>, value: string, item: T): void {
+  const list = lists.get(value);
+  const longer = withItem(list, item);
+  if (longer !== list) lists.set(value, longer);
 }
 
 /**
@@ -90,17 +132,16 @@ export class ItemIndex<T extends Item> {
   private countOf({ key, values }: Requirement): number {
     const entry = this.byKey?.get(key);
     if (entry === undefined) return 0;
-    let count = values.length === 0 ? entry.items : 0;
-    for (const value of values) count += lengthOf(entry.itemsByValue.get(value));
+    let count = values.length === 0 ? entry.size : 0;
+    for (const value of values) count += lengthOf(entry.withValue(value));
     return count;
   }
 
   /** The items that have the requirement's key, with one of its values if it names any. */
   private listsOf({ key, values }: Requirement): (readonly T[])[] {
-    const itemsByValue = this.byKey?.get(key)?.itemsByValue;
-    if (itemsByValue === undefined) return [];
-    if (values.length === 0) return Array.from(itemsByValue.values(), itemsOf);
-    return values.map((value) => itemsOf(itemsByValue.get(value)));
+    const entry = this.byKey?.get(key);
+    if (entry === undefined) return [];
+    return values.length === 0 ? entry.lists() : values.map((value) => itemsOf(entry.withValue(value)));
   }
 }
 
@@ -108,16 +149,12 @@ function indexItem<T extends Item>(byKey: Map<string, KeyEntry<T>>, item: T): vo
   const { labels } = item;
   for (let index = 0; index < labels.length; index += 2) {
     const key = labels[index] as string;
-    const value = labels[index + 1] as string;
     let entry = byKey.get(key);
     if (entry === undefined) {
-      entry = { itemsByValue: new Map(), items: 0 };
+      entry = new KeyEntry(key);
       byKey.set(key, entry);
     }
-    entry.items++;
-    const list = entry.itemsByValue.get(value);
-    const longer = withItem(list, item);
-    if (longer !== list) entry.itemsByValue.set(value, longer);
+    entry.add(item, labels[index + 1] as string);
   }
 }
 
@@ -125,9 +162,8 @@ function unindexItem<T extends Item>(byKey: Map<string, KeyEntry<T>>, item: T): 
   const { labels } = item;
   for (let index = 0; index < labels.length; index += 2) {
     const key = labels[index] as string;
-    const value = labels[index + 1] as string;
     const entry = byKey.get(key) as KeyEntry<T>;
-    if (--entry.items === 0) byKey.delete(key);
-    else if (withoutItem(entry.itemsByValue.get(value), item) === undefined) entry.itemsByValue.delete(value);
+    if (entry.size === 1) byKey.delete(key);
+    else entry.delete(item, labels[index + 1] as string);
   }
 }

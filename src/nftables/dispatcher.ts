@@ -1,28 +1,28 @@
 import { compareText, getOrCreate } from '../internal/data/collections.js';
+import type { GroupMember } from '../span/internal.js';
 import type { ElementSet } from './element-set.js';
-import { addSetPair, type SetPair } from './families.js';
+import { addSetPair, familyOfAddress, type SetPair } from './families.js';
 import { addFixedChains, type Established } from './fixed-chains.js';
 import {
   DIRECTIONS,
-  type Direction,
-  type Member,
-  type MemberAddress,
+  type FeedDirection,
   type NodePolicy,
   TIERS,
   type TierName,
   type UseChange,
 } from './model.js';
 import { PolicyRow } from './policy-row.js';
-import type { Table } from './table.js';
+import type { NftTable } from './table.js';
 
 /** A policy, and the name of its chain in each direction. */
 export interface LoadedPolicy {
   readonly spec: NodePolicy;
-  readonly chains: Readonly<Record<Direction, string>>;
+  readonly chains: Readonly<Record<FeedDirection, string>>;
 }
 
 /** An address of a local pod that some policy selects. */
-interface PodAddress extends MemberAddress {
+interface PodAddress {
+  readonly text: string;
   /** For each policy, how many of the pods that it selects have this address. */
   readonly usesByPolicy: Map<LoadedPolicy, number>;
   /** What the table holds for it. */
@@ -31,14 +31,14 @@ interface PodAddress extends MemberAddress {
 
 /** Keeps the maps that send each local pod's packets to its policies. */
 export class Dispatcher {
-  private readonly rows: Record<Direction, Record<TierName, PolicyRow>>;
+  private readonly rows: Record<FeedDirection, Record<TierName, PolicyRow>>;
   private readonly self: SetPair;
   private readonly addressesByText = new Map<string, PodAddress>();
   private readonly staleAddresses = new Set<PodAddress>();
   private readonly staleRows = new Set<PolicyRow>();
 
-  constructor(table: Table, established: Established) {
-    const rowsOf = (direction: Direction) => ({
+  constructor(table: NftTable, established: Established) {
+    const rowsOf = (direction: FeedDirection) => ({
       admin: new PolicyRow(table, direction, 'admin'),
       namespace: new PolicyRow(table, direction, 'namespace'),
       baseline: new PolicyRow(table, direction, 'baseline'),
@@ -58,10 +58,10 @@ export class Dispatcher {
   }
 
   /** Records that a policy starts or stops selecting a pod. */
-  editPod(change: UseChange, { addresses }: Member, policy: LoadedPolicy): void {
-    for (const { family, text } of addresses) {
+  editPod(change: UseChange, { addresses }: GroupMember, policy: LoadedPolicy): void {
+    for (const text of addresses) {
       const address = getOrCreate(this.addressesByText, text, () => {
-        return { family, text, usesByPolicy: new Map(), elements: [] };
+        return { text, usesByPolicy: new Map(), elements: [] };
       });
       const uses = (address.usesByPolicy.get(policy) ?? 0) + (change === 'add' ? 1 : -1);
       if (uses > 0) address.usesByPolicy.set(policy, uses);
@@ -78,7 +78,7 @@ export class Dispatcher {
     }
     for (const address of this.staleAddresses) {
       const policies = [...address.usesByPolicy.keys()].sort(comparePolicies);
-      const elements = this.elementsOf(address, policies);
+      const elements = this.elementsOf(address.text, policies);
       for (const [set, element] of elements) set.add(element);
       for (const [set, element] of address.elements) set.remove(element);
       address.elements = elements;
@@ -92,11 +92,9 @@ export class Dispatcher {
    * While pods of two namespaces share an address, their NetworkPolicies may not all fit in the row. The
    * last ones are then left out, which can only deny more.
    */
-  private elementsOf(
-    { family, text }: PodAddress,
-    policies: readonly LoadedPolicy[],
-  ): [ElementSet, string][] {
+  private elementsOf(text: string, policies: readonly LoadedPolicy[]): [ElementSet, string][] {
     if (policies.length === 0) return [];
+    const family = familyOfAddress(text);
     const elements: [ElementSet, string][] = [[this.self[family], `${text} . ${text}`]];
     for (const direction of DIRECTIONS) {
       for (const tier of TIERS) {

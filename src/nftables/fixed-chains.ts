@@ -5,9 +5,9 @@
 
 import { FAMILIES } from '../ip/internal.js';
 import { DESTINATION, type SetPair, SOURCE } from './families.js';
-import type { Direction, TierName } from './model.js';
+import type { FeedDirection, TierName } from './model.js';
 import type { PolicyRow } from './policy-row.js';
-import type { Table } from './table.js';
+import type { NftTable } from './table.js';
 
 export type Established = 'keep' | 'recheck';
 
@@ -16,7 +16,7 @@ export type Established = 'keep' | 'recheck';
  * sides. A pod's packets to its node pass `input` and not `forward`. `postrouting` also sees the node's own
  * packets. At priority 0, destination NAT has happened and source NAT has not, so both addresses are real.
  */
-const HOOKS: Record<Direction, readonly string[]> = {
+const HOOKS: Record<FeedDirection, readonly string[]> = {
   egress: ['forward', 'input'],
   ingress: ['postrouting'],
 };
@@ -30,13 +30,13 @@ const OPEN_CONNECTIONS: Record<Established, readonly string[]> = {
 const NEIGHBOUR_DISCOVERY = 'icmpv6 type 133-136 ip6 hoplimit 255 accept';
 
 /** Where a packet goes after the admin tier. It always ends in `accept` or `drop`, so it never returns. */
-export function afterAdminChain(direction: Direction): string {
+export function afterAdminChain(direction: FeedDirection): string {
   return `${direction}_after_admin`;
 }
 
 /** `self` has the element `address . address` for each pod: a pod can reach itself, as through a Service. */
 export function addFixedChains(
-  table: Table,
+  table: NftTable,
   rows: Readonly<Record<TierName, PolicyRow>>,
   self: SetPair,
   established: Established,

@@ -1,41 +1,42 @@
 import { getOrCreate } from '../internal/data/collections.js';
+import type { FeedPortName, GroupMember } from '../span/internal.js';
 import type { Dispatcher, LoadedPolicy } from './dispatcher.js';
-import { addSetPair, deleteSetPair, type SetPair } from './families.js';
-import { type Member, NFT_PROTOCOLS, type PortName, type UseChange } from './model.js';
+import { addSetPair, deleteSetPair, familyOfAddress, type SetPair } from './families.js';
+import { NFT_PROTOCOLS, type UseChange } from './model.js';
 import { hashOf, setComment } from './names.js';
-import type { Table } from './table.js';
+import type { NftTable } from './table.js';
 
 /** The kernel's sets for a group: its members' addresses, or the ports that some names mean on each member. */
 export interface MemberSets {
   readonly pair: SetPair;
   /** Empty for the sets of addresses. */
-  readonly portNames: readonly PortName[];
+  readonly portNames: readonly FeedPortName[];
   /** How many times the loaded policies use them. */
   uses: number;
 }
 
 /** A group of the feed. It passes each change of its members on to its sets, and to the policies that apply to it. */
-export class Group {
+export class NodeGroup {
   /** How many policies name it. */
   uses = 0;
   /** Set by `removeGroup`. The group is dropped at the end of the batch, unless it is added again. */
   isRemoved = false;
-  private readonly membersByKey = new Map<string, Member>();
+  private readonly membersByKey = new Map<string, GroupMember>();
   private readonly setsByPortNames = new Map<string, MemberSets>();
   private readonly appliedPolicies = new Set<LoadedPolicy>();
 
   constructor(
     readonly name: string,
-    private readonly table: Table,
+    private readonly table: NftTable,
     private readonly dispatcher: Dispatcher,
   ) {}
 
-  replaceMembers(members: readonly Member[]): void {
+  replaceMembers(members: readonly GroupMember[]): void {
     for (const key of this.membersByKey.keys()) this.removeMember(key);
     for (const member of members) this.setMember(member);
   }
 
-  setMember(member: Member): void {
+  setMember(member: GroupMember): void {
     const earlier = this.membersByKey.get(member.key);
     this.membersByKey.set(member.key, member);
     this.propagate('add', member);
@@ -57,9 +58,9 @@ export class Group {
   }
 
   /** The sets for these port names, or with none for the addresses. They are created and filled on first use. */
-  setsFor(portNames: readonly PortName[]): MemberSets {
-    return getOrCreate(this.setsByPortNames, JSON.stringify(portNames), (namesText) => {
-      const hasPorts = portNames.length > 0;
+  setsFor(portNames: readonly FeedPortName[]): MemberSets {
+    const hasPorts = portNames.length > 0;
+    return getOrCreate(this.setsByPortNames, hasPorts ? JSON.stringify(portNames) : '', (namesText) => {
       const name = hasPorts ? `ports_${hashOf(namesText + this.name)}` : `group_${hashOf(this.name)}`;
       const rest = `${hasPorts ? ' . inet_proto . inet_service' : ''}; comment "${setComment(this.name)}";`;
       const pair = addSetPair(this.table, 'set', name, (address) => `type ${address}${rest}`);
@@ -77,7 +78,7 @@ export class Group {
     }
   }
 
-  private propagate(change: UseChange, member: Member): void {
+  private propagate(change: UseChange, member: GroupMember): void {
     for (const sets of this.setsByPortNames.values()) editElements(change, sets, member);
     for (const policy of this.appliedPolicies) this.dispatcher.editPod(change, member, policy);
   }
@@ -86,13 +87,14 @@ export class Group {
 function editElements(
   change: UseChange,
   { pair, portNames }: MemberSets,
-  { addresses, ports }: Member,
+  { addresses, ports }: GroupMember,
 ): void {
-  if (portNames.length === 0) for (const { family, text } of addresses) pair[family][change](text);
+  if (portNames.length === 0)
+    for (const address of addresses) pair[familyOfAddress(address)][change](address);
   for (const { name, protocol } of portNames) {
     const found = ports.find((port) => port.name === name && (protocol ?? port.protocol) === port.protocol);
     if (found === undefined) continue;
-    for (const { family, text } of addresses)
-      pair[family][change](`${text} . ${NFT_PROTOCOLS[found.protocol]} . ${found.port}`);
+    for (const address of addresses)
+      pair[familyOfAddress(address)][change](`${address} . ${NFT_PROTOCOLS[found.protocol]} . ${found.port}`);
   }
 }

@@ -1,14 +1,13 @@
 // The feed's messages after validation. Addresses and ports are in canonical form, and safe to print.
 // Keys, group names, paths and port names may be any text, and reach the kernel only through names.ts.
 
-import type { Address, PerFamily } from '../ip/internal.js';
-import type { FeedPolicy, FeedRule, GroupMember } from '../span/internal.js';
+import type { PerFamily } from '../ip/internal.js';
+import type { FeedMessage, FeedPolicy, FeedRule } from '../span/internal.js';
 
-export type Direction = FeedPolicy['isolates'][number];
+export type FeedDirection = FeedPolicy['isolates'][number];
 export type TierName = FeedPolicy['tier'];
-export type PortName = FeedRule['portNames'][number];
 
-export const DIRECTIONS: readonly Direction[] = ['ingress', 'egress'];
+export const DIRECTIONS: readonly FeedDirection[] = ['ingress', 'egress'];
 export const TIERS: readonly TierName[] = ['admin', 'namespace', 'baseline'];
 
 /** How nft writes each protocol. */
@@ -16,22 +15,7 @@ export const NFT_PROTOCOLS = { TCP: 'tcp', UDP: 'udp', SCTP: 'sctp' } as const;
 export const PROTOCOLS = ['TCP', 'UDP', 'SCTP'] as const;
 
 export type Message =
-  | { readonly type: 'addGroup'; readonly group: string; readonly members: readonly Member[] }
-  | {
-      readonly type: 'patchGroup';
-      readonly group: string;
-      readonly set: readonly Member[];
-      readonly remove: readonly string[];
-    }
-  | { readonly type: 'setPolicy'; readonly policy: NodePolicy }
-  | { readonly type: 'removePolicy'; readonly policy: string }
-  | { readonly type: 'removeGroup'; readonly group: string };
-
-export interface Member extends Omit<GroupMember, 'addresses'> {
-  readonly addresses: readonly MemberAddress[];
-}
-
-export type MemberAddress = Pick<Address, 'family' | 'text'>;
+  Exclude<FeedMessage, { type: 'setPolicy' }> | { readonly type: 'setPolicy'; readonly policy: NodePolicy };
 
 export interface NodePolicy {
   readonly key: string;
@@ -43,7 +27,7 @@ export interface NodePolicy {
   /** The one namespace whose pods it can select, if the name of its applied-to group shows that. */
   readonly namespace: string | undefined;
   /** The directions in which it has any effect: those that it isolates, or in which an admin policy has rules. */
-  readonly directions: readonly Direction[];
+  readonly directions: readonly FeedDirection[];
   readonly ingress: readonly NodeRule[];
   readonly egress: readonly NodeRule[];
   /** Every group that it names, once each. */

@@ -12,12 +12,17 @@ const UNSAFE_CHARACTERS = /[^\w./[\]()=!, -]/g;
 
 /** 160 bits of a text's SHA-256. Tenants choose the texts, and must not be able to find two with one hash. */
 export function hashOf(text: string): string {
-  const words = sha256(text);
+  const words = sha256(toAscii(text));
   const codes = new Array<number>(HASH_LENGTH);
   // Each of the eight words gives four digits of five bits.
   for (let digit = 0; digit < HASH_LENGTH; digit++)
     codes[digit] = DIGITS.charCodeAt(((words[digit >> 2] as number) >>> (5 * (digit & 3))) & 31);
   return String.fromCharCode(...codes);
+}
+
+/** Escapes `%` and all but printable ASCII. Unlike UTF-8, this keeps texts with unpaired surrogates distinct. */
+function toAscii(text: string): string {
+  return text.replace(/[^ -$&-~]/g, (unit) => `%${unit.charCodeAt(0)};`);
 }
 
 /** The comment of a policy's rule: `KEY PATH` if that is plain and fits, or else its start and a hash. */

@@ -1,12 +1,13 @@
 import { getOrCreate } from '../internal/data/collections.js';
+import type { FeedPortName } from '../span/internal.js';
 import { Dispatcher, type LoadedPolicy } from './dispatcher.js';
 import type { Established } from './fixed-chains.js';
-import { Group, type MemberSets } from './group.js';
-import type { Message, NodePolicy, PortName } from './model.js';
+import { type MemberSets, NodeGroup } from './group.js';
+import type { Message, NodePolicy } from './model.js';
 import { hashOf, ruleComment } from './names.js';
 import { kernelRules } from './policy-rules.js';
 import type { HeldObjects } from './read-batch.js';
-import type { Table } from './table.js';
+import type { NftTable } from './table.js';
 
 /** A loaded policy, with what must be released when it is unloaded. */
 interface StoredPolicy extends LoadedPolicy {
@@ -15,7 +16,7 @@ interface StoredPolicy extends LoadedPolicy {
 }
 
 /**
- * The groups and policies that a node holds. It keeps a `Table` in step with them:
+ * The groups and policies that a node holds. It keeps a `NftTable` in step with them:
  *
  *     policy ── its rules ──────────────→ a chain for each direction
  *     group ─┬─ as a peer, or for ports → sets that those rules look up
@@ -23,14 +24,14 @@ interface StoredPolicy extends LoadedPolicy {
  */
 export class NodeState implements HeldObjects {
   private readonly dispatcher: Dispatcher;
-  private readonly groupsByName = new Map<string, Group>();
+  private readonly groupsByName = new Map<string, NodeGroup>();
   private readonly policiesByKey = new Map<string, StoredPolicy>();
   private readonly sourcesByComment = new Map<string, { policy: string; rule: string }>();
   /** The groups that lost a use or were removed in this batch. A later message may need them again. */
-  private readonly released: Group[] = [];
+  private readonly released: NodeGroup[] = [];
 
   constructor(
-    private readonly table: Table,
+    private readonly table: NftTable,
     established: Established,
   ) {
     this.dispatcher = new Dispatcher(table, established);
@@ -80,19 +81,20 @@ export class NodeState implements HeldObjects {
     const name = `policy_${hashOf(spec.key)}`;
     const chains = { ingress: `${name}_ingress`, egress: `${name}_egress` };
     const policy: StoredPolicy = { spec, chains, sets: [], comments: [] };
-    const useSets = (group: string, portNames: readonly PortName[]) => {
+    const useSets = (group: string, portNames: readonly FeedPortName[]) => {
       const sets = this.groupNamed(group).setsFor(portNames);
       sets.uses++;
       policy.sets.push(sets);
       return sets.pair;
     };
     for (const direction of spec.directions) {
-      const rules = spec[direction].flatMap((rule) => {
+      const rules: string[] = [];
+      for (const rule of spec[direction]) {
         const comment = ruleComment(spec.key, rule.path);
         policy.comments.push(comment);
         this.sourcesByComment.set(comment, { policy: spec.key, rule: rule.path });
-        return kernelRules(rule, comment, { policy: spec, direction, useSets });
-      });
+        for (const text of kernelRules(rule, comment, { policy: spec, direction, useSets })) rules.push(text);
+      }
       this.table.setChain(chains[direction], rules);
     }
     for (const group of spec.groups) this.groupNamed(group).uses++;
@@ -118,7 +120,7 @@ export class NodeState implements HeldObjects {
     this.policiesByKey.delete(key);
   }
 
-  private groupNamed(name: string): Group {
-    return getOrCreate(this.groupsByName, name, () => new Group(name, this.table, this.dispatcher));
+  private groupNamed(name: string): NodeGroup {
+    return getOrCreate(this.groupsByName, name, () => new NodeGroup(name, this.table, this.dispatcher));
   }
 }

@@ -1,7 +1,7 @@
 import { FAMILIES } from '../ip/internal.js';
 import { addSetPair, DESTINATION, deleteSetPair, type SetPair, SOURCE } from './families.js';
-import type { Direction, NodePolicy, TierName, UseChange } from './model.js';
-import type { Table } from './table.js';
+import type { FeedDirection, NodePolicy, TierName, UseChange } from './model.js';
+import type { NftTable } from './table.js';
 
 /**
  * The chain that sends a packet through its pod's policies of one tier and direction, and no others. It is
@@ -25,8 +25,8 @@ export class PolicyRow {
   private clusterPolicies = 0;
 
   constructor(
-    private readonly table: Table,
-    readonly direction: Direction,
+    private readonly table: NftTable,
+    readonly direction: FeedDirection,
     readonly tier: TierName,
   ) {
     this.chain = `${direction}_${tier}`;

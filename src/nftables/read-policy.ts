@@ -2,16 +2,8 @@ import { NO_ITEMS } from '../internal/data/values.js';
 import { LAST_PORT } from '../internal/kube/network.js';
 import type { FieldPath } from '../internal/read/field-path.js';
 import { nftElements, readCidr, uniteSets } from '../ip/internal.js';
-import { type FeedRule, namespaceOfAppliedToGroup } from '../span/internal.js';
-import {
-  DIRECTIONS,
-  type Direction,
-  type NodePolicy,
-  type NodeRule,
-  type PortName,
-  PROTOCOLS,
-  TIERS,
-} from './model.js';
+import { type FeedPortName, type FeedRule, namespaceOfAppliedToGroup } from '../span/internal.js';
+import { DIRECTIONS, type FeedDirection, type NodePolicy, type NodeRule, PROTOCOLS, TIERS } from './model.js';
 import { readRequiredItems, readText } from './read-required.js';
 
 type Action = FeedRule['action'];
@@ -34,7 +26,7 @@ export function readNodePolicy(value: unknown, at: FieldPath): NodePolicy | unde
     atItem.oneOf(atItem.required(item), undefined, DIRECTIONS),
   );
   const isNamespaced = tier === 'namespace';
-  const readRules = (direction: Direction): NodeRule[] =>
+  const readRules = (direction: FeedDirection): NodeRule[] =>
     readRequiredItems(fields[direction], direction, at, (rule, atRule) =>
       readRule(rule, direction, isNamespaced ? ['allow'] : ACTIONS, atRule),
     );
@@ -64,7 +56,7 @@ export function readNodePolicy(value: unknown, at: FieldPath): NodePolicy | unde
 
 function readRule(
   value: unknown,
-  direction: Direction,
+  direction: FeedDirection,
   actions: readonly Action[],
   at: FieldPath,
 ): NodeRule | undefined {
@@ -117,7 +109,7 @@ function mergeRanges(ranges: PortRange[]): PortRange[] {
   return merged;
 }
 
-function readPortName(value: unknown, at: FieldPath): PortName | undefined {
+function readPortName(value: unknown, at: FieldPath): FeedPortName | undefined {
   const fields = at.fields(at.required(value));
   if (fields === undefined) return undefined;
   const name = readText(fields.name, 'name', at);

@@ -4,7 +4,7 @@ import { NFT_NAME } from '../ip/internal.js';
 import type { FeedMessage } from '../span/internal.js';
 import { NodeState } from './node-state.js';
 import { readBatch } from './read-batch.js';
-import { Table } from './table.js';
+import { NftTable } from './table.js';
 
 /** How `createNftRuleset` writes its table. */
 export interface NftRulesetOptions {
@@ -44,7 +44,7 @@ export function createNftRuleset(snapshot: Iterable<FeedMessage>, options?: NftR
       established: at.oneOf(fields.established, 'established', ['keep', 'recheck'] as const) ?? 'keep',
     };
   });
-  const table = new Table(name);
+  const table = new NftTable(name);
   const state = new NodeState(table, established);
   state.apply(readBatch(snapshot, 'snapshot', state));
   table.forgetChanges();
@@ -52,7 +52,7 @@ export function createNftRuleset(snapshot: Iterable<FeedMessage>, options?: NftR
 }
 
 /** Separate from `createNftRuleset`, so that these closures do not keep the snapshot in memory. */
-function rulesetOf(table: Table, state: NodeState): NftRuleset {
+function rulesetOf(table: NftTable, state: NodeState): NftRuleset {
   return {
     script: () => table.script(),
     apply(messages) {

@@ -13,23 +13,24 @@ const constants = /* @__PURE__ */ lazy(() => {
 });
 
 /**
- * The SHA-256 (FIPS 180-4) of a text in UTF-16BE, as eight 32-bit words. Unlike UTF-8, that encoding keeps
- * texts with unpaired surrogates distinct. Web Crypto has only an asynchronous digest, so it cannot be used.
+ * The SHA-256 (FIPS 180-4) of an ASCII text, as eight 32-bit words. Web Crypto has only an asynchronous
+ * digest, so it cannot be used.
  */
 export function sha256(text: string): number[] {
   const { initial, rounds } = constants();
   const state = initial.slice();
   const schedule = new Array<number>(64).fill(0);
-  // The text is followed by a 1 bit, zeros, and its length in bits. A block has 32 code units.
-  const blocks = Math.ceil((text.length + 5) / 32);
-  const unitAt = (index: number): number =>
-    index < text.length ? text.charCodeAt(index) : index === text.length ? 0x8000 : 0;
+  // The text is followed by a 1 bit, zeros, and its length in bits. A block has 64 bytes.
+  const blocks = Math.ceil((text.length + 9) / 64);
+  const byteAt = (index: number): number =>
+    index < text.length ? text.charCodeAt(index) : index === text.length ? 0x80 : 0;
   for (let block = 0; block < blocks; block++) {
-    for (let word = 0, index = block * 32; word < 16; word++, index += 2)
-      schedule[word] = (unitAt(index) << 16) | unitAt(index + 1);
+    for (let word = 0, index = block * 64; word < 16; word++, index += 4)
+      schedule[word] =
+        (byteAt(index) << 24) | (byteAt(index + 1) << 16) | (byteAt(index + 2) << 8) | byteAt(index + 3);
     if (block === blocks - 1) {
-      schedule[14] = text.length >>> 28;
-      schedule[15] = text.length << 4;
+      schedule[14] = text.length >>> 29;
+      schedule[15] = text.length << 3;
     }
     compress(state, schedule, rounds);
   }

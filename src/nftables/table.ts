@@ -9,7 +9,7 @@ interface Chain {
 }
 
 /** The chains and sets that the kernel should hold, and how they differ from those of the last transaction. */
-export class Table {
+export class NftTable {
   private readonly chains = new Map<string, Chain>();
   private readonly sets = new Set<ElementSet>();
   /** For each chain that was set or deleted since the last transaction, the one that the kernel has. */
@@ -107,8 +107,8 @@ class Commands {
     const [oldRules, rules] = [before?.rules ?? NO_ITEMS, after?.rules ?? NO_ITEMS];
     const keepsOldRules = oldRules.every((rule, index) => rule === rules[index]);
     if (!keepsOldRules) this.contents += `flush chain ${chain}\n`;
-    for (const rule of keepsOldRules ? rules.slice(oldRules.length) : rules)
-      this.contents += `add rule ${chain} ${rule}\n`;
+    const added = keepsOldRules ? rules.slice(oldRules.length) : rules;
+    if (added.length > 0) this.contents += `add rule ${chain} ${added.join(`\nadd rule ${chain} `)}\n`;
     if (before && !after) this.chainDeletions += `delete chain ${chain}\n`;
   }
 

@@ -58,6 +58,8 @@ test('neither direction looks at all of the other side, though most labels are s
       },
     });
   }
+  // The first selector to use a key splits the items by its value.
+  items.select(selectorOf(0));
   looks = 0;
   expect([items.select(selectorOf(500)).length, selectors.matching(labelsOf(500)).length]).toEqual([1, 1]);
   expect(looks).toBeLessThan(10);
@@ -68,4 +70,16 @@ test('a refused edit leaves the earlier entry', () => {
   index.setItem('a', { app: 'web' });
   expect(problemsOf(() => index.setItem('a', { app: 1 }))).toMatchObject([{ path: 'labels.app' }]);
   expect(index.itemsSelectedBy('app=web')).toEqual(['a']);
+});
+
+test.each([20, 100])('a key that is first selected after %i items came and some went', (count) => {
+  const index = createLabelIndex();
+  const ids = Array.from({ length: count }, (_, id) => String(id)).sort();
+  for (const id of ids) index.setItem(id, { name: id });
+  index.deleteItem('1');
+  index.setItem('2', { name: 'other' });
+  expect(index.itemsSelectedBy('name')).toEqual(ids.filter((id) => id !== '1'));
+  expect(index.itemsSelectedBy('name in (1,2,3)')).toEqual(['3']);
+  index.setItem('1', { name: 'other' });
+  expect(index.itemsSelectedBy('name=other')).toEqual(['1', '2']);
 });

@@ -165,3 +165,21 @@ test.each([
     { path: `options.${Object.keys(options)}` },
   ]);
 });
+
+test.each([{ name: 'b' }, { protocol: 'UDP' }, { port: 81 }])(
+  'a member keeps its own ports when they differ from those of the member before it by %o',
+  (difference) => {
+    const port = { name: 'a', protocol: 'TCP', port: 80 };
+    const first = member('first', ['192.0.2.1'], [port]);
+    const second = member('second', ['192.0.2.2'], [{ ...port, ...difference }]);
+    const policy = withRule({ anyPeer: true, portNames: [{ name: 'a' }] });
+    expect(createNftRuleset([addGroup('db', first, second), policy]).script()).toBe(
+      createNftRuleset([addGroup('db', first), patchGroup('db', [second]), policy]).script(),
+    );
+  },
+);
+
+test('an invalid port is reported for each member that has it', () => {
+  const members = ['a', 'b'].map((key) => member(key, [], [{ name: 'a', protocol: 'TCP', port: 0 }]));
+  expect(problemsOf(() => createNftRuleset([addGroup('db', ...members)]))).toHaveLength(2);
+});

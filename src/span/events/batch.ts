@@ -5,7 +5,7 @@ import { mayBeSame } from '../../internal/read/uid.js';
 import type { SpanInput } from '../../policy/internal.js';
 
 /** Identifies a stored object. For a policy, `name` is its whole key. */
-export interface Identity {
+export interface StoredIdentity {
   /** `""` for a namespace, a node or a policy. For a `PluginObject`, its API group. */
   readonly namespace: string;
   readonly name: string;
@@ -13,7 +13,7 @@ export interface Identity {
 }
 
 /** A stored object that selectors can match: a pod, a Namespace, a Node or a ServiceAccount. */
-export interface Labelled extends Identity {
+export interface Labelled extends StoredIdentity {
   readonly labels: Labels;
 }
 
@@ -21,7 +21,7 @@ export interface Labelled extends Identity {
  * Another project's object, or one that the plugin reads: a Service, or a policy of Kubernetes. Its `name` is
  * its key. One key can be in two API groups, as two views of one object.
  */
-export interface PluginObject extends Identity {
+export interface PluginObject extends StoredIdentity {
   /** A relist of this field removes the object unless it is listed. */
   readonly field: ResourceField;
   /** `undefined` if it is not read, or if no span depends on it. */
@@ -30,7 +30,7 @@ export interface PluginObject extends Identity {
 }
 
 /** An object that was deleted or no longer counts, such as a finished pod. */
-export class Removal implements Identity {
+export class Removal implements StoredIdentity {
   constructor(
     readonly namespace: string,
     readonly name: string,
@@ -41,7 +41,7 @@ export class Removal implements Identity {
    * False if the stored object has another uid. When an object is recreated under the same name, some
    * clients send the new one's ADDED before the old one's DELETED.
    */
-  appliesTo(stored: Identity): boolean {
+  appliesTo(stored: StoredIdentity): boolean {
     return mayBeSame(this.uid, stored.uid);
   }
 }
@@ -66,7 +66,7 @@ export interface PolicyEdit<Stored, Next> {
 }
 
 /** Combines a batch's policy edits into one for each key. */
-export function netPolicyEdits<Stored extends Identity, Next extends Identity>(
+export function netPolicyEdits<Stored extends StoredIdentity, Next extends StoredIdentity>(
   edits: readonly Edit<Next>[],
   stored: ReadonlyMap<string, Stored>,
 ): Map<string, PolicyEdit<Stored, Next>> {

@@ -10,16 +10,16 @@ import {
 } from '../../internal/read/read-resources.js';
 import { readVendorObjects } from '../../internal/read/vendor-objects.js';
 import { POLICY_FIELDS } from '../../policy/internal.js';
-import { Batch, type Edit, type Identity, type PluginObject, Removal } from './batch.js';
+import { Batch, type Edit, type PluginObject, Removal, type StoredIdentity } from './batch.js';
 import { addObject, type Readers, sectionOf } from './readers.js';
 
 /** What a tracker or feed has stored. A relist removes those that it does not list. */
 export interface StoredObjects {
-  namespaces(): Iterable<Identity>;
-  pods(): Iterable<Identity>;
-  nodes?(): Iterable<Identity>;
-  serviceAccounts?(): Iterable<Identity>;
-  policies(): Iterable<Identity>;
+  namespaces(): Iterable<StoredIdentity>;
+  pods(): Iterable<StoredIdentity>;
+  nodes?(): Iterable<StoredIdentity>;
+  serviceAccounts?(): Iterable<StoredIdentity>;
+  policies(): Iterable<StoredIdentity>;
   pluginObjects(): Iterable<PluginObject>;
 }
 
@@ -33,7 +33,7 @@ const FIELDS: readonly ResourceField[] = [
 ];
 
 /** Reads a relist: each field that is given replaces all stored objects of that field. */
-export function readRelist<Pod extends Identity, Policy extends Identity>(
+export function readRelist<Pod extends StoredIdentity, Policy extends StoredIdentity>(
   resources: Resources,
   readers: Readers<Pod, Policy>,
   stored: StoredObjects,
@@ -83,7 +83,7 @@ function listedFields(resources: Resources): (object: InputObject) => ResourceFi
   return ({ fields }) => lists.find(({ items }) => items.has(fields))?.field ?? 'vendorObjects';
 }
 
-function removeUnlisted(edits: Edit<Identity>[], stored: readonly Identity[]): void {
+function removeUnlisted(edits: Edit<StoredIdentity>[], stored: readonly StoredIdentity[]): void {
   if (stored.length === 0) return;
   const listed = new Set(edits.map(({ namespace, name }) => `${namespace}/${name}`));
   for (const { namespace, name } of stored) {

@@ -27,10 +27,13 @@ export interface PluginReader {
 }
 
 /** One of a batch's lists. */
-export type Section = keyof Batch<unknown, unknown>;
+export type BatchSection = keyof Batch<unknown, unknown>;
 
 /** Where the objects of a field of `Resources` go; `undefined` if they are ignored. */
-export function sectionOf(field: ResourceField, readers: Readers<unknown, unknown>): Section | undefined {
+export function sectionOf(
+  field: ResourceField,
+  readers: Readers<unknown, unknown>,
+): BatchSection | undefined {
   if (field === 'pods' || field === 'namespaces') return field;
   if (field === 'nodes') return readers.node && field;
   if (field === 'vendorObjects') return readers.plugin && 'pluginObjects';
@@ -41,7 +44,7 @@ export function sectionOf(field: ResourceField, readers: Readers<unknown, unknow
 /** Reads an object into its section of a batch. `field` is the one in which it was listed. */
 export function addObject<Pod, Policy>(
   object: InputObject,
-  section: Section,
+  section: BatchSection,
   readers: Readers<Pod, Policy>,
   batch: Batch<Pod, Policy>,
   field: ResourceField = object.info.field,
@@ -79,7 +82,7 @@ export function addObject<Pod, Policy>(
   }
 }
 
-export function removalOf(object: InputObject, section: Section, uid: string | undefined): Removal {
+export function removalOf(object: InputObject, section: BatchSection, uid: string | undefined): Removal {
   if (section === 'pluginObjects') return new Removal(object.info.group, object.key, uid);
   return section === 'policies'
     ? new Removal('', object.key, uid)

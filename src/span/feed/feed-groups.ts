@@ -3,7 +3,7 @@ import { getOrCreate } from '../../internal/data/collections.js';
 import { isSameLabelList } from '../../internal/read/label-list.js';
 import type { Selector } from '../../labels/internal.js';
 import { type Batch, type Edit, Removal } from '../events/batch.js';
-import { type Group, GroupIndex } from '../groups/group-index.js';
+import { GroupIndex, type IndexedGroup } from '../groups/group-index.js';
 import type { NamedGroup } from '../groups/named-groups.js';
 import { MemberTable } from './member-table.js';
 import { PortNameIndex } from './port-name-index.js';
@@ -31,7 +31,7 @@ export interface Touched {
 }
 
 /** One selection in the index, which may serve as a subject, as a peer, or as both. */
-class Selection implements Group<PodOrNode> {
+class Selection implements IndexedGroup<PodOrNode> {
   readonly selector: Selector;
   appliedTo: AppliedToGroup | undefined = undefined;
   address: AddressGroup | undefined = undefined;

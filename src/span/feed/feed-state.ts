@@ -1,7 +1,7 @@
 import equal from 'fast-deep-equal';
 import { getOrCreate } from '../../internal/data/collections.js';
 import type { InputProblem } from '../../internal/read/errors.js';
-import { type Batch, type Identity, netPolicyEdits, type PluginObject } from '../events/batch.js';
+import { type Batch, netPolicyEdits, type PluginObject, type StoredIdentity } from '../events/batch.js';
 import type { StoredObjects } from '../events/read-relist.js';
 import { PluginObjects } from '../groups/plugin-objects.js';
 import { type AppliedToGroup, FeedGroups, type Touched } from './feed-groups.js';
@@ -87,19 +87,19 @@ export class FeedState implements StoredObjects {
     return this.unread.all();
   }
 
-  namespaces(): Iterable<Identity> {
+  namespaces(): Iterable<StoredIdentity> {
     return this.groups.pods.allNamespaceObjects();
   }
 
-  pods(): Iterable<Identity> {
+  pods(): Iterable<StoredIdentity> {
     return this.groups.pods.allPods();
   }
 
-  nodes(): Iterable<Identity> {
+  nodes(): Iterable<StoredIdentity> {
     return this.groups.nodes.allPods();
   }
 
-  policies(): Iterable<Identity> {
+  policies(): Iterable<StoredIdentity> {
     return this.policiesByKey.values();
   }
 

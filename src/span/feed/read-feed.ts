@@ -14,7 +14,7 @@ import {
   readPolicy,
   toPortRanges,
 } from '../../policy/internal.js';
-import type { Identity, Labelled } from '../events/batch.js';
+import type { Labelled, StoredIdentity } from '../events/batch.js';
 import { pluginReaderOf } from '../events/plugin-reader.js';
 import type { Readers } from '../events/readers.js';
 import {
@@ -37,7 +37,7 @@ export interface PodOrNode extends Labelled {
 }
 
 /** A policy as agents get it, with the groups that they need for it. */
-export interface GroupedPolicy extends Identity {
+export interface GroupedPolicy extends StoredIdentity {
   uid: string | undefined;
   readonly body: FeedPolicy;
   readonly appliedTo: NamedGroup;

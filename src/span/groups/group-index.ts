@@ -1,13 +1,13 @@
 import { impliedNamespaceLabels, type Labels } from '../../internal/read/label-list.js';
 import { type Item, ItemIndex, type Selector, SelectorIndex } from '../../labels/internal.js';
 import { type PodSelection, selectionKey } from '../../policy/internal.js';
-import { type Edit, type Identity, type Labelled, Removal } from '../events/batch.js';
+import { type Edit, type Labelled, Removal, type StoredIdentity } from '../events/batch.js';
 
 /**
  * The pods of one selection. The index calls `join` and `leave` as pods start and stop matching its two
  * selectors. The group itself tests `where`.
  */
-export interface Group<Pod> {
+export interface IndexedGroup<Pod> {
   readonly selection: PodSelection;
   /** `selection.pods`. */
   readonly selector: Selector;
@@ -21,7 +21,7 @@ class Scope<G extends { readonly selector: Selector }> {
   readonly groups = new SelectorIndex<G>();
 }
 
-class Namespace<Pod extends Labelled, G extends Group<Pod>> {
+class Namespace<Pod extends Labelled, G extends IndexedGroup<Pod>> {
   /** The Namespace object, if we have seen one. Pods and policies can come before it, and outlive it. */
   object: Labelled | undefined = undefined;
   readonly podsByName = new Map<string, Pod>();
@@ -42,12 +42,12 @@ class Namespace<Pod extends Labelled, G extends Group<Pod>> {
   }
 }
 
-interface NamespaceItem<Pod extends Labelled, G extends Group<Pod>> extends Item {
+interface NamespaceItem<Pod extends Labelled, G extends IndexedGroup<Pod>> extends Item {
   readonly namespace: Namespace<Pod, G>;
 }
 
 /** The namespaces that one namespace selector matches, and the groups that use that selector. */
-class NamespaceSet<Pod extends Labelled, G extends Group<Pod>> extends Scope<G> {
+class NamespaceSet<Pod extends Labelled, G extends IndexedGroup<Pod>> extends Scope<G> {
   readonly namespaces = new Set<Namespace<Pod, G>>();
 
   constructor(readonly selector: Selector) {
@@ -67,7 +67,7 @@ const MANY_NAMESPACES = 32;
  * Each link is a label index in both directions. Equal selectors share one set or group. A record is freed
  * when nothing uses it any more.
  */
-export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
+export class GroupIndex<Pod extends Labelled, G extends IndexedGroup<Pod>> {
   private readonly namespacesByName = new Map<string, Namespace<Pod, G>>();
   private readonly namespaces = new ItemIndex<NamespaceItem<Pod, G>>();
   private readonly setsByText = new Map<string, NamespaceSet<Pod, G>>();
@@ -75,7 +75,7 @@ export class GroupIndex<Pod extends Labelled, G extends Group<Pod>> {
   /** A cluster-wide index of pods. Built when a group first selects pods from many namespaces. */
   private everyPod: ItemIndex<Pod> | undefined = undefined;
 
-  findPod({ namespace, name }: Identity): Pod | undefined {
+  findPod({ namespace, name }: StoredIdentity): Pod | undefined {
     return this.namespacesByName.get(namespace)?.podsByName.get(name);
   }
 
@@ -267,7 +267,7 @@ function textOf(selection: PodSelection): string {
   return selection.where ? selectionKey(selection) : selection.pods.text;
 }
 
-function groupsIn<Pod extends Labelled, G extends Group<Pod>>(
+function groupsIn<Pod extends Labelled, G extends IndexedGroup<Pod>>(
   namespace: Namespace<Pod, G>,
   { labels }: Pod,
 ): G[] {
@@ -278,7 +278,7 @@ function groupsIn<Pod extends Labelled, G extends Group<Pod>>(
 }
 
 /** Visits each pair of a namespace's pod and a set's group that selects it. Loops over whichever are fewer. */
-function forEachMembership<Pod extends Labelled, G extends Group<Pod>>(
+function forEachMembership<Pod extends Labelled, G extends IndexedGroup<Pod>>(
   namespace: Namespace<Pod, G>,
   set: Scope<G>,
   visit: (group: G, pod: Pod) => void,

@@ -4,10 +4,10 @@ import { sortBy } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import type { InputProblem } from '../../internal/read/errors.js';
 import type { PodSelection, SpanInput } from '../../policy/internal.js';
-import { type Edit, type Identity, type PluginObject, Removal } from '../events/batch.js';
+import { type Edit, type PluginObject, Removal, type StoredIdentity } from '../events/batch.js';
 
 /** The part of a policy that decides its span. */
-export interface PolicySubjects extends Identity {
+export interface PolicySubjects extends StoredIdentity {
   /** It applies to the pods that any of these selects. */
   readonly subjects: readonly PodSelection[];
 }

@@ -10,7 +10,7 @@ import {
   SERVICE_ACCOUNT_NAME,
   type ServiceAccount,
 } from '../../policy/internal.js';
-import { type Edit, type Identity, type Labelled, Removal } from '../events/batch.js';
+import { type Edit, type Labelled, Removal, type StoredIdentity } from '../events/batch.js';
 
 /** The ServiceAccount objects. A pod's account may have none, and then has no labels. */
 export class ServiceAccounts {
@@ -32,7 +32,7 @@ export class ServiceAccounts {
     return !isSameLabelList(before.labels, this.named(namespace, name).labels);
   }
 
-  all(): Iterable<Identity> {
+  all(): Iterable<StoredIdentity> {
     return this.objectsByKey.values();
   }
 

@@ -1,7 +1,7 @@
 import type { Bucket } from '../../internal/data/bucket.js';
 import type { Selector } from '../../labels/internal.js';
 import type { PodSelection } from '../../policy/internal.js';
-import type { Group } from '../groups/group-index.js';
+import type { IndexedGroup } from '../groups/group-index.js';
 import type { NodeCounts } from './node-counts.js';
 import type { CountedPod } from './read-subjects.js';
 
@@ -64,19 +64,19 @@ export class UnionGroup extends SpanGroup {
 }
 
 /** The pods that meet a selection's `where`. They are stored, since the answer can change while a pod does not. */
-export interface Filter {
+export interface WhereFilter {
   readonly test: (pod: CountedPod) => boolean;
   readonly pods: Set<CountedPod>;
 }
 
 /** The span of one selection. For each node it counts the selected pods. */
-export class SelectionGroup extends SpanGroup implements Group<CountedPod> {
+export class SelectionGroup extends SpanGroup implements IndexedGroup<CountedPod> {
   readonly selector: Selector;
   /** For a selector of only NotIn and DoesNotExist: the group of all pods in the same namespaces. */
   base: SelectionGroup | undefined = undefined;
   /** How many groups have this one as their base. */
   dependants = 0;
-  filter: Filter | undefined = undefined;
+  filter: WhereFilter | undefined = undefined;
 
   constructor(
     readonly selection: PodSelection,

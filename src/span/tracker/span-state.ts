@@ -7,10 +7,10 @@ import { isSameLabelList, type Labels } from '../../internal/read/label-list.js'
 import {
   type Batch,
   type Edit,
-  type Identity,
   netPolicyEdits,
   type PluginObject,
   Removal,
+  type StoredIdentity,
 } from '../events/batch.js';
 import type { StoredObjects } from '../events/read-relist.js';
 import { PluginObjects, type PolicySubjects } from '../groups/plugin-objects.js';
@@ -31,7 +31,7 @@ export interface SpanChange {
 
 type NodeChange = Omit<SpanChange, 'policy'>;
 
-interface StoredPolicy extends Identity {
+interface StoredPolicy extends StoredIdentity {
   uid: string | undefined;
   readonly group: SpanGroup;
 }
@@ -111,15 +111,15 @@ export class SpanState implements StoredObjects {
     return this.ofPlugin.unmodelled();
   }
 
-  namespaces(): Iterable<Identity> {
+  namespaces(): Iterable<StoredIdentity> {
     return this.index.allNamespaceObjects();
   }
 
-  pods(): Iterable<Identity> {
+  pods(): Iterable<StoredIdentity> {
     return this.index.allPods();
   }
 
-  serviceAccounts(): Iterable<Identity> {
+  serviceAccounts(): Iterable<StoredIdentity> {
     return this.groups.accounts.all();
   }
 
@@ -127,7 +127,7 @@ export class SpanState implements StoredObjects {
     return this.ofPlugin.all();
   }
 
-  policies(): Iterable<Identity> {
+  policies(): Iterable<StoredIdentity> {
     return this.policiesByKey.values();
   }
 
@@ -230,4 +230,4 @@ export class SpanState implements StoredObjects {
 }
 
 const policyOf = ({ policy }: SpanChange): string => policy;
-const nameOf = ({ name }: Identity): string => name;
+const nameOf = ({ name }: StoredIdentity): string => name;
