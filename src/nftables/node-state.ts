@@ -16,7 +16,7 @@ interface StoredPolicy extends LoadedPolicy {
 }
 
 /**
- * The groups and policies that a node holds. It keeps a `NftTable` in step with them:
+ * The groups and policies that a node holds. It keeps an `NftTable` in step with them:
  *
  *     policy ── its rules ──────────────→ a chain for each direction
  *     group ─┬─ as a peer, or for ports → sets that those rules look up
