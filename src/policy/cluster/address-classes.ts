@@ -10,7 +10,7 @@ import {
   type PerFamily,
   splitAddressSpace,
 } from '../../ip/internal.js';
-import type { Pod, Workload } from '../model/endpoints.js';
+import type { ResolvedPod, Workload } from '../model/endpoints.js';
 import { type AddressPeer, isAddressPeer, type NodesPeer } from '../model/peers.js';
 import type { Cluster } from './cluster.js';
 import { allPeers } from './policy-parts.js';
@@ -43,7 +43,7 @@ export class AddressClasses {
   private readonly listsByText = new Map<string, BlockList>();
   /** The blocks that are a whole family. Only those hold an address that is not known. */
   private readonly wholeFamilies: PerFamily<BlockList>;
-  private readonly samplesByPods = new Map<readonly Pod[], ReadonlyMap<Pod, AddressClass>>();
+  private readonly samplesByPods = new Map<readonly ResolvedPod[], ReadonlyMap<ResolvedPod, AddressClass>>();
 
   constructor(private readonly cluster: Cluster) {
     const entriesByText = new Map<string, [AddressSet, number]>();
@@ -92,9 +92,9 @@ export class AddressClasses {
   }
 
   /** The first pod of each class among a workload's pods. Those with no address yet are left out. */
-  samplesOf({ pods }: Workload): ReadonlyMap<Pod, AddressClass> {
+  samplesOf({ pods }: Workload): ReadonlyMap<ResolvedPod, AddressClass> {
     return getOrCreate(this.samplesByPods, pods, () => {
-      const byText = new Map<string, [Pod, AddressClass]>();
+      const byText = new Map<string, [ResolvedPod, AddressClass]>();
       for (const pod of pods.filter(({ addresses }) => addresses.length > 0)) {
         const found = this.classOf(pod.addresses);
         if (!byText.has(found.text)) byText.set(found.text, [pod, found]);

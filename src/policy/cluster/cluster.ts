@@ -2,7 +2,7 @@ import { append, getOrCreate } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { AddressSet, FAMILIES, type IpFamily, uniteSets } from '../../ip/internal.js';
 import { selects } from '../../labels/internal.js';
-import type { Pod, PodOrWorkload, PodTemplate, ResolvedEndpoint } from '../model/endpoints.js';
+import type { PodOrWorkload, PodTemplate, ResolvedEndpoint, ResolvedPod } from '../model/endpoints.js';
 import type { AddressPeer, NodesPeer, Peer } from '../model/peers.js';
 import { makeServiceAccount, type ServiceAccount } from '../model/pod-condition.js';
 import type { PodPort } from '../model/pod-ports.js';
@@ -23,7 +23,7 @@ export class Cluster {
   private readonly portsByName = new WeakMap<PodTemplate, Map<string, PodPort[]>>();
   private readonly indexes = new Map<unknown, unknown>();
   private readonly byName: Directory<PodOrWorkload>;
-  private readonly podsByAddress: Directory<Pod>;
+  private readonly podsByAddress: Directory<ResolvedPod>;
   private readonly servicesByName: ReadonlyMap<string, Service>;
   private readonly servicesByAddress = new Map<string, Service[]>();
   private anyReplica: boolean | undefined = undefined;
@@ -119,12 +119,12 @@ export class Cluster {
     return this.byName.get(name);
   }
 
-  podNamed(name: string): Pod | undefined {
+  podNamed(name: string): ResolvedPod | undefined {
     return this.byName.get(name).find((one) => one.type === 'pod');
   }
 
   /** The pods that own an address, given in canonical form. A finished or host-network pod owns none. */
-  podsAt(address: string): readonly Pod[] {
+  podsAt(address: string): readonly ResolvedPod[] {
     return this.podsByAddress.get(address);
   }
 

@@ -1,7 +1,7 @@
 import type { AddressSet } from '../../ip/internal.js';
 import type { PluginDefinition } from '../kinds/plugin.js';
 import type { AllPolicies } from '../kinds/read-all-policies.js';
-import type { LabelledNode, Namespace, Pod, PodTemplate, Workload } from '../model/endpoints.js';
+import type { LabelledNode, Namespace, PodTemplate, ResolvedPod, Workload } from '../model/endpoints.js';
 import type { ServiceAccount } from '../model/pod-condition.js';
 import type { Service } from '../model/services.js';
 
@@ -17,7 +17,7 @@ export interface ClusterContent extends ClusterSettings, AllPolicies {
   /** Every namespace that has an object, a pod, a workload or a policy that is read. */
   readonly namespaces: ReadonlyMap<string, Namespace>;
   readonly nodes: readonly LabelledNode[];
-  readonly pods: readonly Pod[];
+  readonly pods: readonly ResolvedPod[];
   readonly workloads: readonly Workload[];
   readonly templates: readonly PodTemplate[];
   readonly services: readonly Service[];

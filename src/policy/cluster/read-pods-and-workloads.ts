@@ -9,8 +9,8 @@ import {
   makeWorkload,
   type Namespace,
   type OwnerReference,
-  type Pod,
   type PodNode,
+  type ResolvedPod,
   type Workload,
 } from '../model/endpoints.js';
 import type { ServiceAccount } from '../model/pod-condition.js';
@@ -35,7 +35,7 @@ export class PodAndWorkloadReader {
     this.templates = new PodTemplateReader(serviceAccounts);
   }
 
-  readPod(object: InputObject, namespace: Namespace): Pod {
+  readPod(object: InputObject, namespace: Namespace): ResolvedPod {
     const { at, fields, metadata } = object;
     const inMetadata = at.in('metadata');
     const inSpec = at.in('spec');

@@ -16,8 +16,8 @@ import {
   changeTemplate,
   makeWorkload,
   nameOf,
-  type Pod,
   type PodOrWorkload,
+  type ResolvedPod,
   type Workload,
 } from '../model/endpoints.js';
 import type { Cluster } from './cluster.js';
@@ -30,14 +30,14 @@ export class Replicas {
   /** The workloads that no other controls, with their pods. Some are known only from those pods. */
   readonly workloads: readonly Workload[];
   /** The pods that have not finished, and that no workload controls. */
-  readonly barePods: Pod[] = [];
+  readonly barePods: ResolvedPod[] = [];
   private readonly workloadsByKey = new Map<string, Workload>();
-  private readonly statefulReplicas = new Map<string, Pod>();
+  private readonly statefulReplicas = new Map<string, ResolvedPod>();
 
   constructor(private readonly cluster: Cluster) {
     const { pods, workloads } = cluster.content;
     for (const workload of workloads) this.workloadsByKey.set(nameOf(workload), workload);
-    const podsByKey = new Map<string, Pod[]>();
+    const podsByKey = new Map<string, ResolvedPod[]>();
     for (const pod of pods.filter(({ finished }) => !finished)) {
       const keys = this.ownerKeysOf(pod);
       if (keys.length === 0) this.barePods.push(pod);
@@ -65,7 +65,7 @@ export class Replicas {
   }
 
   /** The replica `namespace/NAME-N` of a StatefulSet, if its spec has that ordinal. */
-  statefulReplicaNamed(name: string): Pod | undefined {
+  statefulReplicaNamed(name: string): ResolvedPod | undefined {
     const dash = name.lastIndexOf('-');
     const set = this.workloadsByKey.get(`StatefulSet/${name.slice(0, dash)}`);
     const ordinal = parseOrdinal(name.slice(dash + 1));
@@ -73,7 +73,7 @@ export class Replicas {
   }
 
   /** A pod with a StatefulSet's template and the labels of one ordinal, if its spec has that ordinal. */
-  statefulReplica(set: Workload, ordinal: number): Pod | undefined {
+  statefulReplica(set: Workload, ordinal: number): ResolvedPod | undefined {
     const ordinals = ordinalsOf(set);
     if (ordinals?.range === undefined || !isInRange(ordinal, ordinals.range)) return undefined;
     const { kind, name, template, added } = set;
@@ -94,7 +94,7 @@ export class Replicas {
   }
 
   /** The keys of a pod's controller and of that one's controller. A ReplicaSet that is not given is left out. */
-  private ownerKeysOf({ owner, template }: Pod): readonly string[] {
+  private ownerKeysOf({ owner, template }: ResolvedPod): readonly string[] {
     if (owner === undefined) return NO_ITEMS;
     const namespace = template.namespace.name;
     const key = joinKey(owner.kind, namespace, owner.name);
@@ -118,8 +118,8 @@ function controllerKeyOf({ kind, owner, template }: PodOrWorkload): string | und
 }
 
 /** A workload that is known only from its pods. It has the first pod's template, less the added labels that vary. */
-function impliedWorkload(key: string, pods: readonly Pod[]): Workload {
-  const { template } = pods[0] as Pod;
+function impliedWorkload(key: string, pods: readonly ResolvedPod[]): Workload {
+  const { template } = pods[0] as ResolvedPod;
   const kind = key.slice(0, key.indexOf('/'));
   const name = key.slice(kind.length + template.namespace.name.length + 2);
   const varies = (label: string): boolean =>

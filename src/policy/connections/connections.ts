@@ -18,14 +18,14 @@ import { memoize } from '../print/memoize.js';
 import type { Compiled } from './compiled.js';
 import { Fingerprints } from './fingerprint.js';
 import type { Graph } from './graph.js';
-import type { Group } from './groups.js';
+import type { EndpointGroup } from './groups.js';
 import { newNumbering } from './numbering.js';
 import { type EndpointInModel, evaluateOutside, type NamedResult, portsWithOutside } from './outside.js';
 import { portsBetween } from './pair-ports.js';
 import { withIndexedTiers } from './tier-index.js';
 
 /** A `ConnectionFilter` that has been checked and resolved. */
-export interface Filter {
+export interface ResolvedFilter {
   readonly namespace: string | undefined;
   readonly ends: OneEnd | BothEnds | undefined;
   readonly ports: PortSet;
@@ -63,7 +63,7 @@ export interface Row {
   readonly ports: PortSet;
 }
 
-export function* listConnections(compiled: Compiled, filter: Filter): Generator<Connection> {
+export function* listConnections(compiled: Compiled, filter: ResolvedFilter): Generator<Connection> {
   const nameOfEnd = memoize(nameOfRowEnd);
   for (const { from, to, ports } of listRows(compiled, filter)) {
     yield { from: nameOfEnd(from), to: nameOfEnd(to), ports: toPortRanges(ports) };
@@ -75,13 +75,13 @@ export function nameOfRowEnd(end: Row['to']): string {
 }
 
 /** The open pairs that pass a filter: by source in the order of keys, and then those from outside. */
-export function listRows(compiled: Compiled, filter: Filter): Iterable<Row> {
+export function listRows(compiled: Compiled, filter: ResolvedFilter): Iterable<Row> {
   const { ends } = filter;
   if (ends === undefined) return allRows(compiled.graph, filter);
   return 'endpoint' in ends ? rowsOf(compiled, ends, filter) : rowsBetween(compiled, ends, filter);
 }
 
-function* allRows(graph: Graph, filter: Filter): Generator<Row> {
+function* allRows(graph: Graph, filter: ResolvedFilter): Generator<Row> {
   const { context } = graph;
   const all = [...graph.endpoints.values()];
   const wanted = all.filter((endpoint) => isWanted(endpoint, filter));
@@ -112,11 +112,11 @@ function* allRows(graph: Graph, filter: Filter): Generator<Row> {
 /** Returns a function that gives those of `targets` that a source can reach, in the same order. */
 function reachWithin(graph: Graph, targets: readonly PodOrWorkload[], asked: PortSet) {
   const { groups } = graph;
-  const positionsByGroup = new Map<Group, number[]>();
+  const positionsByGroup = new Map<EndpointGroup, number[]>();
   for (const [position, target] of targets.entries()) append(positionsByGroup, groups.of(target), position);
   const scope = positionsByGroup.size === groups.all.length ? groups.all : [...positionsByGroup.keys()];
   // Consecutive sources are often in the same group.
-  let latest: { source: Group; reached: { to: PodOrWorkload; ports: PortSet }[] } | undefined;
+  let latest: { source: EndpointGroup; reached: { to: PodOrWorkload; ports: PortSet }[] } | undefined;
   return (endpoint: PodOrWorkload) => {
     const source = groups.of(endpoint);
     if (latest?.source !== source) {
@@ -137,7 +137,7 @@ function reachWithin(graph: Graph, targets: readonly PodOrWorkload[], asked: Por
 function* rowsOf(
   compiled: Compiled,
   { endpoint: given, directions, relabelled }: OneEnd,
-  filter: Filter,
+  filter: ResolvedFilter,
 ): Generator<Row> {
   const context = withIndexedTiers(compiled);
   const endpoint = given.type === 'pod' || given.type === 'workload' ? asListed(compiled, given) : given;
@@ -167,7 +167,7 @@ function asListed({ cluster, endpoints }: Compiled, given: PodOrWorkload): PodOr
 }
 
 /** The one row of a pair, if it has an open port and passes the filter. */
-function rowsBetween(context: EvaluationContext, { from, to }: BothEnds, filter: Filter): Row[] {
+function rowsBetween(context: EvaluationContext, { from, to }: BothEnds, filter: ResolvedFilter): Row[] {
   // A host name can only be a destination.
   if (
     (from.type === 'outside' && from.host !== undefined) ||
@@ -181,7 +181,7 @@ function rowsBetween(context: EvaluationContext, { from, to }: BothEnds, filter:
   return ports.length > 0 ? [{ from, to, ports }] : [];
 }
 
-function isWanted(end: ResolvedEndpoint | FilteredService, { namespace }: Filter): boolean {
+function isWanted(end: ResolvedEndpoint | FilteredService, { namespace }: ResolvedFilter): boolean {
   return (
     namespace === undefined ||
     namespace === (end.type === 'service' ? end.service.namespace : end.template?.namespace.name)

@@ -1,6 +1,6 @@
 import type { Cluster } from '../cluster/cluster.js';
 import { Replicas } from '../cluster/replicas.js';
-import { nameOf, type Pod, type PodOrWorkload } from '../model/endpoints.js';
+import { nameOf, type PodOrWorkload, type ResolvedPod } from '../model/endpoints.js';
 import type { Compiled } from './compiled.js';
 import { Graph } from './graph.js';
 import { byKey } from './listed-endpoints.js';
@@ -45,6 +45,6 @@ function findByKey(cluster: Cluster, key: string): PodOrWorkload | undefined {
 
 const POD_PREFIX = 'Pod/';
 
-function givenPod(cluster: Cluster, key: string): Pod | undefined {
+function givenPod(cluster: Cluster, key: string): ResolvedPod | undefined {
   return cluster.podNamed(key.slice(POD_PREFIX.length));
 }

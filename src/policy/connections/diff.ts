@@ -15,7 +15,7 @@ import { compiledOf } from './compiled.js';
 import { comparedGraphs } from './diff-endpoints.js';
 import { Fingerprints } from './fingerprint.js';
 import type { Graph } from './graph.js';
-import type { Group } from './groups.js';
+import type { EndpointGroup } from './groups.js';
 import { newNumbering } from './numbering.js';
 import { type EndpointInModel, evaluateOutside, type NamedResult, portsWithOutside } from './outside.js';
 
@@ -76,8 +76,8 @@ function newComparison(): Compare {
 
 /** Endpoints that are in one group in the earlier model, and in one in the later. They change alike. */
 interface Cohort {
-  readonly was: Group | undefined;
-  readonly is: Group | undefined;
+  readonly was: EndpointGroup | undefined;
+  readonly is: EndpointGroup | undefined;
   /** Whether they or their policies changed. A pair of unchanged cohorts needs no evaluation. */
   readonly changed: boolean;
   readonly keys: string[];
@@ -106,7 +106,7 @@ function diffInside(earlier: Version, later: Version, keys: readonly string[], c
 }
 
 function findCohorts(earlier: Version, later: Version, keys: readonly string[]): Map<string, Cohort> {
-  const cohortsByGroup = new Map<Group | undefined, Map<Group | undefined, Cohort[]>>();
+  const cohortsByGroup = new Map<EndpointGroup | undefined, Map<EndpointGroup | undefined, Cohort[]>>();
   const cohortsByKey = new Map<string, Cohort>();
   const look = ({ graph, fingerprints }: Version, key: string) => {
     const endpoint = graph.endpoints.get(key);
@@ -115,7 +115,11 @@ function findCohorts(earlier: Version, later: Version, keys: readonly string[]):
   for (const key of keys) {
     const [was, is] = [look(earlier, key), look(later, key)];
     const changed = was?.fingerprint !== is?.fingerprint;
-    const byLater = getOrCreate(cohortsByGroup, was?.group, () => new Map<Group | undefined, Cohort[]>());
+    const byLater = getOrCreate(
+      cohortsByGroup,
+      was?.group,
+      () => new Map<EndpointGroup | undefined, Cohort[]>(),
+    );
     const pair = getOrCreate(byLater, is?.group, (): Cohort[] => []);
     const cohort = pair[Number(changed)] ?? { was: was?.group, is: is?.group, changed, keys: [] };
     pair[Number(changed)] = cohort;
@@ -127,8 +131,8 @@ function findCohorts(earlier: Version, later: Version, keys: readonly string[]):
 
 /** Returns a function that gives a source's open ports in one model. If it is unchanged, only to changed cohorts. */
 function cohortReach(graph: Graph, cohorts: readonly Cohort[], model: 'was' | 'is') {
-  const all = new Map<Group, Cohort[]>();
-  const changed = new Map<Group, Cohort[]>();
+  const all = new Map<EndpointGroup, Cohort[]>();
+  const changed = new Map<EndpointGroup, Cohort[]>();
   for (const cohort of cohorts) {
     const group = cohort[model];
     if (group) append(all, group, cohort);

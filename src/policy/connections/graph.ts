@@ -7,7 +7,7 @@ import type { Direction } from '../model/policy.js';
 import { intersectPorts, type PortSet, uniteAllPorts } from '../model/port-set.js';
 import type { Stack } from '../model/stack.js';
 import { memoize } from '../print/memoize.js';
-import { type Group, type GroupList, Groups } from './groups.js';
+import { type EndpointGroup, type GroupList, Groups } from './groups.js';
 import { Intersections } from './intersections.js';
 import type { ListedEndpoints } from './listed-endpoints.js';
 import { portSetNumbers } from './numbering.js';
@@ -45,7 +45,7 @@ export class Graph {
   });
   /** For a list of sources, the groups whose ingress has an opening for it, by port. */
   private readonly ingressIndex: ReadonlyMap<GroupList, PortIndex<GroupList>>;
-  private readonly intersections = new Intersections<Group>();
+  private readonly intersections = new Intersections<EndpointGroup>();
 
   constructor(
     readonly context: EvaluationContext,
@@ -57,8 +57,8 @@ export class Graph {
   }
 
   /** The groups in `scope` that `source` can reach on any of the asked ports, with those ports. */
-  reachedFrom(source: Group, scope: GroupList, asked: PortSet): Map<Group, PortSet> {
-    const reached = new Map<Group, PortSet>();
+  reachedFrom(source: EndpointGroup, scope: GroupList, asked: PortSet): Map<EndpointGroup, PortSet> {
+    const reached = new Map<EndpointGroup, PortSet>();
     for (const group of this.candidatesOf(source, scope, asked)) {
       const ports = portsBetween(this.context, source.sample, group.sample, asked);
       if (ports.length > 0) reached.set(group, ports);
@@ -66,7 +66,7 @@ export class Graph {
     return reached;
   }
 
-  private candidatesOf(source: Group, scope: GroupList, asked: PortSet): Iterable<Group> {
+  private candidatesOf(source: EndpointGroup, scope: GroupList, asked: PortSet): Iterable<EndpointGroup> {
     if (source.sample.template.hostNetwork || scope.length <= FEW_GROUPS) return scope;
     const lists = new Set([this.common(scope, this.groups.onHostNetwork)]);
     for (const openings of this.openingListsOf(source, 'egress')) {
@@ -83,7 +83,7 @@ export class Graph {
     return new Set([...lists].flat());
   }
 
-  private listsAllowing(source: Group, ports: PortSet): GroupList[] {
+  private listsAllowing(source: EndpointGroup, ports: PortSet): GroupList[] {
     const found: GroupList[] = [];
     for (const sources of source.lists) this.ingressIndex.get(sources)?.overlapping(ports, found);
     return [...new Set(found)];
@@ -94,7 +94,7 @@ export class Graph {
   }
 
   private indexIngress(): Map<GroupList, PortIndex<GroupList>> {
-    const subjectsByOpenings = new Map<readonly Opening[], Group[]>();
+    const subjectsByOpenings = new Map<readonly Opening[], EndpointGroup[]>();
     for (const group of this.groups.all) {
       for (const openings of this.openingListsOf(group, 'ingress'))
         append(subjectsByOpenings, openings, group);
@@ -119,7 +119,7 @@ export class Graph {
     return new Map([...bySources].map(([sources, byPorts]) => [sources, indexOf(byPorts)]));
   }
 
-  private openingListsOf({ sample }: Group, direction: Direction): OpeningLists {
+  private openingListsOf({ sample }: EndpointGroup, direction: Direction): OpeningLists {
     const { cluster, behaviour } = this.context;
     return podOf(sample, behaviour) ? this.openingsOf(cluster.stackOf(sample, direction)) : WIDE_OPEN;
   }
@@ -133,7 +133,7 @@ export class Graph {
     };
   }
 
-  private edgesOf(openings: readonly Opening[], subject?: Group): Edge[] {
+  private edgesOf(openings: readonly Opening[], subject?: EndpointGroup): Edge[] {
     return openings.flatMap(({ peers, ports: numbers, portNames }) => {
       const ports = uniteAllPorts([numbers, ...portNames.map(({ name }) => this.groups.portsNamed(name))]);
       const lists = peers.flatMap((peer) => this.groups.matching(peer, subject?.sample.template.namespace));

@@ -16,7 +16,7 @@ import { memoize, memoizeBy } from '../print/memoize.js';
 import { PodClasses, sameLabelsText } from './pod-classes.js';
 
 /** Endpoints that no policy can tell apart. */
-export interface Group {
+export interface EndpointGroup {
   /** Stands for any one of them. At both ends of a connection it means two different pods. */
   readonly sample: Workload | DescribedPod;
   /** The lists of `Groups` that it is in. */
@@ -24,19 +24,19 @@ export interface Group {
 }
 
 /** The groups that one peer can match. Equal peers give the very same list, so it can be a key. */
-export type GroupList = readonly Group[];
+export type GroupList = readonly EndpointGroup[];
 
 /** Sorts endpoints into groups, and finds the groups that a peer can match. */
 export class Groups {
-  readonly all: Group[] = [];
+  readonly all: EndpointGroup[] = [];
   /** A host-network pod can match as a pod or as its node, so no list is complete for these. */
-  readonly onHostNetwork: Group[] = [];
-  private readonly byEndpoint = new Map<PodOrWorkload, Group>();
-  private readonly bySelection = new Map<number, Group[]>();
+  readonly onHostNetwork: EndpointGroup[] = [];
+  private readonly byEndpoint = new Map<PodOrWorkload, EndpointGroup>();
+  private readonly bySelection = new Map<number, EndpointGroup[]>();
   private readonly byBlock: ReadonlyMap<number, GroupList>;
   /** By the list of blocks that hold an address. Groups with alike addresses have the very same list. */
-  private readonly byBlockList = new Map<readonly number[], Group[]>();
-  private readonly bySameLabels = new Map<string, Group[]>();
+  private readonly byBlockList = new Map<readonly number[], EndpointGroup[]>();
+  private readonly bySameLabels = new Map<string, EndpointGroup[]>();
   private readonly portsByName = new Map<string, PortSet[]>();
   private readonly podClasses: PodClasses;
   private readonly addressClasses: AddressClasses;
@@ -47,7 +47,7 @@ export class Groups {
     this.podClasses = cluster.index(PodClasses);
     this.addressClasses = cluster.index(AddressClasses);
     this.nodesMatter = endpoints.some(({ type, template }) => type === 'pod' && template.hostNetwork);
-    const byText = new Map<string, Group>();
+    const byText = new Map<string, EndpointGroup>();
     for (const endpoint of endpoints) {
       this.byEndpoint.set(
         endpoint,
@@ -57,8 +57,8 @@ export class Groups {
     this.byBlock = this.listByBlock();
   }
 
-  of(endpoint: PodOrWorkload): Group {
-    return this.byEndpoint.get(endpoint) as Group;
+  of(endpoint: PodOrWorkload): EndpointGroup {
+    return this.byEndpoint.get(endpoint) as EndpointGroup;
   }
 
   /** Equal for endpoints that are alike. They need not be among those that were sorted. */
@@ -102,11 +102,14 @@ export class Groups {
   /** Every port that has this name in some group. */
   readonly portsNamed = memoize((name: string) => uniteAllPorts(this.portsByName.get(name) ?? NO_ITEMS));
 
-  private add(endpoint: PodOrWorkload): Group {
+  private add(endpoint: PodOrWorkload): EndpointGroup {
     const { template } = endpoint;
-    const group: Group = { sample: anonymous(endpoint) as Workload | DescribedPod, lists: [this.all] };
-    const join = <K>(lists: Map<K, Group[]>, key: K): void => {
-      const list = getOrCreate(lists, key, (): Group[] => []);
+    const group: EndpointGroup = {
+      sample: anonymous(endpoint) as Workload | DescribedPod,
+      lists: [this.all],
+    };
+    const join = <K>(lists: Map<K, EndpointGroup[]>, key: K): void => {
+      const list = getOrCreate(lists, key, (): EndpointGroup[] => []);
       if (list.at(-1) === group) return;
       list.push(group);
       group.lists.push(list);

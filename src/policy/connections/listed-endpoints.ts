@@ -4,7 +4,7 @@ import { AddedValues, distinctValues, isTested, MOST_ORDINALS } from '../cluster
 import { AddressClasses } from '../cluster/address-classes.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { ordinalsOf, Replicas } from '../cluster/replicas.js';
-import { nameOf, type Pod, type PodOrWorkload, type Workload } from '../model/endpoints.js';
+import { nameOf, type PodOrWorkload, type ResolvedPod, type Workload } from '../model/endpoints.js';
 import { PodClasses } from './pod-classes.js';
 
 /** The pods and workloads that `connections` lists: by key, in the order of the keys. */
@@ -30,7 +30,7 @@ export function byKey(endpoints: readonly PodOrWorkload[]): ListedEndpoints {
   return new Map(sortBy(entries, ([key]) => key));
 }
 
-function hasTemplateOf(cluster: Cluster, pod: Pod, workload: Workload): boolean {
+function hasTemplateOf(cluster: Cluster, pod: ResolvedPod, workload: Workload): boolean {
   const classes = cluster.index(PodClasses);
   return classes.classOf(pod.template).text === classes.classOf(workload.template).text;
 }
@@ -39,20 +39,20 @@ function hasTemplateOf(cluster: Cluster, pod: Pod, workload: Workload): boolean 
  * If blocks tell a workload's pods apart, it stands for those that are treated as an unknown address is. A pod
  * that has no address yet is assumed to get one like the others'.
  */
-function hasAddressOf(cluster: Cluster, { addresses }: Pod, workload: Workload): boolean {
+function hasAddressOf(cluster: Cluster, { addresses }: ResolvedPod, workload: Workload): boolean {
   const classes = cluster.index(AddressClasses);
   if (addresses.length === 0 || !classes.hasBlocks || classes.samplesOf(workload).size === 1) return true;
   return classes.classOf(addresses).text === classes.classOf(NO_ITEMS).text;
 }
 
 /** The replicas of a StatefulSet that have no Pod object, and that policies select by name or ordinal. */
-function distinctReplicas(cluster: Cluster, set: Workload): Pod[] {
+function distinctReplicas(cluster: Cluster, set: Workload): ResolvedPod[] {
   const ordinals = ordinalsOf(set);
   const tests = ordinals ? cluster.index(AddedValues).testsFor(set.template) : NO_ITEMS;
   if (ordinals?.range === undefined || !isTested(ordinals, tests)) return [];
   const { first, count } = ordinals.range;
   const lowest = Array.from({ length: Math.min(count, MOST_ORDINALS) }, (_, step) => first + step);
-  const isGiven = ({ name }: Pod): boolean =>
+  const isGiven = ({ name }: ResolvedPod): boolean =>
     cluster.podNamed(`${set.template.namespace.name}/${name}`) !== undefined;
   return [...new Set(lowest.concat(distinctValues(ordinals, tests).map(Number)))]
     .flatMap((ordinal) => cluster.index(Replicas).statefulReplica(set, ordinal) ?? [])

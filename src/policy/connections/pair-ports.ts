@@ -7,7 +7,7 @@ import { type AddressClass, AddressClasses } from '../cluster/address-classes.js
 import type { Cluster } from '../cluster/cluster.js';
 import { openPorts } from '../evaluate/evaluate.js';
 import type { EvaluationContext } from '../evaluate/side.js';
-import type { Pod, ResolvedEndpoint, Workload } from '../model/endpoints.js';
+import type { ResolvedEndpoint, ResolvedPod, Workload } from '../model/endpoints.js';
 import { isAddressPeer, simplePeersOf } from '../model/peers.js';
 import { intersectPorts, type PortSet, samePorts, uniteAllPorts, unitePorts } from '../model/port-set.js';
 import type { Stack, Tier } from '../model/stack.js';
@@ -72,14 +72,14 @@ interface Samples {
 }
 
 interface Sample {
-  readonly pod: Pod;
+  readonly pod: ResolvedPod;
   readonly families: string;
 }
 
 /** Finds the pods of a workload whose addresses some rules tell apart, without visiting the others. */
 class WorkloadAddresses {
   private readonly classes: AddressClasses;
-  private readonly samplesByPods = new Map<readonly Pod[], Samples>();
+  private readonly samplesByPods = new Map<readonly ResolvedPod[], Samples>();
   private readonly blocksByTier = new Map<Tier, readonly number[]>();
 
   constructor(cluster: Cluster) {
@@ -87,7 +87,7 @@ class WorkloadAddresses {
   }
 
   /** Of the pods that the blocks in these stacks treat alike, the first by name. */
-  distinctPods(workload: Workload, stacks: readonly Stack[]): Pod[] {
+  distinctPods(workload: Workload, stacks: readonly Stack[]): ResolvedPod[] {
     const all = this.classes.samplesOf(workload);
     if (all.size <= FEW_CLASSES) return [...all.keys()];
     const { byFamilies, byBlock } = getOrCreate(this.samplesByPods, workload.pods, () => indexSamples(all));
@@ -103,7 +103,7 @@ class WorkloadAddresses {
       const inNoBlock = samples.find((sample) => !texts.has(sample));
       if (inNoBlock) texts.set(inNoBlock, families);
     }
-    const podsByText = new Map<string, Pod>();
+    const podsByText = new Map<string, ResolvedPod>();
     for (const [{ pod }, text] of sortBy([...texts], ([sample]) => sample.pod.name)) {
       if (!podsByText.has(text)) podsByText.set(text, pod);
     }
@@ -118,7 +118,7 @@ class WorkloadAddresses {
   }
 }
 
-function indexSamples(classesByPod: ReadonlyMap<Pod, AddressClass>): Samples {
+function indexSamples(classesByPod: ReadonlyMap<ResolvedPod, AddressClass>): Samples {
   const byFamilies = new Map<string, Sample[]>();
   const byBlock = new Map<number, { sample: Sample; family: number }[]>();
   for (const [pod, { families, blocks }] of classesByPod) {

@@ -29,12 +29,14 @@ export interface PodTemplate {
 }
 
 /** One end of a connection. Every type has `name`, `template`, `addresses` and `node`. */
-export type ResolvedEndpoint = Pod | Workload | DescribedPod | OutsideEndpoint;
+export type ResolvedEndpoint = ResolvedPod | Workload | DescribedPod | OutsideEndpoint;
 
-export type PodOrWorkload = Pod | Workload;
+export type PodOrWorkload = ResolvedPod | Workload;
+
+export type { ResolvedPod as Pod };
 
 /** A Pod object, or a replica that a StatefulSet's spec implies. */
-export interface Pod {
+export interface ResolvedPod {
   readonly type: 'pod';
   readonly name: string;
   readonly template: PodTemplate;
@@ -67,7 +69,7 @@ export interface Workload {
   /** What its controller adds to the template's labels. */
   readonly added: readonly AddedLabels[];
   /** Its pods that have not finished, by name. Only the workloads that `Replicas` gives have them. */
-  readonly pods: readonly Pod[];
+  readonly pods: readonly ResolvedPod[];
 }
 
 /** A pod that has no object. It is never the same pod as another endpoint, or as itself. */

@@ -21,7 +21,7 @@ export function readMaxLength(options: unknown): number {
   });
 }
 
-export interface Table<T> {
+export interface MarkdownTable<T> {
   readonly headings: readonly string[];
   readonly rows: readonly T[];
   /** A row's cells, already escaped. */
@@ -31,11 +31,11 @@ export interface Table<T> {
 }
 
 /** A Markdown table of at most `maxLength` characters. If rows are left out, a last line counts them. */
-export function printTable<T>(table: Table<T>, maxLength: number): string {
+export function printTable<T>(table: MarkdownTable<T>, maxLength: number): string {
   return printWhole(table, maxLength) ?? printPart(table, maxLength);
 }
 
-function printWhole<T>({ headings, rows, cellsOf }: Table<T>, maxLength: number): string | undefined {
+function printWhole<T>({ headings, rows, cellsOf }: MarkdownTable<T>, maxLength: number): string | undefined {
   let text = printHeader(headings);
   for (let start = 0; start < rows.length && text.length <= maxLength; start += LINES_PER_CHUNK) {
     const chunk = rows.slice(start, start + LINES_PER_CHUNK);
@@ -44,7 +44,7 @@ function printWhole<T>({ headings, rows, cellsOf }: Table<T>, maxLength: number)
   return text.length <= maxLength ? text : undefined;
 }
 
-function printPart<T>({ headings, rows, cellsOf, isImportant }: Table<T>, maxLength: number): string {
+function printPart<T>({ headings, rows, cellsOf, isImportant }: MarkdownTable<T>, maxLength: number): string {
   const ordered = isImportant
     ? rows.filter(isImportant).concat(rows.filter((row) => !isImportant(row)))
     : rows;

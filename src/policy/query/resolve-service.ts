@@ -9,8 +9,8 @@ import {
   type Namespace,
   type OutsideEndpoint,
   outsideEndpoint,
-  type Pod,
   type ResolvedEndpoint,
+  type ResolvedPod,
 } from '../model/endpoints.js';
 import { podNameOfHost, type Service, serviceNameOfHost } from '../model/services.js';
 import { nearMatches, suggest } from '../print/near-matches.js';
@@ -89,7 +89,7 @@ function podBehind(
   cluster: Cluster,
   { headless, namespace, selector }: Service,
   podName: string,
-): Pod | undefined {
+): ResolvedPod | undefined {
   const name = `${namespace}/${podName}`;
   const pod = cluster.podNamed(name) ?? cluster.index(Replicas).statefulReplicaNamed(name);
   return headless && selector && pod && selects(selector, pod.template.labels) ? pod : undefined;
