@@ -7,7 +7,7 @@ import { type LabelTest, type TextTest, testsOf } from '../model/pod-condition.j
 import { selectionKey } from '../model/pod-selection.js';
 import { SelectionIndex } from '../model/selection-index.js';
 import type { Cluster } from './cluster.js';
-import { allSelections } from './policy-parts.js';
+import { PolicyParts } from './policy-parts.js';
 
 export type ValueTest = LabelTest | TextTest;
 
@@ -21,7 +21,7 @@ export class AddedValues {
 
   constructor(cluster: Cluster) {
     const keys = new Set<string>();
-    for (const selection of allSelections(cluster.content)) {
+    for (const selection of cluster.index(PolicyParts).selections) {
       const { namespaces, pods, where } = selection;
       const tests = [...addedTestsOf(pods), ...(where ? testsOf(where) : []).filter(testsAddedLabel)];
       if (tests.length === 0 || keys.has(selectionKey(selection))) continue;

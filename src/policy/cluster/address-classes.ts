@@ -13,7 +13,7 @@ import {
 import type { ResolvedPod, Workload } from '../model/endpoints.js';
 import { type AddressPeer, isAddressPeer, type NodesPeer } from '../model/peers.js';
 import type { Cluster } from './cluster.js';
-import { allPeers } from './policy-parts.js';
+import { PolicyParts } from './policy-parts.js';
 import { AddressIndex, RangeIndex } from './range-index.js';
 
 /** The addresses of endpoints that use the same families, and lie in the same blocks. */
@@ -47,7 +47,7 @@ export class AddressClasses {
 
   constructor(private readonly cluster: Cluster) {
     const entriesByText = new Map<string, [AddressSet, number]>();
-    for (const peer of allPeers(cluster.content).filter(isAddressPeer)) {
+    for (const peer of cluster.index(PolicyParts).peers.filter(isAddressPeer)) {
       const block = cluster.addressesOf(peer);
       if (this.numbersByBlock.has(block)) continue;
       const add = (): [AddressSet, number] => [block, entriesByText.size];

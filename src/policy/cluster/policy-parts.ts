@@ -1,21 +1,27 @@
 import { type SimplePeer, simplePeersOf } from '../model/peers.js';
 import type { PodSelection } from '../model/pod-selection.js';
-import type { Rule } from '../model/policy.js';
-import type { ClusterContent } from './content.js';
+import type { Rule, Subject } from '../model/policy.js';
+import type { Cluster } from './cluster.js';
 
-/** Every rule of every policy, also those that are only `possible`. */
-export function allRules({ policies }: ClusterContent): Rule[] {
-  return policies.flatMap(({ ingress, egress }) => ingress.concat(egress));
-}
+/** The parts of all policies, in no fixed order. Rules that are only `possible` count too. */
+export class PolicyParts {
+  readonly rules: Rule[] = [];
+  /** The simple peers of every rule. */
+  readonly peers: SimplePeer[] = [];
+  /** Every subject, and every peer that selects pods. */
+  readonly selections: PodSelection[] = [];
 
-/** The simple peers of every rule. */
-export function allPeers(content: ClusterContent): SimplePeer[] {
-  return allRules(content).flatMap(({ peers }) => peers.flatMap(simplePeersOf));
-}
-
-/** Every subject, and every peer that selects pods. */
-export function allSelections(content: ClusterContent): PodSelection[] {
-  const scopes = [...allRules(content), ...content.policies.flatMap(({ isolators }) => isolators)];
-  const subjects = [...new Set(scopes.map((scope) => scope.subjects))].flat();
-  return [...subjects, ...allPeers(content).filter((peer) => peer.type === 'pods')];
+  constructor({ content }: Cluster) {
+    const subjectLists = new Set<readonly Subject[]>();
+    for (const { ingress, egress, isolators } of content.policies) {
+      for (const rule of ingress.concat(egress)) this.rules.push(rule);
+      for (const { subjects } of isolators) subjectLists.add(subjects);
+    }
+    for (const { subjects, peers } of this.rules) {
+      subjectLists.add(subjects);
+      for (const peer of peers) for (const part of simplePeersOf(peer)) this.peers.push(part);
+    }
+    for (const subjects of subjectLists) for (const subject of subjects) this.selections.push(subject);
+    for (const peer of this.peers) if (peer.type === 'pods') this.selections.push(peer);
+  }
 }

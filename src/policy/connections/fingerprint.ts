@@ -89,17 +89,19 @@ export class Fingerprints {
 
   /** Returns a function that numbers stacks by what they do to some peers. The other peers are left out. */
   private stackNumbers(isRelevant: (peer: Peer) => boolean): (stack: Stack) => number {
-    const ruleNumbers = memoize((rule: Rule): number[] => {
+    const addressesOf = (peer: AddressPeer | NodesPeer) => this.setNumber(this.cluster.addressesOf(peer));
+    const ruleText = memoize((rule: Rule): string => {
       const peers = rule.peers.filter(isRelevant);
-      const addressesOf = (peer: AddressPeer | NodesPeer) => this.setNumber(this.cluster.addressesOf(peer));
-      return peers.length === 0 ? [] : [this.numberOf(ruleKey({ ...rule, peers }, addressesOf))];
+      if (peers.length === 0) return '';
+      return `${this.numberOf(ruleKey(peers.length === rule.peers.length ? rule : { ...rule, peers }, addressesOf))},`;
     });
-    const tierNumbers = memoize(({ stage, isolators, rules }: Tier): number[] => {
-      const numbers = rules.flatMap(ruleNumbers);
-      const isolates = isolators.length > 0;
-      return isolates || numbers.length > 0 ? [this.numberOf(`${stage} ${isolates} ${numbers}`)] : [];
+    const tierText = memoize(({ stage, isolators, rules }: Tier): string => {
+      const text = rules.map(ruleText).join('');
+      return isolators.length > 0 || text !== ''
+        ? `${this.numberOf(`${stage} ${isolators.length > 0} ${text}`)},`
+        : '';
     });
-    return memoize(({ tiers }) => this.numberOf(tiers.flatMap(tierNumbers).join()));
+    return memoize(({ tiers }) => this.numberOf(tiers.map(tierText).join('')));
   }
 }
 

@@ -1,4 +1,5 @@
-import { append, getOrCreate } from '../../internal/data/collections.js';
+import { append } from '../../internal/data/collections.js';
+import { lazy } from '../../internal/data/lazy.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { PortIndex } from '../cluster/range-index.js';
 import { type EvaluationContext, podOf } from '../evaluate/side.js';
@@ -17,7 +18,10 @@ import { portsBetween } from './pair-ports.js';
 /** With this few candidates, it is cheaper to evaluate them than to look for fewer. */
 const FEW_GROUPS = 4;
 
-/** An opening, with one peer as the groups that it can match. */
+/** With this few edges, it is cheaper to try them than to index them. */
+const FEW_EDGES = 8;
+
+/** Groups at the other end of an opening, and its ports. */
 interface Edge {
   readonly groups: GroupList;
   readonly ports: PortSet;
@@ -43,8 +47,10 @@ export class Graph {
     const { edges, bySubject } = this.sharedEdgesOf(openings);
     return { edges: this.joinSmallEdges(edges), bySubject };
   });
-  /** For a list of sources, the groups whose ingress has an opening for it, by port. */
-  private readonly ingressIndex: ReadonlyMap<GroupList, PortIndex<GroupList>>;
+  private readonly ingressEdges = lazy(() => this.findIngressEdges());
+  private readonly ingressIndex = memoize((sources: GroupList) =>
+    this.indexByPort(this.ingressEdges().get(sources) ?? NO_ITEMS),
+  );
   private readonly intersections = new Intersections<EndpointGroup>();
 
   constructor(
@@ -53,7 +59,6 @@ export class Graph {
   ) {
     this.groups = new Groups(context.cluster, [...endpoints.values()]);
     this.openingsOf = openingsFinder(context.cluster);
-    this.ingressIndex = this.indexIngress();
   }
 
   /** The groups in `scope` that `source` can reach on any of the asked ports, with those ports. */
@@ -85,7 +90,12 @@ export class Graph {
 
   private listsAllowing(source: EndpointGroup, ports: PortSet): GroupList[] {
     const found: GroupList[] = [];
-    for (const sources of source.lists) this.ingressIndex.get(sources)?.overlapping(ports, found);
+    for (const sources of source.lists) {
+      const edges = this.ingressEdges().get(sources) ?? NO_ITEMS;
+      if (edges.length > FEW_EDGES) this.ingressIndex(sources).overlapping(ports, found);
+      else
+        for (const edge of edges) if (intersectPorts(edge.ports, ports).length > 0) found.push(edge.groups);
+    }
     return [...new Set(found)];
   }
 
@@ -93,30 +103,37 @@ export class Graph {
     return a === this.groups.all ? b : b === this.groups.all ? a : this.intersections.of(a, b);
   }
 
-  private indexIngress(): Map<GroupList, PortIndex<GroupList>> {
+  /** For each list of sources, the edges that name it, each with the groups whose ingress has that edge. */
+  private findIngressEdges(): Map<GroupList, Edge[]> {
     const subjectsByOpenings = new Map<readonly Opening[], EndpointGroup[]>();
     for (const group of this.groups.all) {
-      for (const openings of this.openingListsOf(group, 'ingress'))
-        append(subjectsByOpenings, openings, group);
-    }
-    type ByPorts = Map<number, { ports: PortSet; lists: Set<GroupList> }>;
-    const bySources = new Map<GroupList, ByPorts>();
-    const add = ({ groups, ports }: Edge, subjects: GroupList): void => {
-      const byPorts = getOrCreate(bySources, groups, (): ByPorts => new Map());
-      getOrCreate(byPorts, this.portsNumber(ports), () => ({ ports, lists: new Set<GroupList>() })).lists.add(
-        subjects,
-      );
-    };
-    for (const [openings, subjects] of subjectsByOpenings) {
-      const { edges, bySubject } = this.sharedEdgesOf(openings);
-      for (const edge of edges) add(edge, subjects);
-      for (const subject of bySubject.length > 0 ? subjects : NO_ITEMS) {
-        for (const edge of this.edgesOf(bySubject, subject)) add(edge, [subject]);
+      for (const openings of this.openingListsOf(group, 'ingress')) {
+        if (openings.length > 0) append(subjectsByOpenings, openings, group);
       }
     }
-    const indexOf = (byPorts: ByPorts) =>
-      new PortIndex([...byPorts.values()].map(({ ports, lists }) => [ports, unionOf([...lists])]));
-    return new Map([...bySources].map(([sources, byPorts]) => [sources, indexOf(byPorts)]));
+    const bySources = new Map<GroupList, Edge[]>();
+    for (const [openings, subjects] of subjectsByOpenings) {
+      const { edges, bySubject } = this.sharedEdgesOf(openings);
+      for (const { groups, ports } of edges) append(bySources, groups, { groups: subjects, ports });
+      for (const subject of bySubject.length > 0 ? subjects : NO_ITEMS) {
+        for (const { groups, ports } of this.edgesOf(bySubject, subject))
+          append(bySources, groups, { groups: [subject], ports });
+      }
+    }
+    return bySources;
+  }
+
+  private indexByPort(edges: readonly Edge[]): PortIndex<GroupList> {
+    return new PortIndex(this.listsByPorts(edges).map(({ ports, lists }) => [ports, unionOf(lists)]));
+  }
+
+  private listsByPorts(edges: readonly Edge[]): { ports: PortSet; lists: GroupList[] }[] {
+    const byPorts = new Map<number, Edge[]>();
+    for (const edge of edges) append(byPorts, this.portsNumber(edge.ports), edge);
+    return [...byPorts.values()].map((alike) => ({
+      ports: (alike[0] as Edge).ports,
+      lists: [...new Set(alike.map(({ groups }) => groups))],
+    }));
   }
 
   private openingListsOf({ sample }: EndpointGroup, direction: Direction): OpeningLists {
@@ -134,21 +151,21 @@ export class Graph {
   }
 
   private edgesOf(openings: readonly Opening[], subject?: EndpointGroup): Edge[] {
-    return openings.flatMap(({ peers, ports: numbers, portNames }) => {
+    const edges: Edge[] = [];
+    for (const { peers, ports: numbers, portNames } of openings) {
       const ports = uniteAllPorts([numbers, ...portNames.map(({ name }) => this.groups.portsNamed(name))]);
-      const lists = peers.flatMap((peer) => this.groups.matching(peer, subject?.sample.template.namespace));
-      return lists.map((groups) => ({ groups, ports }));
-    });
+      for (const peer of peers) {
+        for (const groups of this.groups.matching(peer, subject?.sample.template.namespace))
+          edges.push({ groups, ports });
+      }
+    }
+    return edges;
   }
 
   /** Joins the short lists that have the same ports, so that many sources can share one intersection. */
   private joinSmallEdges(edges: readonly Edge[]): readonly Edge[] {
     if (edges.length <= FEW_GROUPS) return edges;
-    const byPorts = new Map<number, Edge[]>();
-    for (const edge of edges) append(byPorts, this.portsNumber(edge.ports), edge);
-    return [...byPorts.values()].flatMap((alike) => {
-      const { ports } = alike[0] as Edge;
-      const lists = [...new Set(alike.map(({ groups }) => groups))];
+    return this.listsByPorts(edges).flatMap(({ ports, lists }) => {
       const isShort = ({ length }: GroupList): boolean => length <= SHORT_LIST;
       const joined = [unionOf(lists.filter(isShort)), ...lists.filter((list) => !isShort(list))];
       return joined.map((groups) => ({ groups, ports }));

@@ -8,7 +8,7 @@ import {
   type Selector,
 } from '../../labels/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { allPeers, allRules, allSelections } from '../cluster/policy-parts.js';
+import { PolicyParts } from '../cluster/policy-parts.js';
 import type { Namespace, PodTemplate } from '../model/endpoints.js';
 import { portsText } from '../model/pod-ports.js';
 import { type PodSelection, selectionKey } from '../model/pod-selection.js';
@@ -29,28 +29,31 @@ export class PodClasses {
   /** The distinct lists of keys in `sameLabels` peers. */
   readonly sameLabelKeys: readonly (readonly string[])[];
   private readonly numbersByKey = new Map<string, number>();
+  private readonly numbersBySelection = new Map<PodSelection, number>();
   private readonly selections = new SelectionIndex<number>();
   private readonly portNames = new Set<string>();
   private readonly classesByTemplate = new Map<PodTemplate, PodClass>();
 
-  constructor({ content }: Cluster) {
+  constructor(cluster: Cluster) {
     // Nearly every pod is in a selection such as `tenant notin (a)`, so its complement is indexed instead.
-    for (const selection of allSelections(content).flatMap((one) => complementOf(one) ?? one)) {
-      getOrCreate(this.numbersByKey, selectionKey(selection), () => {
-        this.selections.add(selection, this.numbersByKey.size);
-        return this.numbersByKey.size;
-      });
+    for (const selection of cluster.index(PolicyParts).selections) {
+      const complement = complementOf(selection);
+      if (complement) for (const one of complement) this.add(one);
+      else this.numbersBySelection.set(selection, this.add(selection));
     }
-    for (const { portNames, exceptPorts } of allRules(content)) {
+    for (const { portNames, exceptPorts } of cluster.index(PolicyParts).rules) {
       for (const { name } of portNames.concat(exceptPorts?.portNames ?? [])) this.portNames.add(name);
     }
-    const lists = allPeers(content).flatMap((peer) => (peer.type === 'sameLabels' ? [peer.keys] : []));
+    const lists = cluster
+      .index(PolicyParts)
+      .peers.filter((peer) => peer.type === 'sameLabels')
+      .map(({ keys }) => keys);
     this.sameLabelKeys = [...new Map(lists.map((keys) => [JSON.stringify(keys), keys])).values()];
   }
 
   /** One number for all equal subjects and peers. A selection that has a `complementOf` has none. */
   numberOf(selection: PodSelection): number | undefined {
-    return this.numbersByKey.get(selectionKey(selection));
+    return this.numbersBySelection.get(selection) ?? this.numbersByKey.get(selectionKey(selection));
   }
 
   classOf(template: PodTemplate): PodClass {
@@ -59,6 +62,13 @@ export class PodClasses {
       const named = portsText(ports.filter(({ name }) => this.portNames.has(name)));
       const sameLabels = this.sameLabelKeys.map((keys) => sameLabelsText(keys, namespace));
       return { selections, text: `${selections} ${hostNetwork} ${named} ${sameLabels}` };
+    });
+  }
+
+  private add(selection: PodSelection): number {
+    return getOrCreate(this.numbersByKey, selectionKey(selection), () => {
+      this.selections.add(selection, this.numbersByKey.size);
+      return this.numbersByKey.size;
     });
   }
 }

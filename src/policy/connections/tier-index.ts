@@ -42,8 +42,13 @@ class TierIndexes {
 }
 
 function countPeers({ rules }: Tier): number {
-  const peers = rules.flatMap((rule) => rule.peers.flatMap(simplePeersOf));
-  return peers.reduce((count, peer) => count + (peer.type === 'domainNames' ? peer.names.length : 1), 0);
+  let count = 0;
+  for (const { peers } of rules) {
+    for (const peer of peers) {
+      for (const part of simplePeersOf(peer)) count += part.type === 'domainNames' ? part.names.length : 1;
+    }
+  }
+  return count;
 }
 
 class TierIndex {

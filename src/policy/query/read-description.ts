@@ -12,7 +12,7 @@ import {
 } from '../../internal/read/label-list.js';
 import { readAddress } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { allRules } from '../cluster/policy-parts.js';
+import { PolicyParts } from '../cluster/policy-parts.js';
 import { readContainerPorts } from '../cluster/read-pod.js';
 import { HOST_NAME, normalizeHost } from '../model/domain-names.js';
 import {
@@ -84,7 +84,7 @@ function otherNamespace(cluster: Cluster, name: string, at: FieldPath): Namespac
   const near = cluster.index(NamespaceTypos).nearest(name);
   const namesIt = ({ peers }: Rule): boolean =>
     peers.flatMap(simplePeersOf).some((peer) => peer.type === 'pods' && soleNamespaceOf(peer) === name);
-  if (near !== undefined && !allRules(cluster.content).some(namesIt)) {
+  if (near !== undefined && !cluster.index(PolicyParts).rules.some(namesIt)) {
     const advice = `did you mean ${near}? If not, add its Namespace to the resources`;
     at.report('unknown-namespace', `${quote(name)} is no known namespace; ${advice}`);
   }
