@@ -5,7 +5,7 @@ import { ItemIndex, isPositive, makeSelector, type Selector, satisfies } from '.
 import { AddedValues } from '../cluster/added-values.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { selectorOfLabels } from '../cluster/read-controller.js';
-import { Replicas } from '../cluster/replicas.js';
+import { ordinalsOf, Replicas } from '../cluster/replicas.js';
 import {
   makeNamespace,
   makePodTemplate,
@@ -112,8 +112,16 @@ export class LintContext {
     );
   }
 
-  /** A workload's template, or one for each set of labels that its controller could add and policies read. */
+  /**
+   * A workload's template, or one for each set of labels that its controller could add and policies read. Of a
+   * StatefulSet that leaves `replicas` out, only the first replica is known to exist.
+   */
   labellingsOf(endpoint: PodOrWorkload): readonly PodTemplate[] {
+    if (endpoint.type === 'workload' && this.labellings.has(endpoint)) {
+      const range = ordinalsOf(endpoint)?.range;
+      const first = range?.isDefault && this.cluster.index(Replicas).statefulReplica(endpoint, range.first);
+      if (first) return [first.template];
+    }
     return this.labellings.get(endpoint) ?? [endpoint.template];
   }
 

@@ -1,7 +1,6 @@
 import { getOrCreate, sortBy } from '../../internal/data/collections.js';
-import { LAST_PORT } from '../../internal/kube/network.js';
 import type { InputProblem } from '../../internal/read/errors.js';
-import { type AddressSet, holdsAddress } from '../../ip/internal.js';
+import { type AddressSet, holdsAddress, type IpFamily, rangesOf } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { withIndexedTiers } from '../connections/tier-index.js';
 import { allowedBySide, newTrace } from '../evaluate/evaluate.js';
@@ -23,7 +22,7 @@ import {
 } from '../model/endpoints.js';
 import { hasPart, upperBoundOf } from '../model/peers.js';
 import { compareRules, compareTiers, type Policy, type Rule } from '../model/policy.js';
-import { intersectPorts, type PortSet, portRange, subtractPorts, uniteAllPorts } from '../model/port-set.js';
+import { intersectPorts, type PortSet, portRange, uniteAllPorts } from '../model/port-set.js';
 import type { Stack, Tier } from '../model/stack.js';
 import { memoize } from '../print/memoize.js';
 import { printSome } from '../print/print-peer.js';
@@ -38,7 +37,7 @@ import {
   privateRanges,
 } from './dns-servers.js';
 import type { LintContext } from './lint-context.js';
-import { allowsPort } from './rule-ports.js';
+import { allowsPort, singlesOutUdpPorts } from './rule-ports.js';
 
 /** The policy that denies a pod's DNS. */
 interface Blocker {
@@ -139,11 +138,15 @@ function blockerFinder(
     const caches = blocks.flatMap((one) => one.caches).map((endpoint) => ({ endpoint, ports: [DNS_PORT] }));
     const context = blocks.some(({ mayHoldServer }) => mayHoldServer) ? inBlocks : indexed;
     const source = describedPod('', template);
+    const families = dnsFamilies(
+      cluster,
+      blocks.flatMap(({ addresses }) => addresses),
+    );
     const queries = [...targets, ...caches].flatMap(({ endpoint, ports }) =>
-      ports.map((port) => ({
-        side: sideOf(context, 'egress', source, endpoint, 'ipv4'),
-        port: portRange('UDP', port, port),
-      })),
+      families.flatMap((family) => {
+        const side = sideOf(context, 'egress', source, endpoint, family);
+        return ports.map((port) => ({ side, port: portRange('UDP', port, port) }));
+      }),
     );
     const mayPass = ({ side, port }: (typeof queries)[number]): boolean =>
       allowedBySide(side, port).length > 0 || dependsOnUnmodelled(side, port, false);
@@ -158,6 +161,17 @@ function blockerFinder(
     const key = stack.tiers.some((tier) => blocksOf(tier).readsSubject) ? template : stack;
     return getOrCreate(byStack, key, () => find(template, stack));
   };
+}
+
+/**
+ * The families in which a pod may reach DNS. `::/0` often stands beside IPv4 blocks in a cluster that has no
+ * IPv6, so IPv6 counts only if the given pods, or else the blocks for DNS, have no IPv4.
+ */
+function dnsFamilies(cluster: Cluster, blocks: readonly AddressSet[]): IpFamily[] {
+  const given = cluster.podFamilies();
+  const hasIpv4 = (block: AddressSet): boolean => rangesOf(block, 'ipv4').length > 0;
+  const isIpv6 = given.length === 1 ? given.includes('ipv6') : blocks.length > 0 && !blocks.some(hasIpv4);
+  return isIpv6 ? ['ipv4', 'ipv6'] : ['ipv4'];
 }
 
 function possibleTemplatesOf(cluster: Cluster, { template, accounts }: DnsPod): PodTemplate[] {
@@ -204,12 +218,13 @@ function dnsBlocksOf({ rules }: Tier, servers: DnsServers) {
     ({ rule, addresses }) => allowsDns(rule) && linkLocal().contains(addresses),
   );
   const nodePeers = rules
-    .filter((rule) => allowsDns(rule) && singlesOutPorts(rule))
+    .filter((rule) => allowsDns(rule) && singlesOutUdpPorts(rule))
     .flatMap(({ peers }) => peers);
   const nodes = (['host', 'remote-node'] as const).filter((entity) =>
     nodePeers.some((peer) => peer.type === 'entity' && peer.entity === entity),
   );
   return {
+    addresses: blocks.map(({ addresses }) => addresses),
     // A rule for DNS on a link-local address, or on a node, shows a node-local cache.
     caches: nodes
       .map(entityEndpoint)
@@ -229,9 +244,5 @@ function mayHoldServer(rule: Rule, addresses: AddressSet, { hasNodeCache, cluste
   if (addresses.overlaps(commonPodRange()) || privateRanges().contains(addresses)) return true;
   if (hasNodeCache)
     return addresses.overlaps(linkLocal()) || clusterIps.some((one) => holdsAddress(addresses, one));
-  return singlesOutPorts(rule);
-}
-
-function singlesOutPorts({ ports }: Rule): boolean {
-  return subtractPorts(portRange('UDP', 1, LAST_PORT), ports).length > 0;
+  return singlesOutUdpPorts(rule);
 }

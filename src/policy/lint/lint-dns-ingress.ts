@@ -15,6 +15,7 @@ import type { Tier } from '../model/stack.js';
 import { coversPeer } from './covering.js';
 import { findDnsServers, privateRanges } from './dns-servers.js';
 import type { LintContext } from './lint-context.js';
+import { singlesOutUdpPorts } from './rule-ports.js';
 
 /** Policies that close the given DNS pods to every other namespace, as a default deny in kube-system does. */
 export function lintDnsIngress(context: LintContext): InputProblem[] {
@@ -42,7 +43,7 @@ function policiesThatClose(side: Side, port: PortSet): string[] {
     rule.action !== 'deny' &&
     !trace.matches.includes(rule) &&
     intersectPorts(portsOf(rule, side), port).length > 0 &&
-    rule.peers.flatMap(upperBoundOf).some((peer) => mayBeElsewhere(peer, side));
+    rule.peers.flatMap(upperBoundOf).some((peer) => mayBeElsewhere(peer, rule, side));
   if ((denial ? tried.slice(0, tried.indexOf(denial)) : tried).some(letsOthersIn)) return [];
   if (denial === undefined) return trace.tier?.isolators.map(({ policy }) => policy) ?? [];
   return denial.peers.some((peer) => coversPeer(peer, EVERY_POD)) ? [denial.policy] : [];
@@ -50,10 +51,10 @@ function policiesThatClose(side: Side, port: PortSet): string[] {
 
 const EVERY_POD: Peer = { type: 'pods', namespaces: EVERYTHING, pods: EVERYTHING };
 
-/** Whether a peer could match a pod outside the subject's namespace. */
-function mayBeElsewhere(peer: SimplePeer, { subject }: Side): boolean {
+/** Whether a peer could match a pod outside the subject's namespace. Pods can have public addresses too. */
+function mayBeElsewhere(peer: SimplePeer, rule: Rule, { subject }: Side): boolean {
   if (peer.type === 'pods') return soleNamespaceOf(peer) !== subject.template?.namespace.name;
   return peer.type === 'ipBlock' || peer.type === 'networks'
-    ? peer.addresses.overlaps(privateRanges())
+    ? peer.addresses.overlaps(privateRanges()) || singlesOutUdpPorts(rule)
     : true;
 }

@@ -36,7 +36,7 @@ export function lintVoidedPolicies(policies: readonly WrittenPolicy[]): void {
     }
     for (const { alike, voided } of groups) {
       const verb = voided.length === 1 ? 'restricts' : 'restrict';
-      const message = `allows all ${direction}, and policies add up, so ${printSome(voided)} ${verb} nothing; remove this rule, or select fewer pods`;
+      const message = `allows all ${direction}, and policies add up, so ${printSome(voided)} ${verb} no ${direction}; remove this rule, or select fewer pods`;
       for (const { rules } of alike)
         for (const { at } of rules.filter(opensAll)) at.note('voids-policy', message);
     }

@@ -1,11 +1,12 @@
 // What the lints on ports share.
 
+import { LAST_PORT } from '../../internal/kube/network.js';
 import { EVERYTHING } from '../../labels/internal.js';
 import { upperBoundOf } from '../model/peers.js';
 import type { PodPort } from '../model/pod-ports.js';
 import type { PodSelection } from '../model/pod-selection.js';
 import type { Rule } from '../model/policy.js';
-import { intersectPorts, PROTOCOLS, portRange, toPortRanges } from '../model/port-set.js';
+import { intersectPorts, PROTOCOLS, portRange, subtractPorts, toPortRanges } from '../model/port-set.js';
 import type { Protocol } from '../model/types.js';
 
 const ALL_PODS: PodSelection = { namespaces: EVERYTHING, pods: EVERYTHING };
@@ -36,6 +37,11 @@ export function listedPortsOf(rule: Rule): { protocol: Protocol; port: number }[
         : [],
     ),
   );
+}
+
+/** Whether a rule leaves out some UDP ports. If it has the DNS port, it was probably written for DNS. */
+export function singlesOutUdpPorts({ ports }: Rule): boolean {
+  return subtractPorts(portRange('UDP', 1, LAST_PORT), ports).length > 0;
 }
 
 /** Whether a rule allows a pod's port to some peer, by its number or by its name. */

@@ -15,6 +15,7 @@ import {
   type PodOrWorkload,
   type ResolvedEndpoint,
 } from '../model/endpoints.js';
+import { serviceNameOfHost } from '../model/services.js';
 import { nearMatches, suggest } from '../print/near-matches.js';
 import { readDescription } from './read-description.js';
 import {
@@ -98,6 +99,7 @@ function findByAddress(cluster: Cluster, text: string): readonly ResolvedEndpoin
 function explainUnknown(cluster: Cluster, text: string): string {
   if (isCidr(text)) return `${quote(text)} is a CIDR; ask about one address in it`;
   if (text.startsWith(SERVICE_PREFIX)) return `${quote(text)} is a Service, which can only be a destination`;
+  if (serviceNameOfHost(text)) return `${quote(text)} is a Service's host name; give it as { host }`;
   const { pods, workloads } = cluster.content;
   const known = [...cluster.index(Replicas).workloads, ...workloads, ...pods];
   // Compare as many parts of each key as the text has. Also offer the same name in another namespace or kind.

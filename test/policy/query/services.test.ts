@@ -216,3 +216,9 @@ test('connections lists who can reach a Service, and does not list its cluster I
   );
   expect([...model.connections({ from: 'shop/job' })]).toEqual([]);
 });
+
+test("a Service's host name as a string is refused, with the form to use", () => {
+  expect(() => modelOf(SHOP).check({ from: 'shop/web', to: 'db.shop.svc', port: 80 })).toThrow(
+    'give it as { host }',
+  );
+});
