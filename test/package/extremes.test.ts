@@ -4,7 +4,12 @@ import { createPackedProject } from '../support/packed.js';
 test('values beyond the limits crash nothing under a 512 MB heap, and messages stay short', () => {
   const project = createPackedProject();
   try {
-    for (const path of ['test/support/extremes.js', 'test/support/every-call.js', 'test/fixtures/inputs'])
+    for (const path of [
+      'test/support/extremes.js',
+      'test/support/every-call.js',
+      'test/support/calls',
+      'test/fixtures/inputs',
+    ])
       project.copy(path);
     const { status, stdout, stderr } = project.run('node', [
       '--max-old-space-size=512',

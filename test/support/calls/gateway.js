@@ -64,8 +64,14 @@ export default function addCalls({ api, call, lenient, one, edge }) {
   const { gatewayClasses } = edge;
 
   lenient('compileRoutes', [routed], (resources, options) => api.compileRoutes(resources, options).table());
-  call('RouteModel.route', [request], model.route);
-  call('RouteModel.explain', [request], model.explain);
+  call('compileRoutes', [request], model.route);
+  call('compileRoutes', [request], model.explain);
+  call('routeMatchers', [request, { 'default/web': 1 }], (asked, shares) =>
+    api.routeMatchers.toForward(model, asked, shares).message(),
+  );
+  call('routeMatchers', [request, 404, 'http://a'], (...args) =>
+    api.routeMatchers.toRespond(model, ...args).message(),
+  );
   call('lintRoutes', [{ gateways, routes: [{ ...route, spec: { ...route.spec, rules: [{}, {}] } }] }, {}]);
   lenient('computePolicyStatus', [
     {
