@@ -29,7 +29,7 @@ export { UnmodelledList } from './kinds/unmodelled-list.js';
 export { isReadBy, listUnreadPolicy } from './kinds/unread-policies.js';
 export { hasUnrenderedVariable, nameVariable } from './kinds/variables.js';
 export { normalizeHost } from './model/domain-names.js';
-export { makeNamespace, type Pod } from './model/endpoints.js';
+export { makeNamespace, type ResolvedPod } from './model/endpoints.js';
 export { ANY_PEER, type Peer } from './model/peers.js';
 export {
   ALWAYS,

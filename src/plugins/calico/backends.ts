@@ -6,8 +6,8 @@ import {
   joinPortEntries,
   type Peer,
   type PluginInput,
-  type Pod,
   portRange,
+  type ResolvedPod,
   type RulePorts,
   type Service,
   selectsPod,
@@ -30,7 +30,7 @@ export interface ServiceBackends {
 export class BackendFinder {
   private readonly services: ServiceTable;
   private readonly found = new Map<string, ServiceBackends>();
-  private hostNetworkPods: Map<string, Pod[]> | undefined = undefined;
+  private hostNetworkPods: Map<string, ResolvedPod[]> | undefined = undefined;
 
   constructor(private readonly input: PluginInput) {
     this.services = new ServiceTable(input);
@@ -75,7 +75,7 @@ export class BackendFinder {
     }));
   }
 
-  private hostNetworkPodsIn(namespace: string): readonly Pod[] {
+  private hostNetworkPodsIn(namespace: string): readonly ResolvedPod[] {
     if (this.hostNetworkPods === undefined) {
       this.hostNetworkPods = new Map();
       for (const pod of this.input.pods) {
@@ -88,7 +88,7 @@ export class BackendFinder {
 }
 
 /** A host-network pod is a backend by its node's address. Replicas share a template, and so their ports. */
-function backendsOnNodes(service: Service, pods: readonly Pod[]): Backend[] {
+function backendsOnNodes(service: Service, pods: readonly ResolvedPod[]): Backend[] {
   const addressesByTemplate = new Map<Pod['template'], string[]>();
   for (const { template, addresses } of pods)
     for (const { text } of addresses) append(addressesByTemplate, template, text);

@@ -6,7 +6,7 @@ import type { InputProblem } from '../../internal/read/errors.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 import type { PluginBehaviour } from '../model/behaviour.js';
-import type { Namespace, Pod, PodTemplate } from '../model/endpoints.js';
+import type { Namespace, PodTemplate, ResolvedPod } from '../model/endpoints.js';
 import type { PodSelection } from '../model/pod-selection.js';
 import type { Direction, KubernetesPolicy, Policy } from '../model/policy.js';
 import type { Service } from '../model/services.js';
@@ -35,7 +35,7 @@ export interface PluginInput {
   /** Kubernetes' own kinds, already read. The plugin places them in its tiers, or drops them. */
   readonly kubernetesPolicies: readonly { readonly object: InputObject; readonly policy: KubernetesPolicy }[];
   readonly namespaces: ReadonlyMap<string, Namespace>;
-  readonly pods: readonly Pod[];
+  readonly pods: readonly ResolvedPod[];
   readonly services: readonly Service[];
   /** The EndpointSlices and Endpoints. Call it at most once: it reports their problems. */
   readonly readEndpointObjects: () => readonly InputObject[];

@@ -5,7 +5,7 @@ import type { InputObject } from '../../internal/read/input-object.js';
 import type { Problems } from '../../internal/read/problems.js';
 import { readInputObjects } from '../../internal/read/read-resources.js';
 import { readVendorObjects } from '../../internal/read/vendor-objects.js';
-import { makeNamespace, type Namespace, type Pod } from '../model/endpoints.js';
+import { makeNamespace, type Namespace, type ResolvedPod } from '../model/endpoints.js';
 import type { Policy } from '../model/policy.js';
 import type { Service } from '../model/services.js';
 import { UnmodelledIndex } from '../model/unmodelled.js';
@@ -22,7 +22,7 @@ interface PolicySources {
   readonly plugin: PluginDefinition | undefined;
   /** The namespaces of the policies that are read are added to it. */
   readonly namespaces: Map<string, Namespace>;
-  readonly pods: readonly Pod[];
+  readonly pods: readonly ResolvedPod[];
   readonly services: readonly Service[];
 }
 

@@ -33,8 +33,6 @@ export type ResolvedEndpoint = ResolvedPod | Workload | DescribedPod | OutsideEn
 
 export type PodOrWorkload = ResolvedPod | Workload;
 
-export type { ResolvedPod as Pod };
-
 /** A Pod object, or a replica that a StatefulSet's spec implies. */
 export interface ResolvedPod {
   readonly type: 'pod';
