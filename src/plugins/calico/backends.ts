@@ -89,7 +89,7 @@ export class BackendFinder {
 
 /** A host-network pod is a backend by its node's address. Replicas share a template, and so their ports. */
 function backendsOnNodes(service: Service, pods: readonly ResolvedPod[]): Backend[] {
-  const addressesByTemplate = new Map<Pod['template'], string[]>();
+  const addressesByTemplate = new Map<ResolvedPod['template'], string[]>();
   for (const { template, addresses } of pods)
     for (const { text } of addresses) append(addressesByTemplate, template, text);
   return Array.from(addressesByTemplate, ([template, addresses]) => ({

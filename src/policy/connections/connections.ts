@@ -25,7 +25,7 @@ import { portsBetween } from './pair-ports.js';
 import { withIndexedTiers } from './tier-index.js';
 
 /** A `ConnectionFilter` that has been checked and resolved. */
-export interface ResolvedFilter {
+export interface ResolvedConnectionFilter {
   readonly namespace: string | undefined;
   readonly ends: OneEnd | BothEnds | undefined;
   readonly ports: PortSet;
@@ -63,7 +63,10 @@ export interface Row {
   readonly ports: PortSet;
 }
 
-export function* listConnections(compiled: Compiled, filter: ResolvedFilter): Generator<Connection> {
+export function* listConnections(
+  compiled: Compiled,
+  filter: ResolvedConnectionFilter,
+): Generator<Connection> {
   const nameOfEnd = memoize(nameOfRowEnd);
   for (const { from, to, ports } of listRows(compiled, filter)) {
     yield { from: nameOfEnd(from), to: nameOfEnd(to), ports: toPortRanges(ports) };
@@ -75,13 +78,13 @@ export function nameOfRowEnd(end: Row['to']): string {
 }
 
 /** The open pairs that pass a filter: by source in the order of keys, and then those from outside. */
-export function listRows(compiled: Compiled, filter: ResolvedFilter): Iterable<Row> {
+export function listRows(compiled: Compiled, filter: ResolvedConnectionFilter): Iterable<Row> {
   const { ends } = filter;
   if (ends === undefined) return allRows(compiled.graph, filter);
   return 'endpoint' in ends ? rowsOf(compiled, ends, filter) : rowsBetween(compiled, ends, filter);
 }
 
-function* allRows(graph: Graph, filter: ResolvedFilter): Generator<Row> {
+function* allRows(graph: Graph, filter: ResolvedConnectionFilter): Generator<Row> {
   const { context } = graph;
   const all = [...graph.endpoints.values()];
   const wanted = all.filter((endpoint) => isWanted(endpoint, filter));
@@ -137,7 +140,7 @@ function reachWithin(graph: Graph, targets: readonly PodOrWorkload[], asked: Por
 function* rowsOf(
   compiled: Compiled,
   { endpoint: given, directions, relabelled }: OneEnd,
-  filter: ResolvedFilter,
+  filter: ResolvedConnectionFilter,
 ): Generator<Row> {
   const context = withIndexedTiers(compiled);
   const endpoint = given.type === 'pod' || given.type === 'workload' ? asListed(compiled, given) : given;
@@ -167,7 +170,11 @@ function asListed({ cluster, endpoints }: Compiled, given: PodOrWorkload): PodOr
 }
 
 /** The one row of a pair, if it has an open port and passes the filter. */
-function rowsBetween(context: EvaluationContext, { from, to }: BothEnds, filter: ResolvedFilter): Row[] {
+function rowsBetween(
+  context: EvaluationContext,
+  { from, to }: BothEnds,
+  filter: ResolvedConnectionFilter,
+): Row[] {
   // A host name can only be a destination.
   if (
     (from.type === 'outside' && from.host !== undefined) ||
@@ -181,7 +188,7 @@ function rowsBetween(context: EvaluationContext, { from, to }: BothEnds, filter:
   return ports.length > 0 ? [{ from, to, ports }] : [];
 }
 
-function isWanted(end: ResolvedEndpoint | FilteredService, { namespace }: ResolvedFilter): boolean {
+function isWanted(end: ResolvedEndpoint | FilteredService, { namespace }: ResolvedConnectionFilter): boolean {
   return (
     namespace === undefined ||
     namespace === (end.type === 'service' ? end.service.namespace : end.template?.namespace.name)

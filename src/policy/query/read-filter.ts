@@ -7,7 +7,7 @@ import { badArgument, readArgument, refuseUnknownFields } from '../../internal/r
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { Backends } from '../cluster/backends.js';
 import type { Compiled } from '../connections/compiled.js';
-import type { FilteredService, ResolvedFilter } from '../connections/connections.js';
+import type { FilteredService, ResolvedConnectionFilter } from '../connections/connections.js';
 import type { OutsideEndpoint, PodOrWorkload, ResolvedEndpoint } from '../model/endpoints.js';
 import { portsText } from '../model/pod-ports.js';
 import { DIRECTIONS } from '../model/policy.js';
@@ -27,13 +27,13 @@ import { resolveDestination, resolveEndpoint } from './resolve.js';
 import type { Destination } from './resolve-service.js';
 
 /** Throws for a bad filter. */
-export function readFilter(compiled: Compiled, filter: unknown): ResolvedFilter {
+export function readFilter(compiled: Compiled, filter: unknown): ResolvedConnectionFilter {
   const fields = filter ?? NO_FIELDS;
   if (!isFields(fields)) throw badArgument('filter', 'an object', filter);
   return readArgument(fields, undefined, (at) => readFilterFields(compiled, fields, at));
 }
 
-function readFilterFields(compiled: Compiled, fields: Fields, at: FieldPath): ResolvedFilter {
+function readFilterFields(compiled: Compiled, fields: Fields, at: FieldPath): ResolvedConnectionFilter {
   refuseUnknownFields(fields, ['namespace', 'endpoint', 'from', 'to', 'port', 'protocol'], at);
   const port = at.integer(fields.port, 'port', 1, LAST_PORT);
   const protocol = at.oneOf(fields.protocol, 'protocol', PROTOCOLS);
@@ -54,7 +54,7 @@ function readFilterFields(compiled: Compiled, fields: Fields, at: FieldPath): Re
   };
 }
 
-function readEnds(compiled: Compiled, fields: Fields, at: FieldPath): ResolvedFilter['ends'] {
+function readEnds(compiled: Compiled, fields: Fields, at: FieldPath): ResolvedConnectionFilter['ends'] {
   const [field, another] = (['endpoint', 'from', 'to'] as const).filter((name) => !isAbsent(fields[name]));
   if (field === undefined) return undefined;
   if (field === 'endpoint' && another) {
