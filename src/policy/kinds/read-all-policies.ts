@@ -4,7 +4,7 @@ import type { InputProblem } from '../../internal/read/errors.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 import type { Problems } from '../../internal/read/problems.js';
 import { readInputObjects } from '../../internal/read/read-resources.js';
-import { readVendorObjects } from '../../internal/read/vendor-objects.js';
+import { readVendorObjects, type VendorObject } from '../../internal/read/vendor-objects.js';
 import { makeNamespace, type Namespace, type ResolvedPod } from '../model/endpoints.js';
 import type { Policy } from '../model/policy.js';
 import type { Service } from '../model/services.js';
@@ -13,7 +13,7 @@ import { lintLoneDenials } from './lint-lone-deny.js';
 import type { LintedCluster, PluginDefinition } from './plugin.js';
 import { POLICY_FIELDS, readPolicy } from './read-policy.js';
 import { UnmodelledList } from './unmodelled-list.js';
-import { isReadBy, listUnreadPolicy } from './unread-policies.js';
+import { isReadBy, listUnreadPolicy, listUnreadSupport } from './unread-policies.js';
 import { nameVariable, noteVariables } from './variables.js';
 
 interface PolicySources {
@@ -55,14 +55,17 @@ export function readAllPolicies({
   const unmodelled = new UnmodelledList();
   const firstOwnProblem = problems.found.length;
   const objects: InputObject[] = [];
+  const unread: VendorObject[] = [];
   for (const object of readVendorObjects(resources, problems, (kind) => isReadBy(plugin, kind))) {
     if (isReadBy(plugin, object.info)) objects.push(object);
-    else listUnreadPolicy(object, plugin, unmodelled);
+    else unread.push(object);
   }
+  for (const object of unread) listUnreadPolicy(object, plugin, unmodelled);
+  const support = listUnreadSupport(unread);
   if (plugin === undefined) {
     return {
       policies: kubernetesPolicies.map(({ policy }) => policy),
-      unmodelled: new UnmodelledIndex(unmodelled.sorted()),
+      unmodelled: new UnmodelledIndex(unmodelled.sorted(), support),
       lint: () => [],
     };
   }
@@ -84,7 +87,7 @@ export function readAllPolicies({
   if (problems.notes) noteOtherVariables(objects, found.concat(entries.map(({ problem }) => problem)));
   return {
     policies,
-    unmodelled: new UnmodelledIndex(entries),
+    unmodelled: new UnmodelledIndex(entries, support),
     lint: (cluster) => lintLoneDenials(policies, cluster).concat(lint?.(cluster) ?? []),
   };
 }

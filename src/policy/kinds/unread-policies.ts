@@ -1,10 +1,11 @@
+import { isFields } from '../../internal/data/values.js';
 import type { VendorKind } from '../../internal/kube/vendor-kinds.js';
 import type { VendorObject } from '../../internal/read/vendor-objects.js';
 import { EVERYTHING } from '../../labels/internal.js';
 import { DIRECTIONS } from '../model/policy.js';
-import type { UnknownSides } from '../model/unmodelled.js';
+import type { UnknownSides, Unmodelled } from '../model/unmodelled.js';
 import type { PluginDefinition } from './plugin.js';
-import type { UnmodelledList } from './unmodelled-list.js';
+import { UnmodelledList } from './unmodelled-list.js';
 
 /** Istio applies the policies of this namespace to the whole mesh. */
 const MESH_ROOT_NAMESPACE = 'istio-system';
@@ -26,6 +27,23 @@ export function listUnreadPolicy(
     value,
     sides: sidesOf(object),
   });
+}
+
+/** Among the objects that are not read, the Tiers, groups and network sets that one of the policies could use. */
+export function listUnreadSupport(unread: readonly VendorObject[]): Unmodelled[] {
+  const plugins = new Set(
+    unread.filter(({ info }) => info.role !== 'support').map(({ info }) => info.plugin),
+  );
+  const list = new UnmodelledList();
+  for (const { info, fields, at } of unread) {
+    if (info.role !== 'support' || !plugins.has(info.plugin)) continue;
+    const value = {
+      labels: isFields(fields.metadata) ? fields.metadata.labels : undefined,
+      spec: fields.spec,
+    };
+    list.add('unmodelled-kind', at, 'is not read, and a policy that is not read could use it', { value });
+  }
+  return list.sorted();
 }
 
 function explainUnread({ role, plugin: owner }: VendorKind, plugin: PluginDefinition | undefined): string {

@@ -35,8 +35,14 @@ export class UnmodelledIndex {
   private readonly byObject = new Map<string | undefined, Unmodelled[]>();
   private readonly byPods = new SelectionIndex<Unmodelled>();
 
-  /** `all` is sorted by object and path. */
-  constructor(readonly all: readonly Unmodelled[]) {
+  /**
+   * `all` is sorted by object and path. `support` has the Tiers, groups and network sets that the unread
+   * policies could use. They have no effect by themselves, so only a diff looks at them.
+   */
+  constructor(
+    readonly all: readonly Unmodelled[],
+    readonly support: readonly Unmodelled[] = NO_ITEMS,
+  ) {
     this.ofOthers = all.filter(({ sides }) => typeof sides?.ends === 'string');
     for (const entry of all) {
       append(this.byObject, entry.problem.object, entry);
