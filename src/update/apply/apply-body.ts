@@ -1,7 +1,7 @@
 import { sentForm } from '../../defaults/internal.js';
 import { objectAt, valueAt } from '../../internal/data/reach.js';
 import { type Fields, isFields, type OwnFields, setOwn } from '../../internal/data/values.js';
-import { atomicAround, Ignored } from '../diff/ignored.js';
+import { asIgnoreRules, atomicAround, Ignored } from '../diff/ignored.js';
 import type { PlanContext } from '../diff/plan-context.js';
 import type { FieldPair } from '../fields/field-pair.js';
 import { isZero } from '../fields/json.js';
@@ -30,7 +30,7 @@ function withIdentity(body: Fields, { desired, type }: Pair): OwnFields {
   return { ...body, apiVersion: type.apiVersion, kind: type.kind, metadata };
 }
 
-export interface SparedBody {
+export interface PreservingBody {
   readonly body: OwnFields;
   /** True if it has live values, which are right only while the object is unchanged. */
   readonly hasLiveValues: boolean;
@@ -40,7 +40,11 @@ export interface SparedBody {
  * The body, changed so that the apply leaves every ignored field as it is. An apply removes a field that we own
  * and leave out, and replaces an atomic value whole. So in those cases it sends the live value.
  */
-export function spareIgnored(root: FieldPair, us: Manager | undefined, context: PlanContext): SparedBody {
+export function preserveIgnored(
+  root: FieldPair,
+  us: Manager | undefined,
+  context: PlanContext,
+): PreservingBody {
   const { pair, settings } = context;
   const kindRules = pair.rules.kept.filter((rule) => rule.inApply === 'ignored');
   let hasLiveValues = false;
@@ -51,7 +55,7 @@ export function spareIgnored(root: FieldPair, us: Manager | undefined, context: 
     hasLiveValues ||= isSent !== undefined || value !== undefined;
     return value;
   };
-  const body = new Ignored(settings.ignoredPaths, kindRules, context).overlay(root, choose);
+  const body = new Ignored(settings.ignoredPaths, asIgnoreRules(kindRules, context)).overlay(root, choose);
   return {
     body: body === root.desired ? (body as OwnFields) : withIdentity(objectAt(body) ?? {}, pair),
     hasLiveValues,

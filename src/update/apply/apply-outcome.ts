@@ -1,5 +1,5 @@
 import { isFields } from '../../internal/data/values.js';
-import { Ignored } from '../diff/ignored.js';
+import { asIgnoreRules, Ignored } from '../diff/ignored.js';
 import { Kept } from '../diff/kept.js';
 import { type FieldAction, isCollection, type MergeRules, mayBeNewDefault } from '../diff/merge-rules.js';
 import type { PlanContext } from '../diff/plan-context.js';
@@ -26,8 +26,10 @@ export class ApplyOutcome implements MergeRules {
     );
     this.ignored = new Ignored(
       [],
-      restored.filter((rule) => rule.evenIfSet),
-      context,
+      asIgnoreRules(
+        restored.filter((rule) => rule.evenIfSet),
+        context,
+      ),
     );
   }
 

@@ -63,7 +63,7 @@ export function isSettled(desired: unknown, live: unknown, settings: Settings): 
   const { 'f:metadata': _, ...contentSet } = ours.set;
   return (
     isSameObject &&
-    check.fields(content, live, layout, contentSet, 0) &&
+    check.fields(content, live, layout, contentSet, false) &&
     check.metadata(listedMetadata, liveMetadata, childOf(ours.set, 'f:metadata') ?? NO_FIELDS) &&
     problems.found.length === 0
   );
@@ -81,13 +81,13 @@ class SettledCheck {
 
   metadata(desired: Fields, live: Fields, set: FieldsV1): boolean {
     this.keys.push('f:metadata');
-    return this.fields(desired, live, metadataShape(), set, 0);
+    return this.fields(desired, live, metadataShape(), set, false);
   }
 
-  /** `dots` is 1 if the set must also have the key `.`, and otherwise 0. */
-  fields(desired: Fields, live: Fields, layout: Layout, set: FieldsV1, dots: number): boolean {
+  /** `hasDot` is true if the set must also have the key `.`. */
+  fields(desired: Fields, live: Fields, layout: Layout, set: FieldsV1, hasDot: boolean): boolean {
     const isGoStruct = layout instanceof Shape && !layout.isMap;
-    let listed = dots;
+    let listed = hasDot ? 1 : 0;
     for (const name of Object.keys(desired)) {
       const value = desired[name];
       const inner = layout.below(name);
@@ -119,7 +119,7 @@ class SettledCheck {
       return isEmpty(set) && this.leaf(desired, live, layout);
     if (Array.isArray(desired)) return this.items(desired, live, layout, set);
     if (!isFields(desired) || !isFields(live) || set === undefined) return false;
-    return this.fields(desired, live, layout, set, isListed && !isEmpty(set) ? 1 : 0);
+    return this.fields(desired, live, layout, set, isListed && !isEmpty(set));
   }
 
   /** A value that differs only by its defaults or its spelling changes nothing, unless it is a conflict. */
@@ -142,9 +142,12 @@ class SettledCheck {
     const [names, itemLayout, liveItems] = [layout.listKeys, layout.below(0), listAt(live)];
     if (names === undefined) return false;
     if (desired.length === 0) return set === undefined && this.isOnlyOurs();
+    const seen = new Set<string>();
     let next = 0;
     for (const item of desired) {
       const key = keyInSet(item, names, itemLayout);
+      if (seen.has(key)) return false;
+      seen.add(key);
       const hasKey = (other: unknown): boolean =>
         names.length === 0
           ? other === item

@@ -4,7 +4,7 @@ import { clientNameOf } from '../../internal/read/renamed-fields.js';
 import type { FieldPair } from '../fields/field-pair.js';
 import type { FieldSet } from '../fields/managed-fields.js';
 import { isController } from './controller.js';
-import { Ignored } from './ignored.js';
+import { asIgnoreRules, Ignored } from './ignored.js';
 import { Kept } from './kept.js';
 import type { LastWrite } from './last-write.js';
 import { type FieldAction, isCollection, type MergeRules, mayBeNewDefault } from './merge-rules.js';
@@ -30,8 +30,10 @@ export class FieldOwnership implements MergeRules {
     );
     this.ignored = new Ignored(
       settings.ignoredPaths,
-      kept.filter((rule) => rule.evenIfSet),
-      context,
+      asIgnoreRules(
+        kept.filter((rule) => rule.evenIfSet),
+        context,
+      ),
     );
   }
 

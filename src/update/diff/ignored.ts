@@ -5,10 +5,23 @@ import type { FieldPair } from '../fields/field-pair.js';
 import { withKeyDefaults } from '../fields/item-key.js';
 import { isEmpty, namesIn } from '../fields/json.js';
 import { overlaps, type PathPattern } from '../fields/path-pattern.js';
-import type { KeepRule, RuleContext } from '../rules/kind-row.js';
+import type { KeepContext, KeepRule } from '../rules/kind-row.js';
+import type { Parsed } from '../rules/kind-table.js';
 import { keepUnpaired, listKeysOf, type Partners, pairByKey } from './list-pairing.js';
 
-type Rule = Pick<KeepRule, 'decide'> & { readonly pattern: PathPattern };
+interface Rule {
+  readonly pattern: PathPattern;
+  /** Without it, the rule holds for every field that the pattern names. */
+  readonly holdsFor?: (field: FieldPair) => boolean;
+}
+
+/** A kind's keep rules, in the form that `Ignored` takes. */
+export function asIgnoreRules(rules: readonly Parsed<KeepRule>[], context: KeepContext): Rule[] {
+  return rules.map(({ pattern, decide }) => ({
+    pattern,
+    holdsFor: (field) => !decide || decide(field, context) === 'keep',
+  }));
+}
 
 /** Gives the value to send for an ignored field. */
 type Choose = (field: FieldPair) => unknown;
@@ -20,21 +33,15 @@ const MOST_COMPARISONS = 10_000;
 export class Ignored {
   private readonly rules: readonly Rule[];
 
-  constructor(
-    paths: readonly PathPattern[],
-    kindRules: readonly Rule[],
-    private readonly context: RuleContext,
-  ) {
+  constructor(paths: readonly PathPattern[], kindRules: readonly Rule[] = NO_ITEMS) {
     this.rules = [...paths.map((pattern) => ({ pattern })), ...kindRules];
   }
 
   /** Whether a rule names this very field. */
   has(field: FieldPair): boolean {
     return this.rules.some(
-      ({ pattern, decide }) =>
-        pattern.length === field.depth &&
-        overlaps(pattern, field) &&
-        (!decide || decide(field, this.context) === 'keep'),
+      ({ pattern, holdsFor }) =>
+        pattern.length === field.depth && overlaps(pattern, field) && (!holdsFor || holdsFor(field)),
     );
   }
 

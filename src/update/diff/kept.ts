@@ -1,7 +1,7 @@
 import { listAt } from '../../internal/data/reach.js';
 import type { FieldPair } from '../fields/field-pair.js';
 import { overlaps, type PathPattern } from '../fields/path-pattern.js';
-import type { KeepDecision, KeepRule, RuleContext } from '../rules/kind-row.js';
+import type { KeepContext, KeepDecision, KeepRule } from '../rules/kind-row.js';
 import type { Parsed } from '../rules/kind-table.js';
 
 /** The fields that are known to belong to others, from the kind's rules and the caller's paths. */
@@ -9,7 +9,7 @@ export class Kept {
   constructor(
     private readonly rules: readonly Parsed<KeepRule>[],
     private readonly paths: readonly PathPattern[],
-    private readonly context: RuleContext,
+    private readonly context: KeepContext,
   ) {}
 
   /** What to do with a live value that the desired object leaves unset. `undefined` if no rule applies. */

@@ -2,7 +2,7 @@ import { objectAt } from '../../internal/data/reach.js';
 import type { Fields } from '../../internal/data/values.js';
 import type { FieldPair } from '../fields/field-pair.js';
 import type { FieldSet, Manager } from '../fields/managed-fields.js';
-import type { LiveObject, Pair } from '../read/pair.js';
+import { type LiveObject, type Pair, rootPair } from '../read/pair.js';
 import type { Settings } from '../read/settings.js';
 import {
   contentDigest,
@@ -12,6 +12,15 @@ import {
   STAMP_ANNOTATION,
   type Stamp,
 } from '../read/stamp.js';
+import { Ignored } from './ignored.js';
+
+/** The pair as a stamp records it. Ignored fields are left out, so that a new value for one is no change. */
+export function withoutIgnored(pair: Pair, { ignoredPaths }: Settings): Pair {
+  if (ignoredPaths.length === 0) return pair;
+  const { desired } = pair;
+  const rest = new Ignored(ignoredPaths).overlay(rootPair(pair, desired, desired, []), () => undefined);
+  return { ...pair, desired: { ...objectAt(rest), metadata: desired.metadata } };
+}
 
 /** The server merges the oldest entries under this name once over ten managers have updated an object. */
 const MERGED_MANAGERS = 'ancient-changes';
@@ -45,8 +54,14 @@ export class LastWrite {
 
   /** Whether the desired object, outside its metadata, is unchanged since our last write. */
   get isCurrent(): boolean {
-    this.hasSameContent ??= this.stamp !== undefined && this.stamp.content === contentDigest(this.pair);
+    this.hasSameContent ??= this.stamp !== undefined && this.hasDigestOf(this.pair);
     return this.hasSameContent;
+  }
+
+  /** The last write may have been made before the caller passed `ignore`. */
+  private hasDigestOf(pair: Pair): boolean {
+    const forms = new Set([withoutIgnored(pair, this.settings), pair]);
+    return [...forms].some((form) => this.stamp?.content === contentDigest(form));
   }
 
   isOurs({ manager }: FieldSet): boolean {
@@ -64,11 +79,12 @@ export class LastWrite {
    */
   wroteLiveValue(field: FieldPair): boolean | undefined {
     if (this.stamp?.content === undefined) return undefined;
-    const desired = field.chain.reduceRight(
-      (value, { parent, step }) => ({ ...objectAt(parent?.desired), [step]: value }),
+    const names = field.steps.map(String);
+    const desired = names.reduceRight(
+      (value, name, depth) => ({ ...objectAt(this.pair.desired, ...names.slice(0, depth)), [name]: value }),
       field.live,
     );
-    return this.stamp.content === contentDigest({ ...this.pair, desired: desired as Fields });
+    return this.hasDigestOf({ ...this.pair, desired: desired as Fields });
   }
 
   /** Whether our last write set this live label, annotation, finalizer or owner reference. */
@@ -78,7 +94,7 @@ export class LastWrite {
     if (entries?.length === 0) return false;
     if (entries) return entries.includes(entryDigest(String(parent?.step), step, live, this.pair.type));
     // The stamp had too many entries to list, so use managedFields.
-    this.hasSameStamp ??= this.live.stamp === makeStamp(this.pair);
+    this.hasSameStamp ??= this.live.stamp === makeStamp(withoutIgnored(this.pair, this.settings));
     return !this.hasSameStamp && owners.some((owner) => this.isOurs(owner));
   }
 }

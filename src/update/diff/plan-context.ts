@@ -1,16 +1,17 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import type { Fields } from '../../internal/data/values.js';
-import { FieldPair } from '../fields/field-pair.js';
-import type { FieldSet } from '../fields/managed-fields.js';
-import type { LiveObject, Pair } from '../read/pair.js';
+import type { FieldPair } from '../fields/field-pair.js';
+import { type LiveObject, type Pair, rootPair } from '../read/pair.js';
 import type { Settings } from '../read/settings.js';
-import type { RuleContext } from '../rules/kind-row.js';
+import type { KeepContext } from '../rules/kind-row.js';
+import { Ignored } from './ignored.js';
 import { LastWrite } from './last-write.js';
 
 /** The two objects of one plan, the options, and what is known of our last write. */
-export class PlanContext implements RuleContext {
+export class PlanContext implements KeepContext {
   readonly root: FieldPair;
   readonly lastWrite: LastWrite;
+  private knownDesired: unknown = undefined;
   private readonly computed = new Map<unknown, unknown>();
 
   constructor(
@@ -20,6 +21,11 @@ export class PlanContext implements RuleContext {
   ) {
     this.root = rootPair(pair, pair.desired, live.content, live.owners);
     this.lastWrite = new LastWrite(pair, live, settings);
+  }
+
+  get desired(): unknown {
+    this.knownDesired ??= new Ignored(this.settings.ignoredPaths).overlay(this.root, ({ live }) => live);
+    return this.knownDesired;
   }
 
   get given(): Fields {
@@ -56,7 +62,7 @@ export class PlanContext implements RuleContext {
     return this.hasManagedFields && field.owners.length === 0;
   }
 
-  once<T>(compute: (context: RuleContext) => T): T {
+  once<T>(compute: (context: KeepContext) => T): T {
     return getOrCreate(this.computed, compute, () => compute(this)) as T;
   }
 
@@ -66,14 +72,4 @@ export class PlanContext implements RuleContext {
     if (!definition?.prunes || field.isMetadata) return false;
     return [definition.schema, definition.storageSchema].some((schema) => schema?.prunes(field.steps));
   }
-}
-
-/** Two whole objects of a plan's type, as the root of a walk. */
-export function rootPair(
-  { type }: Pair,
-  desired: unknown,
-  live: unknown,
-  owners: readonly FieldSet[],
-): FieldPair {
-  return new FieldPair(undefined, '', type.shape ?? type.definition?.schema, desired, live, owners);
 }

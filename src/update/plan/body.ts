@@ -4,6 +4,7 @@ import { type Fields, isAbsent, NO_FIELDS, type OwnFields } from '../../internal
 import { copyJson } from '../../internal/read/copy.js';
 import { addClientAliases } from '../../internal/read/renamed-fields.js';
 import type { Comparison } from '../diff/compare.js';
+import { withoutIgnored } from '../diff/last-write.js';
 import type { PlanContext } from '../diff/plan-context.js';
 import type { FieldPair } from '../fields/field-pair.js';
 import { union } from '../fields/fields-v1.js';
@@ -38,9 +39,9 @@ export function updateBody({ result, differences }: Comparison, context: PlanCon
     body.status = copyJson(live.given.status, 'status', live.at);
   }
   // `result` has the metadata that users set. The rest, such as uid and resourceVersion, comes from the live object.
-  const { labels, annotations, ownerReferences, finalizers, managedFields, namespace, ...servers } =
+  const { labels, annotations, ownerReferences, finalizers, managedFields, namespace, ...serverFields } =
     objectAt(live.given, 'metadata') ?? NO_FIELDS;
-  const metadata = decodeStruct(servers, metadataShape(), live.at.in('metadata'));
+  const metadata = decodeStruct(serverFields, metadataShape(), live.at.in('metadata'));
   const entries = editManagedFields(differences, context);
   if (entries !== live.owners) metadata.managedFields = printEntries(entries, live);
   return finish(body, metadata, pair, settings);
@@ -69,7 +70,7 @@ function editManagedFields(
 function finish(body: OwnFields, serverMetadata: Fields, pair: Pair, settings: Settings): OwnFields {
   const metadata = { ...serverMetadata, ...objectAt(body, 'metadata') };
   if (settings.stamps) {
-    const stamp = makeStamp(pair);
+    const stamp = makeStamp(withoutIgnored(pair, settings));
     metadata.annotations = { ...objectAt(metadata, 'annotations'), [STAMP_ANNOTATION]: stamp };
   }
   body.metadata = metadata;

@@ -1,10 +1,10 @@
-import { objectAt, valueAt } from '../../internal/data/reach.js';
+import { listAt, objectAt, valueAt } from '../../internal/data/reach.js';
 import type { Fields, OwnFields } from '../../internal/data/values.js';
 import type { KubeObject } from '../../internal/kube/object-types.js';
 import { readArgument } from '../../internal/read/arguments.js';
 import { addClientAliases } from '../../internal/read/renamed-fields.js';
 import { AppliedMerge } from '../apply/applied-merge.js';
-import { applyBody, spareIgnored } from '../apply/apply-body.js';
+import { applyBody, preserveIgnored } from '../apply/apply-body.js';
 import { ApplyOutcome } from '../apply/apply-outcome.js';
 import { isOurApply, planHandover } from '../apply/handover.js';
 import { isSettled } from '../apply/settled.js';
@@ -12,8 +12,8 @@ import { simulateApply } from '../apply/simulate.js';
 import { listChanges } from '../diff/changes.js';
 import { compare, recreateLosesData } from '../diff/compare.js';
 import { refuseOtherController } from '../diff/controller.js';
-import { PlanContext, rootPair } from '../diff/plan-context.js';
-import { type Pair, readPair } from '../read/pair.js';
+import { PlanContext } from '../diff/plan-context.js';
+import { type Pair, readPair, rootPair } from '../read/pair.js';
 import type { ApplyOptions, ApplyPlan } from '../read/plan-types.js';
 import { readSettings } from '../read/settings.js';
 import { tokenTest } from './token.js';
@@ -33,7 +33,9 @@ export function planApply<T extends KubeObject>(
   live: KubeObject | null | undefined,
   options: ApplyOptions,
 ): ApplyPlan<T> {
-  const settings = { ...readSettings(options), stamps: false };
+  // A stamp from an earlier PUT is read only where managedFields cannot tell who set a field.
+  const stamps = listAt(live, 'metadata', 'managedFields').length === 0;
+  const settings = { ...readSettings(options), stamps };
   if (settings.fieldManager === undefined) {
     readArgument(undefined, 'options', (at) => at.required(undefined, 'fieldManager'));
   }
@@ -59,7 +61,7 @@ function planAgainst(context: PlanContext): ApplyPlan<OwnFields> {
   const wanted = applyBody(pair, live.content);
   const { entries, patch } = planHandover(context, wanted);
   const ours = entries.find(({ manager }) => isOurApply(manager, settings.fieldManager));
-  const { body, hasLiveValues } = spareIgnored(
+  const { body, hasLiveValues } = preserveIgnored(
     rootPair(pair, wanted, live.content, entries),
     ours?.manager,
     context,

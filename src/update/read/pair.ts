@@ -13,6 +13,7 @@ import { InvalidInputError } from '../../internal/read/errors.js';
 import { type FieldPath, Input } from '../../internal/read/field-path.js';
 import { readObject } from '../../internal/read/input-object.js';
 import { Problems } from '../../internal/read/problems.js';
+import { FieldPair } from '../fields/field-pair.js';
 import { type FieldSet, readManagedFields } from '../fields/managed-fields.js';
 import { type KindRules, rulesOf } from '../rules/kind-table.js';
 import type { Settings } from './settings.js';
@@ -63,6 +64,16 @@ export function readPair(desired: unknown, live: unknown, settings: Settings): P
   if (theirs) matchIdentity(ours.desired, theirs, ours.at);
   problems.settle();
   return { ...ours, live: theirs, serverMinor: settings.serverMinor };
+}
+
+/** Two whole objects of a plan's type, as the root of a walk. */
+export function rootPair(
+  { type }: Pair,
+  desired: unknown,
+  live: unknown,
+  owners: readonly FieldSet[],
+): FieldPair {
+  return new FieldPair(undefined, '', type.shape ?? type.definition?.schema, desired, live, owners);
 }
 
 function readDesired(given: Fields, type: ObjectType, problems: Problems): DesiredObject {

@@ -48,11 +48,8 @@ function readFields(options: UpdateOptions | undefined, at: FieldPath): Settings
     serverMinor: readServerMinor(options?.serverVersion, at),
     fieldManager: at.string(options?.fieldManager, 'fieldManager', MANAGER_NAME),
     adopted: at.items(options?.adopt, 'adopt', readString),
-    // Plans see a Secret's `stringData` as `data`.
-    ignoredPaths: at
-      .items(options?.ignore, 'ignore', readPath)
-      .flatMap((path) => (path[0] === 'stringData' ? [path, ['data', ...path.slice(1)]] : [path])),
-    keptPaths: inKeep.items(keep.paths, 'paths', readPath),
+    ignoredPaths: at.items(options?.ignore, 'ignore', readPath).flatMap(withDataPath),
+    keptPaths: inKeep.items(keep.paths, 'paths', readPath).flatMap(withDataPath),
     keptManagers: inKeep.items(keep.managers, 'managers', readString),
     stamps: at.boolean(options?.stamp, 'stamp') ?? true,
     token: readToken(at.string(options?.token, 'token')),
@@ -66,6 +63,11 @@ function readString(item: unknown, at: FieldPath): string | undefined {
 function readPath(item: unknown, at: FieldPath): PathPattern | undefined {
   const text = readString(item, at);
   return text === undefined ? undefined : (parsePathPattern(text) ?? at.invalid(EXPECTED_PATH, text));
+}
+
+/** Plans see a Secret's `stringData` as `data`, so a path into the first also names the second. */
+function withDataPath(path: PathPattern): PathPattern[] {
+  return path[0] === 'stringData' ? [path, ['data', ...path.slice(1)]] : [path];
 }
 
 /** A token of another version accepts nothing, which costs one write. */

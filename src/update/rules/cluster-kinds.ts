@@ -28,7 +28,7 @@ export function clusterRows(): KindRows {
       kept: [
         {
           path: 'rules',
-          decide: (_, { root }) => keepIf(valueAt(root.desired, 'aggregationRule')),
+          decide: (_, { desired }) => keepIf(valueAt(desired, 'aggregationRule')),
           evenIfSet: true,
         },
       ],

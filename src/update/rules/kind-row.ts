@@ -42,7 +42,7 @@ export type KindRows = Readonly<Record<string, KindRow>>;
 
 /** What to do with a live value. With `undefined`, managedFields and the stamp decide. */
 export type KeepDecision = 'keep' | 'remove' | undefined;
-export type KeepTest = (field: FieldPair, context: RuleContext) => KeepDecision;
+export type KeepTest = (field: FieldPair, context: KeepContext) => KeepDecision;
 
 export interface KeepRule {
   readonly path: string;
@@ -52,15 +52,17 @@ export interface KeepRule {
   readonly evenIfSet?: boolean;
   /**
    * An apply follows the rule only if this is set. `restored`: the server puts the value back by itself.
-   * `ignored`: the body must spare the value, as for a path in `ignore`.
+   * `ignored`: the body must leave the value as it is, as for a path in `ignore`.
    */
   readonly inApply?: 'restored' | 'ignored';
 }
 
 /** What a keep rule may ask about the plan. */
-export interface RuleContext {
+export interface KeepContext {
   /** The two whole objects. */
   readonly root: FieldPair;
+  /** The desired object, with the live value of each field in `ignore`. */
+  readonly desired: unknown;
   /** The desired object before defaulting. */
   readonly given: Fields;
   readonly liveStatus: unknown;
@@ -74,7 +76,7 @@ export interface RuleContext {
   /** True if managedFields lists no owner, so that admission or the server added the field. */
   isUnowned(field: FieldPair): boolean;
   /** Computes a value once for each plan, for a rule that runs on every item of a list. */
-  once<T>(compute: (context: RuleContext) => T): T;
+  once<T>(compute: (context: KeepContext) => T): T;
 }
 
 export interface ImmutableRule {
@@ -113,8 +115,8 @@ export function matches({ live }: FieldPair, name: string, pattern: RegExp): boo
   return pattern.test(String(valueAt(live, name)));
 }
 
-export function desiredSpec({ root }: RuleContext): Fields {
-  return objectAt(root.desired, 'spec') ?? NO_FIELDS;
+export function desiredSpec({ desired }: KeepContext): Fields {
+  return objectAt(desired, 'spec') ?? NO_FIELDS;
 }
 
 /** Rules for fields that can never change. */

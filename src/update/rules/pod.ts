@@ -90,7 +90,7 @@ export function podRow(): KindRow {
 /** The list is atomic, so managedFields cannot show who added an item. Its content must. */
 const keepsToleration: KeepTest = (item, context) => {
   if (!matches(item, 'key', /^node\.kubernetes\.io\//)) return undefined;
-  const mayBeOurs = context.hasManagedFields ? context.wasOurs(item) : context.hasChanged;
+  const mayBeOurs = context.wasOurs(item) || (context.hasChanged && !context.isUnowned(item));
   const isFromAdmission = isDefaultToleration(item.live)
     ? valueAt(item.live, 'tolerationSeconds') === 300
     : matches(item, 'key', /\/memory-pressure$/);

@@ -5,11 +5,11 @@ import {
   desiredSpec,
   type Exception,
   ifUnowned,
+  type KeepContext,
   type KeepDecision,
   type KeepTest,
   type KindRow,
   keepIf,
-  type RuleContext,
 } from './kind-row.js';
 
 export function serviceRow(): KindRow {
@@ -23,6 +23,15 @@ export function serviceRow(): KindRow {
       { path: 'spec.ipFamilyPolicy', decide: keepsFamilies },
       { path: 'spec.ports[*].nodePort', decide: keepsNodePort },
       { path: 'spec.healthCheckNodePort', decide: keepsHealthPort },
+      // Defaults that follow from another field. The desired object lacks them if that field is in `ignore`.
+      {
+        path: 'spec.externalTrafficPolicy',
+        decide: ({ live }, context) => keepIf(live === 'Cluster' && isExternal(desiredSpec(context))),
+      },
+      {
+        path: 'spec.allocateLoadBalancerNodePorts',
+        decide: ({ live }, context) => keepIf(live === true && desiredSpec(context).type === 'LoadBalancer'),
+      },
       {
         path: 'spec.loadBalancerClass',
         decide: (field, context) =>
@@ -74,7 +83,7 @@ const keepsSecondFamily: KeepTest = ({ step }, context) => {
 const keepsNodePort: KeepTest = ({ live }, context) =>
   keepWhile(allocatesNodePorts(desiredSpec(context)) && !context.once(namedNodePorts).has(live));
 
-function namedNodePorts(context: RuleContext): ReadonlySet<unknown> {
+function namedNodePorts(context: KeepContext): ReadonlySet<unknown> {
   return new Set(objectsAt(desiredSpec(context), 'ports').map((port) => port.nodePort));
 }
 
@@ -125,10 +134,7 @@ function carryOverAllocations(result: OwnFields, live: Fields): void {
   carryOver(({ type }) => type !== 'ExternalName', 'clusterIP', 'clusterIPs', 'ipFamilies', 'ipFamilyPolicy');
   carryOver(hasHealthPort, 'healthCheckNodePort');
   carryOver(({ type }) => type === 'LoadBalancer', 'allocateLoadBalancerNodePorts');
-  carryOver(
-    ({ type, externalIPs }) => hasNodePorts(type) || (type === 'ClusterIP' && !!externalIPs),
-    'externalTrafficPolicy',
-  );
+  carryOver(isExternal, 'externalTrafficPolicy');
 
   const ports = objectsAt(spec, 'ports');
   const named = new Set(ports.map((port) => port.nodePort));
@@ -138,6 +144,11 @@ function carryOverAllocations(result: OwnFields, live: Fields): void {
     if (hasNodePorts(before.type) && !hasNodePorts(spec.type)) delete port.nodePort;
     else if (allocatesNodePorts(before) && allocatesNodePorts(spec) && !named.has(old)) port.nodePort ??= old;
   }
+}
+
+/** Whether traffic from outside the cluster can reach the Service. */
+function isExternal({ type, externalIPs }: Fields): boolean {
+  return hasNodePorts(type) || (type === 'ClusterIP' && Boolean(externalIPs));
 }
 
 function hasNodePorts(type: unknown): boolean {

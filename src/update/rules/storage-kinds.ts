@@ -7,10 +7,10 @@ import {
   type Exception,
   fixed,
   ifUnowned,
+  type KeepContext,
   type KeepTest,
   type KindRows,
   keepIf,
-  type RuleContext,
   unlessOurs,
   wasUnset,
 } from './kind-row.js';
@@ -97,7 +97,7 @@ const keepsSecretKey: KeepTest = (key, context) => {
   return keepIf(!context.once(wroteAllKeys));
 };
 
-function wroteAllKeys(context: RuleContext): boolean {
+function wroteAllKeys(context: KeepContext): boolean {
   const { root } = context;
   return context.isOurs(root.field('data', undefined, valueAt(root.live, 'data'))) === true;
 }
