@@ -2,7 +2,9 @@ import { expect as jestExpect } from 'expect';
 import { describe, expect, test } from 'vitest';
 import { findAllowed } from '../../src/policy/index.js';
 import { type PolicyMatchers, policyMatchers } from '../../src/testing/index.js';
+import { ciliumPolicy } from '../support/cilium-objects.js';
 import { problemsOf } from '../support/inputs.js';
+import { service } from '../support/plugin-objects.js';
 import {
   app,
   baselinePolicy,
@@ -103,4 +105,12 @@ test('a baseline policy can deny all egress by default, but not ingress from out
   const guarded = modelOf([namespace('shop'), baselinePolicy({ ingress: [rule], egress })]);
   expect(policyMatchers.toDenyByDefault(guarded, 'egress').pass).toBe(true);
   expect(policyMatchers.toDenyByDefault(guarded, 'ingress').message()).toContain('"from":"203.0.113.1"');
+});
+
+test('toDenyByDefault asks about a namespace that only a Service or an unread policy mentions', () => {
+  const ask = (object: object) =>
+    policyMatchers.toDenyByDefault(modelOf([networkPolicy('shop/deny'), object]), 'ingress');
+  expect(ask(namespace('shop')).pass).toBe(true);
+  expect(ask(service('shops/db', { ports: [{ port: 80 }] })).message()).toContain('"namespace":"shops"');
+  expect(codesOf(() => ask(ciliumPolicy('lab/out', { egress: [{}] })))).toEqual(['unmodelled']);
 });

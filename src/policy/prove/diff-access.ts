@@ -1,9 +1,16 @@
 import { compiledOf } from '../connections/compiled.js';
 import { DIRECTIONS, type Direction } from '../model/policy.js';
 import type { PolicyModel } from '../model/types.js';
+import { acceptedWitness } from './rows/diff-witness.js';
 import { unchangedSteps } from './rows/edited-steps.js';
 import { RowMaker } from './rows/row-maker.js';
-import { refuseHiddenEdits, refuseUnreadFields, refuseUnreadPolicies } from './rows/unread-changes.js';
+import {
+  refuseHiddenEdits,
+  refuseRelabelling,
+  refuseShiftedDecisions,
+  refuseUnreadFields,
+  refuseUnreadPolicies,
+} from './rows/unread-changes.js';
 import { ModelLogic, otherSide } from './rules/model-logic.js';
 import { SideLogic } from './rules/side-logic.js';
 import type { SideStep } from './rules/steps.js';
@@ -50,8 +57,11 @@ export function diffAccess(before: PolicyModel, after: PolicyModel): AccessChang
   if (rows.length === 0) {
     refuseHiddenEdits(space, prover, later, earlier, unchanged);
     refuseHiddenEdits(space, prover, earlier, later, unchanged);
+    refuseShiftedDecisions(space, prover, later, earlier, unchanged);
+    refuseShiftedDecisions(space, prover, earlier, later, unchanged);
+    refuseRelabelling(space, ...models);
   }
-  return rows;
+  return rows.map((row) => ({ ...row, witness: acceptedWitness(row, ...models) }));
 }
 
 /**

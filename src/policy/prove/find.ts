@@ -1,3 +1,4 @@
+import { isAbsent } from '../../internal/data/values.js';
 import { readArgument } from '../../internal/read/arguments.js';
 import { InvalidInputError } from '../../internal/read/errors.js';
 import { type Compiled, compiledOf } from '../connections/compiled.js';
@@ -8,7 +9,16 @@ import type { SideStep } from './rules/steps.js';
 import { readSet, readStrictly } from './sets/read-set.js';
 import { resolveSet } from './sets/resolve-set.js';
 import type { ConnectionSet, EndpointSet } from './sets/types.js';
-import { type ConnectionCondition, FROM_OWN_NODE, kindsIn, subjectEnd } from './space/conditions.js';
+import {
+  all,
+  type ConnectionCondition,
+  FROM_OWN_NODE,
+  inNamespaces,
+  isKind,
+  kindsIn,
+  POD_KINDS,
+  subjectEnd,
+} from './space/conditions.js';
 
 /**
  * A connection of the set that the model allows, as a query for `check`. The set ranges over every pod,
@@ -27,9 +37,8 @@ export function findAllowed(model: PolicyModel, set: ConnectionSet): PolicyQuery
   const { space, verdicts, prover } = ask(compiled, condition, 'set');
   const { logic } = space;
   const { unread } = verdicts;
-  // A node can always reach its pods, which would spoil every proof. So it counts only if the set asks about
-  // it.
   const whole = [space.formulaOf(condition)];
+  // A node can always reach its pods, which would spoil every proof. So it counts only if the set names it.
   const withoutOwnNode = [...whole, logic.not(space.formulaOf(FROM_OWN_NODE))];
   const isAsked = kindsIn(condition, 'from').includes('host') || !prover.isPossible(withoutOwnNode);
   const asked = isAsked ? whole : withoutOwnNode;
@@ -55,14 +64,14 @@ export function findDenied(model: PolicyModel, set: ConnectionSet): PolicyQuery 
   const denies = DIRECTIONS.map((side) =>
     logic.not(logic.any([verdicts[side].allows, unread.couldDecide(side, 'allow')])),
   );
-  const witness = prover.find([asked, logic.any(denies)]);
+  const witness = prover.find([asked, logic.any(denies)], ({ allowed }) => !allowed);
   if (witness === undefined) unread.refuse(prover, () => [asked, unread.mayDeny()]);
   return witness;
 }
 
 /**
- * A connection of the pods that no policy decides on one side. By default they are those of the known
- * namespaces.
+ * A connection of the pods that no policy decides on one side. By default they are those of every
+ * namespace that the resources mention.
  */
 export function findUndecided(
   model: PolicyModel,
@@ -71,14 +80,20 @@ export function findUndecided(
 ): PolicyQuery | undefined {
   const compiled = compiledOf(model, 'model');
   readArgument(side, 'side', (at) => at.oneOf(at.required(side), undefined, DIRECTIONS));
-  const condition = readPods(compiled, pods ?? knownNamespaces(compiled), subjectEnd(side));
+  const end = subjectEnd(side);
+  const condition = isAbsent(pods)
+    ? all([isKind(end, POD_KINDS), inNamespaces(end, mentionedNamespaces(compiled))])
+    : readPods(compiled, pods, end);
   const { space, verdicts, prover } = ask(compiled, condition, 'pods');
   const { logic } = space;
   const { unread } = verdicts;
   const asked = space.formulaOf(condition);
   const last = verdicts[side].list.items.at(-1) as SideStep;
   const couldDecide = unread.couldDecide(side, 'allow');
-  const witness = prover.find([asked, verdicts[side].reaches(last), logic.not(couldDecide)]);
+  const witness = prover.find(
+    [asked, verdicts[side].reaches(last), logic.not(couldDecide)],
+    (verdict) => verdict[side].tier === 'default',
+  );
   if (witness !== undefined) return witness;
   const parts = unread.parts.filter(({ direction }) => direction === side);
   unread.refuse(prover, () => [asked, unread.anyReading(side).reaches(last)], parts);
@@ -89,9 +104,16 @@ function readConnections(model: Compiled, set: unknown): ConnectionCondition {
   return readStrictly(set, 'set', (at) => resolveSet(model, readSet(set, at)));
 }
 
-function knownNamespaces({ cluster }: Compiled): EndpointSet[] {
-  const names = [...cluster.content.namespaces.keys()].sort();
-  if (names.length > 0) return names.map((namespace) => ({ namespace }));
+function mentionedNamespaces({ cluster: { content } }: Compiled): string[] {
+  const unreadSubjects = content.unmodelled.all.flatMap(({ sides }) =>
+    typeof sides?.ends === 'object' ? sides.ends : [],
+  );
+  const names = new Set([
+    ...content.namespaces.keys(),
+    ...content.services.filter(({ problem }) => problem === undefined).map(({ namespace }) => namespace),
+    ...unreadSubjects.flatMap(({ namespaces }) => (typeof namespaces === 'string' ? [namespaces] : [])),
+  ]);
+  if (names.size > 0) return [...names].sort();
   throw new InvalidInputError([
     { code: 'empty-set', path: 'pods', message: 'is not given, and the resources mention no namespace' },
   ]);

@@ -170,6 +170,62 @@ describe('a key', () => {
     expect(allowed(modelOf(objects, { hostNetwork: 'pod' }), set)).toBe('all');
     expect(allowed(modelOf([...objects, denyPods], { hostNetwork: 'pod' }), set)).toBe('all');
   });
+
+  test('on the host network excepts the nodes, and not every outside address', () => {
+    const agent = workload('sys/agent', { kind: 'DaemonSet', spec: { hostNetwork: true } });
+    const admitting = (cidr: string) =>
+      modelOf(
+        [
+          agent,
+          node('one', ['192.168.0.1']),
+          networkPolicy('shop/in', { ingress: [{ from: [{ ipBlock: { cidr } }] }] }),
+        ],
+        { ipBlocks: 'outside-only' },
+      );
+    const others = { to: SHOP, except: [{ from: 'sys/agent' }] };
+    expect(allowed(admitting('0.0.0.0/0'), others)).toBe('some');
+    expect(allowed(admitting('192.168.0.1/32'), others)).toBe('none');
+  });
+
+  describe('whose witness needs more than the key says', () => {
+    const agent = workload('sys/agent', { spec: { hostNetwork: true } });
+    const teamA = { matchLabels: { team: 'a' } };
+    const modelWith = (peer: object, denied: object) =>
+      modelOf(
+        [
+          agent,
+          adminPolicy('pods', 1, { ingress: [{ action: 'Deny', from: [{ namespaces: denied }] }] }),
+          networkPolicy('shop/in', { ingress: [{ from: [peer] }] }),
+        ],
+        { hostNetwork: 'pod' },
+      );
+    const set = { from: 'sys/agent', to: SHOP };
+
+    test.each([{ namespaceSelector: teamA }, { ipBlock: { cidr: '11.0.0.0/8' } }])(
+      'is described: %j',
+      (peer) => {
+        expect(allowed(modelWith(peer, { matchLabels: { team: 'b' } }), set)).toBe('some');
+      },
+    );
+
+    test('is described, with the entity host for its own node', () => {
+      const endpointSelector = { matchLabels: { 'io.cilium.k8s.namespace.labels.team': 'a' } };
+      const objects = [
+        node('one', ['192.168.0.1']),
+        pod('shop/web', { spec: { nodeName: 'one' }, ips: ['10.0.0.1'] }),
+        ciliumPolicy('world', { endpointSelector, egress: [{ toEntities: ['world'] }] }),
+      ];
+      expect(allowed(modelOf(objects, { plugin: cilium() }), { from: 'shop/web', to: '192.168.0.1' })).toBe(
+        'some',
+      );
+    });
+
+    test('throws if check confirms neither the key nor a description', () => {
+      expect(codesOf(() => findAllowed(modelWith({ namespaceSelector: teamA }, {}), set))).toEqual([
+        'too-complex',
+      ]);
+    });
+  });
 });
 
 describe('a Service', () => {

@@ -242,6 +242,16 @@ describe('diffAccess', () => {
     });
   });
 
+  test('both models accept a witness in a new namespace whose name is close to an old one', () => {
+    const few = modelOf([namespace('shop')]);
+    const more = modelOf([namespace('shop'), namespace('shops', { team: 'a' }), networkPolicy('shops/deny')]);
+    const witnesses = [...diffAccess(few, more), ...diffAccess(more, few)].map(({ witness }) => witness);
+    expect(witnesses.map((one) => [few.check(one).allowed, more.check(one).allowed])).toEqual([
+      [true, false],
+      [true, false],
+    ]);
+  });
+
   describe('what is not read', () => {
     const unread = (port: string, more?: object) =>
       ciliumPolicy('lab/extra', { ingress: [toPorts(port, 'TCP', more)] });
@@ -260,6 +270,39 @@ describe('diffAccess', () => {
       const http = unread('80', { rules: { http: [{ method: 'GET' }] } });
       const plain = networkPolicy('lab/plain', { ingress: [{ ports: [{ port: 80 }] }] });
       expect(codesOf(() => diff([http, plain], [http], { plugin: cilium() }))).toEqual(['unmodelled']);
+    });
+
+    test('throws if an edit gives the same verdict another cause, which the unread policy could tell apart', () => {
+      const open = networkPolicy('lab/open', { ingress: [{}] });
+      const closed = networkPolicy('lab/closed');
+      const denied = adminPolicy('lab', 1, {
+        subject: { namespaces: { matchLabels: { 'kubernetes.io/metadata.name': 'lab' } } },
+        ingress: [{ action: 'Deny', from: [{ namespaces: {} }] }],
+      });
+      for (const [before, after] of [
+        [[], [open]],
+        [[open], []],
+        [[closed], [closed, denied]],
+      ] as [object[], object[]][]) {
+        expect(diff(before, after)).toEqual([]);
+        expect(codesOf(() => diff([unread('80'), ...before], [unread('80'), ...after]))).toEqual([
+          'unmodelled',
+        ]);
+      }
+    });
+
+    test('lets a rule be split in two', () => {
+      const on = (...rules: number[][]) =>
+        networkPolicy('lab/in', {
+          ingress: rules.map((ports) => ({ ports: ports.map((port) => ({ port })) })),
+        });
+      expect(diff([unread('80'), on([1, 3])], [unread('80'), on([1], [3])])).toEqual([]);
+    });
+
+    test("throws in place of an empty diff if a namespace's labels change", () => {
+      const labelled = (labels: Record<string, string>) => [unread('80'), namespace('shop', labels)];
+      expect(codesOf(() => diff(labelled({}), labelled({ team: 'a' })))).toEqual(['unmodelled']);
+      expect(diff(labelled({ team: 'a' }), [...labelled({ team: 'a' }), namespace('new')])).toEqual([]);
     });
 
     test('an HTTP rule throws where it would hide a change', () => {

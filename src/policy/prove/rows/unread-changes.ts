@@ -1,10 +1,12 @@
 // The ways in which something that a model does not read could make a diff wrong. Each throws `unmodelled`.
+import { append } from '../../../internal/data/collections.js';
 import type { Compiled } from '../../connections/compiled.js';
 import { DIRECTIONS } from '../../model/policy.js';
 import type { Unmodelled } from '../../model/unmodelled.js';
 import { type ModelLogic, otherSide } from '../rules/model-logic.js';
+import { SideLogic } from '../rules/side-logic.js';
 import type { SideStep } from '../rules/steps.js';
-import { type UnreadPart, unmodelledError } from '../rules/unread.js';
+import { MOST_NAMED, type UnreadPart, unmodelledError } from '../rules/unread.js';
 import type { Prover } from '../space/prover.js';
 import type { Space } from '../space/space.js';
 
@@ -72,4 +74,63 @@ export function refuseHiddenEdits(
     };
     open.unread.refuse(prover, couldOpen, parts);
   }
+}
+
+/**
+ * An edit may leave a verdict as it is, but give it another cause, which an unread policy treats differently.
+ * For example, a new rule that allows everything overrides that policy's isolation, and the default does not.
+ */
+export function refuseShiftedDecisions(
+  space: Space,
+  prover: Prover,
+  one: ModelLogic,
+  other: ModelLogic,
+  unchanged: ReadonlySet<SideStep>,
+): void {
+  const { logic } = space;
+  const causeOf = ({ tier, type, action }: SideStep): string => `${tier} ${type} ${action}`;
+  for (const side of DIRECTIONS) {
+    const couldMatter = () => {
+      const edited = new Map<string, SideStep[]>();
+      for (const step of one[side].list.items) {
+        if (step.action !== 'pass' && !unchanged.has(step)) append(edited, causeOf(step), step);
+      }
+      const shifts = [...edited].map(([cause, steps]) => {
+        const allowedByCause = other[side].list.items.map(
+          (step): SideStep =>
+            step.action === 'pass' ? step : { ...step, action: causeOf(step) === cause ? 'allow' : 'deny' },
+        );
+        return logic.all([
+          logic.any(steps.map((step) => logic.all([step.formula, one[side].reaches(step)]))),
+          logic.not(new SideLogic(space, side, allowedByCause).allows),
+          one.unread.couldDecide(side, steps[0]?.action === 'allow' ? 'deny' : 'allow'),
+        ]);
+      });
+      return [logic.any(shifts), one.unread.sideMayAllow(otherSide(side))];
+    };
+    const parts = one.unread.parts.filter(({ direction, step }) => direction === side && !step);
+    one.unread.refuse(prover, couldMatter, parts);
+  }
+}
+
+/** An unread policy may select namespaces by any label, so an empty diff needs the same labels in both. */
+export function refuseRelabelling({ namespaces }: Space, earlier: Compiled, later: Compiled): void {
+  const entries = later.cluster.content.unmodelled.all.filter(
+    ({ problem, sides }) => problem.code === 'unmodelled-kind' && !sides?.onlyDenies,
+  );
+  if (entries.length === 0) return;
+  const name = namespaces.names.find((one) =>
+    [earlier, later].some(({ cluster }) =>
+      cluster.content.namespaces
+        .get(one)
+        ?.labels.some(
+          (key, index) => index % 2 === 0 && namespaces.changedOn(earlier.cluster, key).includes(one),
+        ),
+    ),
+  );
+  if (name === undefined) return;
+  throw unmodelledError(
+    entries.slice(0, MOST_NAMED),
+    `could select by the changed labels of Namespace/${name}`,
+  );
 }

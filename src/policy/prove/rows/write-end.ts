@@ -7,15 +7,13 @@ import {
   LABEL_KEY,
   LABEL_VALUE,
 } from '../../../internal/kube/formats.js';
-import { Input } from '../../../internal/read/field-path.js';
 import { NAMESPACE_NAME_LABEL } from '../../../internal/read/label-list.js';
-import { Problems } from '../../../internal/read/problems.js';
 import { AddressSet, FAMILIES, holdsFamily } from '../../../ip/internal.js';
 import { makeRequirement, makeSelector, type Requirement } from '../../../labels/internal.js';
 import { HOST_NAME } from '../../model/domain-names.js';
 import type { Entity } from '../../model/peers.js';
-import { resolveEndpoint } from '../../query/resolve.js';
 import { WHOLE_FAMILY } from '../search/address-line.js';
+import { isTakenForTypo } from '../sets/resolve-set.js';
 import type { EndpointFilter, EndpointSet } from '../sets/types.js';
 import {
   type ConnectionCondition,
@@ -126,11 +124,11 @@ export class EndWriter {
 
   /** Whether every model takes this as `namespace`, and not as a typo of a name that it knows. */
   private isAccepted(namespace: string): boolean {
-    return getOrCreate(this.acceptedNames, namespace, () => {
-      const { at } = new Input(new Problems(), namespace);
-      for (const model of this.space.models) resolveEndpoint(model, { namespace }, 'namespace', at);
-      return at.input.isValid;
-    });
+    return getOrCreate(
+      this.acceptedNames,
+      namespace,
+      () => !this.space.models.some((model) => isTakenForTypo(model, namespace)),
+    );
   }
 }
 

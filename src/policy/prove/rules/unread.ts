@@ -11,7 +11,8 @@ import { SideLogic } from './side-logic.js';
 import type { SideStep } from './steps.js';
 import { Translator } from './translate.js';
 
-const MOST_NAMED = 10;
+/** The most entries that one error names. */
+export const MOST_NAMED = 10;
 
 /** An entry of `unmodelled()`, and the connections on which it could have an effect. */
 export interface UnreadPart {

@@ -78,7 +78,11 @@ export function readStrictly<T>(value: unknown, name: string, read: (at: FieldPa
   const excess = findExcess(value);
   if (excess) at.report(excess.code, excess.message);
   const result = excess ? undefined : read(at);
-  const found = problems.found.concat(problems.notes ?? []);
+  const refused = (problems.notes ?? []).map((note) => ({
+    ...note,
+    message: note.message.replace(', so it is ignored', ''),
+  }));
+  const found = problems.found.concat(refused);
   if (found.length > 0) throw new InvalidInputError(found);
   return result as T;
 }

@@ -1,7 +1,8 @@
 // What a set means in a model.
 import { append } from '../../../internal/data/collections.js';
 import { quote } from '../../../internal/data/describe.js';
-import type { FieldPath } from '../../../internal/read/field-path.js';
+import { type FieldPath, Input } from '../../../internal/read/field-path.js';
+import { Problems } from '../../../internal/read/problems.js';
 import { AddressSet } from '../../../ip/internal.js';
 import type { Selector } from '../../../labels/internal.js';
 import { selectorOfLabels } from '../../cluster/read-controller.js';
@@ -140,7 +141,7 @@ function namedCondition(context: EndContext, endpoint: ResolvedEndpoint, name: s
 
 /** An address, or a host-network pod, which is its node. */
 function outsideCondition(
-  { model, end }: EndContext,
+  { model, end, isException }: EndContext,
   { type, addresses }: ResolvedEndpoint,
 ): ConnectionCondition {
   if (type !== 'workload' && addresses.length > 0) {
@@ -150,7 +151,10 @@ function outsideCondition(
     ]);
   }
   // Where policies tell nodes from the world, a node whose address is not known is no outside address.
-  return isKind(end, model.behaviour.ipBlocks === 'world-only' ? ['remote-node'] : OUTSIDE_KINDS);
+  if (model.behaviour.ipBlocks === 'world-only') return isKind(end, ['remote-node']);
+  // It could have any outside address. To except them all would hide the whole internet from a proof.
+  const possible = isException ? hasAddress(end, AddressSet.from(model.cluster.nodeAddresses())) : ANYTHING;
+  return all([isKind(end, OUTSIDE_KINDS), possible]);
 }
 
 function selected(end: End, namespace: string, selector: Selector): ConnectionCondition {
@@ -189,6 +193,14 @@ function filterCondition(end: End, input: EndInput, names: readonly string[]): C
     hostPatterns ? hasHost(end, hostPatterns) : ANYTHING,
     entities ? isEntity(end, entities) : ANYTHING,
   ]);
+}
+
+/** Whether `check` refuses this namespace, because it is unknown and its name is close to a known one. */
+export function isTakenForTypo(model: Compiled, namespace: string): boolean {
+  if (model.cluster.content.namespaces.has(namespace)) return false;
+  const { at } = new Input(new Problems(), namespace);
+  resolveEndpoint(model, { namespace }, 'namespace', at);
+  return !at.input.isValid;
 }
 
 /** Reports a namespace that `check` takes for a typo, and a host that it takes for a Service. */

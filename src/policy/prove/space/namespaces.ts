@@ -87,7 +87,8 @@ export class FixedNamespaces {
     return any([all([{ type: 'sameLabel', key }, ...neitherChanged]), ...oneChanged]);
   }
 
-  private changedOn(cluster: Cluster, key: string): readonly string[] {
+  /** The namespaces whose value of a label differs between `cluster` and the last model. */
+  changedOn(cluster: Cluster, key: string): readonly string[] {
     if (cluster === this.last || key === NAMESPACE_NAME_LABEL) return [];
     return getOrCreate(this.changes, key, () =>
       this.names.filter((name) => labelOf(cluster, name, key) !== labelOf(this.last, name, key)),

@@ -1,7 +1,10 @@
+import { InvalidInputError } from '../../../internal/read/errors.js';
 import { AddressSet, FAMILIES } from '../../../ip/internal.js';
 import { DIRECTIONS } from '../../model/policy.js';
 import { serviceNameOfHost } from '../../model/services.js';
-import type { PolicyQuery } from '../../model/types.js';
+import type { PolicyQuery, PolicyVerdict } from '../../model/types.js';
+import { answerQuery } from '../../query/answer-query.js';
+import { readQuery } from '../../query/read-query.js';
 import { UNKNOWN_ADDRESSES, WHOLE_FAMILY } from '../search/address-line.js';
 import { type Formula, Variable } from '../search/formula.js';
 import { Search } from '../search/search.js';
@@ -10,7 +13,7 @@ import { ABSENT } from '../search/vocabulary.js';
 import { ENDS, type End, OUTSIDE_KINDS, POD_KINDS } from './conditions.js';
 import type { Space } from './space.js';
 import { END_KINDS, PORT_NAMING } from './variables.js';
-import { witnessOf } from './witness.js';
+import { witnessesOf } from './witness.js';
 
 /** What one search may take: about a second, and more in a large model, where an easy one is long too. */
 const STEPS = 30_000_000;
@@ -58,14 +61,29 @@ export class Prover {
     return this.search.solve(formulas, () => true) === true;
   }
 
-  /** A possible connection for which all the formulas hold. */
-  find(formulas: readonly Formula[]): PolicyQuery | undefined {
-    return this.search.solve(formulas, (narrowed) =>
-      witnessOf(
-        this.space,
+  /**
+   * A possible connection for which all the formulas hold. If a query cannot say all about it, `isExpected`
+   * picks one by the verdict of `check`. That happens only if the question names a given pod.
+   */
+  find(
+    formulas: readonly Formula[],
+    isExpected: (verdict: PolicyVerdict) => boolean = ({ allowed }) => allowed,
+  ): PolicyQuery | undefined {
+    const { space } = this;
+    const queries = this.search.solve(formulas, (narrowed) =>
+      witnessesOf(
+        space,
         narrowed.map(({ variable }) => variable),
       ),
     );
+    if (queries === undefined || queries.length === 1) return queries?.[0];
+    const confirmed = queries.find((query) =>
+      isExpected(answerQuery(space.last, readQuery(space.last, query)).verdict),
+    );
+    if (confirmed) return confirmed;
+    const message =
+      'the search found a connection that no query can describe, so nothing is proved; name a Pod that has an address, and add its Namespace to the resources';
+    throw new InvalidInputError([{ code: 'too-complex', path: '', message }]);
   }
 }
 
