@@ -4,13 +4,7 @@ import type { PolicyModel } from '../model/types.js';
 import { acceptedWitness } from './rows/diff-witness.js';
 import { unchangedSteps } from './rows/edited-steps.js';
 import { RowMaker } from './rows/row-maker.js';
-import {
-  refuseHiddenEdits,
-  refuseRelabelling,
-  refuseShiftedDecisions,
-  refuseUnreadFields,
-  refuseUnreadPolicies,
-} from './rows/unread-changes.js';
+import { refuseHiddenChanges, refuseUnreadFields, refuseUnreadPolicies } from './rows/unread-changes.js';
 import { ModelLogic, otherSide } from './rules/model-logic.js';
 import { SideLogic } from './rules/side-logic.js';
 import type { SideStep } from './rules/steps.js';
@@ -54,13 +48,7 @@ export function diffAccess(before: PolicyModel, after: PolicyModel): AccessChang
     ...DIRECTIONS.flatMap((side) => rowsOf(context, 'opened', side, later, earlier)),
     ...DIRECTIONS.flatMap((side) => rowsOf(context, 'closed', side, earlier, later)),
   ];
-  if (rows.length === 0) {
-    refuseHiddenEdits(space, prover, later, earlier, unchanged);
-    refuseHiddenEdits(space, prover, earlier, later, unchanged);
-    refuseShiftedDecisions(space, prover, later, earlier, unchanged);
-    refuseShiftedDecisions(space, prover, earlier, later, unchanged);
-    refuseRelabelling(space, ...models);
-  }
+  if (rows.length === 0) refuseHiddenChanges(space, prover, earlier, later, unchanged);
   return rows.map((row) => ({ ...row, witness: acceptedWitness(row, ...models) }));
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { calico, cilium } from '../../../src/plugins/index.js';
+import { antrea, calico, cilium } from '../../../src/plugins/index.js';
 import {
   type Access,
   accessToMarkdown,
@@ -10,9 +10,9 @@ import {
   ruleCoverage,
 } from '../../../src/policy/index.js';
 import { grants, tenants } from '../../bench/proof-models.js';
-import { ciliumPolicy, toPorts } from '../../support/cilium-objects.js';
+import { cidrGroup, ciliumPolicy, toPorts } from '../../support/cilium-objects.js';
 import { problemsOf } from '../../support/inputs.js';
-import { calicoPolicy, service } from '../../support/plugin-objects.js';
+import { antreaPolicy, calicoPolicy, service } from '../../support/plugin-objects.js';
 import {
   adminPolicy,
   app,
@@ -289,6 +289,27 @@ describe('diffAccess', () => {
           'unmodelled',
         ]);
       }
+    });
+
+    test('throws if a group that an unread policy could use differs', () => {
+      const [narrow, wide] = [cidrGroup('office', ['192.0.2.0/24']), cidrGroup('office', ['0.0.0.0/0'])];
+      expect(codesOf(() => diff([unread('80'), narrow], [unread('80'), wide]))).toEqual(['unmodelled']);
+      expect(diff([unread('80'), narrow], [unread('80'), narrow])).toEqual([]);
+      expect(diff([narrow], [wide])).toEqual([]);
+    });
+
+    test('throws if a rule for a missing group moves past another', () => {
+      const appliedTo = [{ podSelector: {} }];
+      const dropAt = (priority: number) => [
+        antreaPolicy('all', { priority: 5, appliedTo, ingress: [{ action: 'Allow' }] }),
+        antreaPolicy('group', {
+          priority,
+          appliedTo,
+          ingress: [{ action: 'Drop', from: [{ group: 'missing' }] }],
+        }),
+      ];
+      expect(codesOf(() => diff(dropAt(9), dropAt(1), { plugin: antrea() }))).toEqual(['unmodelled']);
+      expect(diff(dropAt(1), dropAt(2), { plugin: antrea() })).toEqual([]);
     });
 
     test('lets a rule be split in two', () => {

@@ -9,14 +9,19 @@ import type { SideStep } from '../rules/steps.js';
 import { MOST_NAMED, type UnreadPart, unmodelledError } from '../rules/unread.js';
 import type { Prover } from '../space/prover.js';
 import type { Space } from '../space/space.js';
+import { unchangedSteps } from './edited-steps.js';
 
-/** What could change a side in any way must be the same in both models. */
+/** The policies that are not read, and the groups that they could use, must be the same in both models. */
 export function refuseUnreadPolicies(earlier: Compiled, later: Compiled): void {
   const textOf = ({ problem, content }: Unmodelled): string =>
     JSON.stringify([problem.object, problem.path, content]);
+  const entriesOf = ({ cluster }: Compiled): Unmodelled[] => {
+    const { all, support } = cluster.content.unmodelled;
+    return [...all.filter(({ sides }) => sides), ...support];
+  };
   const onlyIn = (one: Compiled, other: Compiled): Unmodelled[] => {
-    const known = new Set(other.cluster.content.unmodelled.all.map(textOf));
-    return one.cluster.content.unmodelled.all.filter((entry) => entry.sides && !known.has(textOf(entry)));
+    const known = new Set(entriesOf(other).map(textOf));
+    return entriesOf(one).filter((entry) => !known.has(textOf(entry)));
   };
   const differing = new Map(
     [...onlyIn(earlier, later), ...onlyIn(later, earlier)].map((entry) => [entry.problem.object, entry]),
@@ -47,28 +52,39 @@ export function refuseUnreadFields(
   unread.refuse(prover, () => [couldTurn()], edited);
 }
 
-/**
- * An empty diff is a proof, so no edit may depend on what is not read to have no effect. For example, an
- * unread policy may open the other side, or a deleted rule may have allowed more than the HTTP rule that is
- * left.
- */
-export function refuseHiddenEdits(
-  { logic }: Space,
+/** An empty diff is a proof, so no edit may depend on what is not read to have no effect. */
+export function refuseHiddenChanges(
+  space: Space,
   prover: Prover,
-  open: ModelLogic,
-  closed: ModelLogic,
+  earlier: ModelLogic,
+  later: ModelLogic,
   unchanged: ReadonlySet<SideStep>,
 ): void {
+  for (const [one, other] of [
+    [later, earlier],
+    [earlier, later],
+  ] as const) {
+    refuseHiddenOpenings(space, prover, one, other);
+    refuseShiftedDecisions(space, prover, one, other, unchanged);
+  }
+  refuseRelabelling(space);
+}
+
+/**
+ * An unread policy may open the other side, a deleted rule may have allowed more than the HTTP rule that is
+ * left, and a rule for a missing group may have moved past another.
+ */
+function refuseHiddenOpenings({ logic }: Space, prover: Prover, open: ModelLogic, closed: ModelLogic): void {
   const parts = [...open.unread.parts, ...closed.unread.parts];
   for (const side of DIRECTIONS) {
     const couldOpen = () => {
-      const edited = [...open[side].list.items, ...closed[side].list.items].filter(
-        (step) => !unchanged.has(step),
-      );
+      const [opening, closing] = [open.unread.anyReading(side), closed.unread.anyReading(side)];
+      const unchanged = unchangedSteps(closing.list.items, opening.list.items);
+      const edited = [...opening.list.items, ...closing.list.items].filter((step) => !unchanged.has(step));
       return [
         logic.any(edited.map(({ formula }) => formula)),
-        open.unread.anyReading(side).allows,
-        logic.not(closed.unread.anyReading(side).allows),
+        opening.allows,
+        logic.not(closing.allows),
         open.unread.sideMayAllow(otherSide(side)),
       ];
     };
@@ -80,7 +96,7 @@ export function refuseHiddenEdits(
  * An edit may leave a verdict as it is, but give it another cause, which an unread policy treats differently.
  * For example, a new rule that allows everything overrides that policy's isolation, and the default does not.
  */
-export function refuseShiftedDecisions(
+function refuseShiftedDecisions(
   space: Space,
   prover: Prover,
   one: ModelLogic,
@@ -114,20 +130,11 @@ export function refuseShiftedDecisions(
 }
 
 /** An unread policy may select namespaces by any label, so an empty diff needs the same labels in both. */
-export function refuseRelabelling({ namespaces }: Space, earlier: Compiled, later: Compiled): void {
-  const entries = later.cluster.content.unmodelled.all.filter(
+function refuseRelabelling({ namespaces, last }: Space): void {
+  const entries = last.cluster.content.unmodelled.all.filter(
     ({ problem, sides }) => problem.code === 'unmodelled-kind' && !sides?.onlyDenies,
   );
-  if (entries.length === 0) return;
-  const name = namespaces.names.find((one) =>
-    [earlier, later].some(({ cluster }) =>
-      cluster.content.namespaces
-        .get(one)
-        ?.labels.some(
-          (key, index) => index % 2 === 0 && namespaces.changedOn(earlier.cluster, key).includes(one),
-        ),
-    ),
-  );
+  const name = entries.length > 0 ? namespaces.findRelabelled() : undefined;
   if (name === undefined) return;
   throw unmodelledError(
     entries.slice(0, MOST_NAMED),

@@ -87,8 +87,16 @@ export class FixedNamespaces {
     return any([all([{ type: 'sameLabel', key }, ...neitherChanged]), ...oneChanged]);
   }
 
-  /** The namespaces whose value of a label differs between `cluster` and the last model. */
-  changedOn(cluster: Cluster, key: string): readonly string[] {
+  /** A namespace whose labels differ between the models, if there is one. */
+  findRelabelled(): string | undefined {
+    return this.names.find((name) => {
+      const pairs = this.clusters.flatMap(({ content }) => content.namespaces.get(name)?.labels ?? []);
+      const keys = pairs.filter((_, index) => index % 2 === 0);
+      return keys.some((key) => this.clusters.some((one) => this.changedOn(one, key).includes(name)));
+    });
+  }
+
+  private changedOn(cluster: Cluster, key: string): readonly string[] {
     if (cluster === this.last || key === NAMESPACE_NAME_LABEL) return [];
     return getOrCreate(this.changes, key, () =>
       this.names.filter((name) => labelOf(cluster, name, key) !== labelOf(this.last, name, key)),
