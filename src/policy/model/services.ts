@@ -52,6 +52,15 @@ export function serviceNameOfHost(host: string): string | undefined {
   return name && `${namespace}/${name}`;
 }
 
+/** `service.namespace`, or the full name under a cluster domain such as `corp.local`. */
+const POSSIBLE_SERVICE_HOST = /^([^.]+)\.([^.]+)(?:\.svc\..+\.(?:local|internal))?$/;
+
+/** The `namespace/name` of the Service that a host name may mean, depending on the cluster's DNS settings. */
+export function possibleServiceNameOfHost(host: string): string | undefined {
+  const [, name, namespace] = POSSIBLE_SERVICE_HOST.exec(host) ?? [];
+  return name && `${namespace}/${name}`;
+}
+
 /** The pod's name in a host name such as `db-0.db.shop.svc`. */
 export function podNameOfHost(host: string): string | undefined {
   return SERVICE_HOST.exec(host)?.[1];

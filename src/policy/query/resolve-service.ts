@@ -12,7 +12,12 @@ import {
   type ResolvedEndpoint,
   type ResolvedPod,
 } from '../model/endpoints.js';
-import { podNameOfHost, type Service, serviceNameOfHost } from '../model/services.js';
+import {
+  podNameOfHost,
+  possibleServiceNameOfHost,
+  type Service,
+  serviceNameOfHost,
+} from '../model/services.js';
 import { nearMatches, suggest } from '../print/near-matches.js';
 
 /** Where a connection goes. */
@@ -63,7 +68,8 @@ export function resolveServiceAddress(
   } = outside;
   const name = host && serviceNameOfHost(host);
   const found = name ? [cluster.serviceNamed(name)] : address ? cluster.servicesAt(address.text) : NO_ITEMS;
-  if (found.length === 0) return outside;
+  const possibleName = host && possibleServiceNameOfHost(host);
+  if (found.length === 0 && !(possibleName && cluster.serviceNamed(possibleName))) return outside;
   const unknown: ServiceDestination = { type: 'service', name: outside.name, service: undefined, outside };
   const [service] = found;
   if (service === undefined || found.length > 1 || service.problem || visited.includes(service))
