@@ -9,10 +9,11 @@ import { copyInputObject, distinctObjects } from '../internal/read/distinct.js';
 import { visitDocuments } from '../internal/read/documents.js';
 import type { ReadOptions } from '../internal/read/errors.js';
 import type { FieldPath } from '../internal/read/field-path.js';
-import { type InputObject, readInputObject, readKind } from '../internal/read/input-object.js';
+import { type InputObject, readInputObject } from '../internal/read/input-object.js';
 import { ListPages } from '../internal/read/list-pages.js';
 import { findCollectedKind } from '../internal/read/lists.js';
 import { Problems } from '../internal/read/problems.js';
+import { readKind } from '../internal/read/read-kind.js';
 import { addClientAliases } from '../internal/read/renamed-fields.js';
 import { identifyUnchecked } from '../internal/read/vendor-objects.js';
 

@@ -2,7 +2,7 @@ import { setOwn } from '../internal/data/values.js';
 import type { LabelSelector } from '../internal/kube/object-types.js';
 import { requireString } from '../internal/read/arguments.js';
 import { requireSelector } from './match.js';
-import type { Selector } from './selector.js';
+import type { ParsedSelector } from './selector.js';
 
 /** A selector in normal form: sorted, with no repeats and no empty field. It fits any client's type. */
 export interface NormalSelector {
@@ -36,7 +36,7 @@ export function formatSelector(selector: LabelSelector): string {
   return requireSelector(selector).text;
 }
 
-export function toNormalSelector({ requirements }: Selector): NormalSelector {
+export function toNormalSelector({ requirements }: ParsedSelector): NormalSelector {
   const matchLabels: Record<string, string> = {};
   const matchExpressions: NonNullable<NormalSelector['matchExpressions']> = [];
   for (const { key, operator, values } of requirements) {

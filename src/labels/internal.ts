@@ -10,8 +10,8 @@ export {
   isPositive,
   makeRequirement,
   makeSelector,
+  type ParsedSelector,
   type Requirement,
-  type Selector,
   satisfies,
   selects,
 } from './selector.js';

@@ -1,6 +1,6 @@
 import { labelValue } from '../internal/read/label-list.js';
 import { type Item, type ItemList, itemsOf, lengthOf, withItem, withoutItem } from './item-list.js';
-import { isPositive, type Requirement, type Selector, selects } from './selector.js';
+import { isPositive, type ParsedSelector, type Requirement, selects } from './selector.js';
 
 /** Up to this many items, testing each one is faster than an index. */
 const SCANNED_ITEMS = 12;
@@ -87,7 +87,7 @@ export class ItemIndex<T extends Item> {
   }
 
   /** Appends the items that the selector selects to `found`. */
-  select(selector: Selector, found: T[] = []): T[] {
+  select(selector: ParsedSelector, found: T[] = []): T[] {
     const rarest = this.rarestRequirement(selector);
     const allMatch = selector.requirements.length === (rarest ? 1 : 0);
     for (const items of rarest ? this.listsOf(rarest) : [this.all()]) {
@@ -97,13 +97,13 @@ export class ItemIndex<T extends Item> {
   }
 
   /** How many items `select` would test. */
-  estimate(selector: Selector): number {
+  estimate(selector: ParsedSelector): number {
     const rarest = this.rarestRequirement(selector);
     return rarest === undefined ? this.size : this.countOf(rarest);
   }
 
   /** The items that a selector of only NotIn and DoesNotExist excludes. They are usually few. */
-  rejectedBy(selector: Selector, found: T[] = []): T[] {
+  rejectedBy(selector: ParsedSelector, found: T[] = []): T[] {
     if (this.byKey === undefined) {
       for (const item of this.all()) if (!selects(selector, item.labels)) found.push(item);
       return found;
@@ -116,7 +116,7 @@ export class ItemIndex<T extends Item> {
     return found;
   }
 
-  private rarestRequirement({ requirements }: Selector): Requirement | undefined {
+  private rarestRequirement({ requirements }: ParsedSelector): Requirement | undefined {
     if (this.byKey === undefined) return undefined;
     let rarest: Requirement | undefined;
     let fewest = this.size + 1;

@@ -3,7 +3,7 @@ import { requireString } from '../internal/read/arguments.js';
 import type { Labels } from '../internal/read/label-list.js';
 import { ItemIndex } from './item-index.js';
 import { requireLabels, requireSelector } from './match.js';
-import type { Selector } from './selector.js';
+import type { ParsedSelector } from './selector.js';
 import { SelectorIndex } from './selector-index.js';
 
 /** Labelled items and selectors, each under an id that you choose. Both look-ups use an index, not a scan. */
@@ -29,7 +29,7 @@ export interface LabelIndex {
  */
 export function createLabelIndex(): LabelIndex {
   const items = new ItemIndex<{ id: string; labels: Labels }>();
-  const selectors = new SelectorIndex<{ id: string; selector: Selector }>();
+  const selectors = new SelectorIndex<{ id: string; selector: ParsedSelector }>();
   const itemsById = byId(items);
   const selectorsById = byId(selectors);
   return {

@@ -7,7 +7,7 @@ import { type Labels, readLabels } from '../internal/read/label-list.js';
 import { Problems } from '../internal/read/problems.js';
 import { readSelector } from './read-selector.js';
 import { readSelectorText } from './read-selector-text.js';
-import { type Selector, selects } from './selector.js';
+import { type ParsedSelector, selects } from './selector.js';
 
 /**
  * Whether a selector, as an object or in kubectl's string form, selects these labels. As in Kubernetes,
@@ -25,7 +25,7 @@ export function matchesSelector(selector: Maybe<LabelSelector | string>, labels:
  * Reads a selector passed as a function argument, or throws. Unknown fields are refused too: otherwise a
  * Service's `{ app: 'web' }`, read as a LabelSelector, would select everything.
  */
-export function requireSelector(value: unknown): Selector {
+export function requireSelector(value: unknown): ParsedSelector {
   const problems = new Problems({ keepNotes: true });
   const at = new Input(problems, value).at.in('selector');
   const selector =

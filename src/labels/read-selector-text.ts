@@ -1,13 +1,19 @@
 import { quote } from '../internal/data/describe.js';
 import type { FieldPath } from '../internal/read/field-path.js';
 import { explainBadLabel } from '../internal/read/label-list.js';
-import { makeRequirement, makeSelector, type Operator, type Requirement, type Selector } from './selector.js';
+import {
+  makeRequirement,
+  makeSelector,
+  type Operator,
+  type ParsedSelector,
+  type Requirement,
+} from './selector.js';
 
 const TOKEN = /!=|==|[!=(),<>]|[^!=(),<> \t\r\n]+/g;
 const SYMBOL = /^[!=(),<>]/;
 
 /** Reads kubectl's string form of a selector: `app=web,tier notin (db),!canary`. */
-export function readSelectorText(text: string, at: FieldPath): Selector | undefined {
+export function readSelectorText(text: string, at: FieldPath): ParsedSelector | undefined {
   const tokens = new Tokens(text, at);
   const requirements: Requirement[] = [];
   if (tokens.next === undefined) return makeSelector(requirements);

@@ -3,7 +3,13 @@ import { NO_FIELDS } from '../internal/data/values.js';
 import { LABEL_KEY, LABEL_VALUE } from '../internal/kube/formats.js';
 import type { FieldPath } from '../internal/read/field-path.js';
 import { explainBadLabel, readStringPairs } from '../internal/read/label-list.js';
-import { makeRequirement, makeSelector, type Operator, type Requirement, type Selector } from './selector.js';
+import {
+  makeRequirement,
+  makeSelector,
+  type Operator,
+  type ParsedSelector,
+  type Requirement,
+} from './selector.js';
 
 /**
  * The sort of object that holds a selector. In a built-in kind the API server refuses an invalid selector,
@@ -19,7 +25,7 @@ const OPERATORS: readonly Operator[] = ['In', 'NotIn', 'Exists', 'DoesNotExist']
  * Reads the selector at `at`; an absent one selects everything. Gives `undefined` if it is invalid or has
  * no meaning, and the caller must then fail closed.
  */
-export function readSelector(value: unknown, at: FieldPath, home: SelectorHome): Selector | undefined {
+export function readSelector(value: unknown, at: FieldPath, home: SelectorHome): ParsedSelector | undefined {
   const requirements = at.attempt(() => readRequirements(value, at, home));
   return requirements && makeSelector(requirements);
 }

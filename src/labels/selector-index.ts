@@ -1,12 +1,12 @@
 import { addTo, addUnder, type Bucket, removeFrom, removeUnder, sizeOf } from '../internal/data/bucket.js';
 import type { Labels } from '../internal/read/label-list.js';
-import { isPositive, type Requirement, type Selector, selects } from './selector.js';
+import { isPositive, type ParsedSelector, type Requirement, selects } from './selector.js';
 
 /** Up to this many selectors, testing each one is faster than an index. */
 const SCANNED_SELECTORS = 4;
 
 interface Entry {
-  readonly selector: Selector;
+  readonly selector: ParsedSelector;
 }
 
 /** The entries that are indexed under one label key. */
@@ -83,7 +83,7 @@ export class SelectorIndex<T extends Entry> {
     return found;
   }
 
-  private leastCrowded({ requirements }: Selector): Requirement | undefined {
+  private leastCrowded({ requirements }: ParsedSelector): Requirement | undefined {
     let best: Requirement | undefined;
     let least = 0;
     for (const requirement of requirements) {

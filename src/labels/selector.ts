@@ -12,16 +12,16 @@ export interface Requirement {
 }
 
 /** A selector in its normal form. */
-export interface Selector {
+export interface ParsedSelector {
   /** Sorted and distinct. */
   readonly requirements: readonly Requirement[];
   /** kubectl's form. Equal for selectors that differ only in spelling, and `""` for "everything". */
   readonly text: string;
 }
 
-export const EVERYTHING: Selector = { requirements: NO_ITEMS, text: '' };
+export const EVERYTHING: ParsedSelector = { requirements: NO_ITEMS, text: '' };
 
-export function selects(selector: Selector, labels: Labels): boolean {
+export function selects(selector: ParsedSelector, labels: Labels): boolean {
   for (const requirement of selector.requirements) {
     if (!satisfies(labelValue(labels, requirement.key), requirement)) return false;
   }
@@ -55,7 +55,7 @@ export function makeRequirement(key: string, operator: Operator, values: readonl
   return { key, operator, values: values.length < 2 ? values : [...new Set(values)].sort() };
 }
 
-export function makeSelector(given: readonly Requirement[]): Selector {
+export function makeSelector(given: readonly Requirement[]): ParsedSelector {
   const first = given[0];
   if (first === undefined) return EVERYTHING;
   if (given.length === 1) return { requirements: given, text: printRequirement(first) };

@@ -14,8 +14,8 @@ import {
   EVERYTHING,
   makeRequirement,
   makeSelector,
+  type ParsedSelector,
   readSelector,
-  type Selector,
   selects,
 } from '../../labels/internal.js';
 
@@ -39,7 +39,7 @@ export type NamespaceFinder = (name: string) => LabelledNamespace;
  */
 export type NamespaceRule =
   | { readonly from: 'Same'; readonly name: string }
-  | { readonly from: 'Selector'; readonly selector: Selector }
+  | { readonly from: 'Selector'; readonly selector: ParsedSelector }
   | { readonly from: 'All' | 'None' | 'meaningless' | 'unreadable' };
 
 export const UNREADABLE_RULE: NamespaceRule = { from: 'unreadable' };
@@ -85,7 +85,7 @@ export function admitsNamespace(rule: NamespaceRule, namespace: LabelledNamespac
 }
 
 /** The rule as a selector, for an index; `undefined` if it admits nothing. */
-export function toSelector(rule: NamespaceRule): Selector | undefined {
+export function toSelector(rule: NamespaceRule): ParsedSelector | undefined {
   if (rule.from === 'Same') return makeSelector([makeRequirement(NAMESPACE_NAME_LABEL, 'In', [rule.name])]);
   if (rule.from === 'Selector') return rule.selector;
   return rule.from === 'All' ? EVERYTHING : undefined;

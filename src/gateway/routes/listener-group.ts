@@ -1,5 +1,5 @@
 import { append, getOrCreate } from '../../internal/data/collections.js';
-import { type Selector, SelectorIndex } from '../../labels/internal.js';
+import { type ParsedSelector, SelectorIndex } from '../../labels/internal.js';
 import type { ListenerState } from '../listeners/health.js';
 import { HostnameIndex, sharesHost } from '../model/hostnames.js';
 import { admitsNamespace, type LabelledNamespace, toSelector } from '../read/namespaces.js';
@@ -13,7 +13,7 @@ export interface AttachingRoute {
 
 /** Listeners with the same `allowedRoutes`. */
 interface AllowedRoutesGroup {
-  readonly selector: Selector;
+  readonly selector: ParsedSelector;
   readonly sample: ListenerState;
   readonly listeners: ListenerState[];
 }

@@ -2,10 +2,11 @@ import { describe } from '../data/describe.js';
 import { MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_LARGE } from '../data/limits.js';
 import { type Fields, isAbsent } from '../data/values.js';
 import { type FieldPath, Input } from './field-path.js';
-import { hasMetadataOrSpec, readObject } from './input-object.js';
+import { readObject } from './input-object.js';
 import { type ItemType, isList, itemTypeOf } from './lists.js';
 import { checkKindless, checkListFields, type WantedKinds } from './misplaced-objects.js';
 import type { Problems } from './problems.js';
+import { hasMetadataOrSpec } from './read-kind.js';
 import { explainReply } from './replies.js';
 
 /** Receives what documents hold. `at` is the position in the argument. */

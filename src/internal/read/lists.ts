@@ -2,7 +2,7 @@ import { type Fields, isFields } from '../data/values.js';
 import type { KindInfo } from '../kube/kinds.js';
 import { findIntendedKind } from '../kube/typos.js';
 import { findVendorKind } from '../kube/vendor-kinds.js';
-import { hasMetadataOrSpec } from './input-object.js';
+import { hasMetadataOrSpec } from './read-kind.js';
 
 /** The type that a list such as `PodList` implies for its items. */
 export interface ItemType extends Fields {

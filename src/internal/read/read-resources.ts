@@ -7,9 +7,10 @@ import { badArgument } from './arguments.js';
 import { distinctObjects } from './distinct.js';
 import { InvalidInputError } from './errors.js';
 import { type FieldPath, Input } from './field-path.js';
-import { atNamedObject, type InputObject, readInputObject, readKind, readObject } from './input-object.js';
+import { atNamedObject, type InputObject, readInputObject, readObject } from './input-object.js';
 import { isList } from './lists.js';
 import type { Problems } from './problems.js';
+import { readKind } from './read-kind.js';
 import { explainReply } from './replies.js';
 
 /** The fields whose kind's name Calico or Antrea also uses. Their objects here count as in `vendorObjects`. */

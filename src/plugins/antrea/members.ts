@@ -3,7 +3,7 @@ import { LABEL_VALUE } from '../../internal/kube/formats.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { explainBadLabel } from '../../internal/read/label-list.js';
 import { readIpBlock } from '../../ip/internal.js';
-import { EVERYTHING, readSelector, type Selector } from '../../labels/internal.js';
+import { EVERYTHING, type ParsedSelector, readSelector } from '../../labels/internal.js';
 import {
   ANY_PEER,
   isOmitted,
@@ -106,7 +106,7 @@ export function readSelectors(entry: Fields, namespace: string | undefined, at: 
   };
 }
 
-export function readLabelSelector(value: unknown, at: FieldPath): Selector | undefined {
+export function readLabelSelector(value: unknown, at: FieldPath): ParsedSelector | undefined {
   return readSelector(value, at, isFields(value) && isRefused(value) ? 'built-in' : 'custom');
 }
 

@@ -3,7 +3,7 @@ import { NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 import { type Labels, readLabels } from '../../internal/read/label-list.js';
 import { type AddressSet, readCidr, uniteSets } from '../../ip/internal.js';
-import { ItemIndex, type Selector } from '../../labels/internal.js';
+import { ItemIndex, type ParsedSelector } from '../../labels/internal.js';
 import type { PluginInput, Service } from '../../policy/internal.js';
 import { ServiceTable } from '../shared/services.js';
 
@@ -40,7 +40,7 @@ export class CiliumReferences {
    * The Services with a name or with some labels, sorted by key. With no `namespace`, those of every
    * namespace.
    */
-  findServices(wanted: string | Selector, namespace: string | undefined): readonly Service[] {
+  findServices(wanted: string | ParsedSelector, namespace: string | undefined): readonly Service[] {
     if (typeof wanted === 'string') {
       if (namespace === undefined) return this.servicesByName.get(wanted) ?? NO_ITEMS;
       const service = this.services.named(namespace, wanted);
@@ -53,7 +53,7 @@ export class CiliumReferences {
   }
 
   /** The CiliumCIDRGroups with a name or with some labels. */
-  findCidrGroups(wanted: string | Selector): readonly CidrGroup[] {
+  findCidrGroups(wanted: string | ParsedSelector): readonly CidrGroup[] {
     if (typeof wanted !== 'string') return this.groupsByLabels.select(wanted);
     const group = this.groupsByName.get(wanted);
     return group ? [group] : NO_ITEMS;

@@ -1,6 +1,6 @@
 import { NO_ITEMS } from '../../internal/data/values.js';
 import type { Labels } from '../../internal/read/label-list.js';
-import { makeSelector, type Selector } from '../../labels/internal.js';
+import { makeSelector, type ParsedSelector } from '../../labels/internal.js';
 import { type AddedLabels, isAddedLabel, isInRange, labelsFor, parseOrdinal } from '../model/added-labels.js';
 import { changeTemplate, type PodOrWorkload, type PodTemplate } from '../model/endpoints.js';
 import { type LabelTest, type TextTest, testsOf } from '../model/pod-condition.js';
@@ -50,13 +50,13 @@ export class AddedValues {
 }
 
 /** A selector's requirements on added labels. */
-export function addedTestsOf({ requirements }: Selector): ValueTest[] {
+export function addedTestsOf({ requirements }: ParsedSelector): ValueTest[] {
   return requirements
     .filter(({ key }) => isAddedLabel(key))
     .map((one) => ({ ...one, type: 'label', of: 'pod' }));
 }
 
-export function withoutAddedLabels({ requirements }: Selector): Selector {
+export function withoutAddedLabels({ requirements }: ParsedSelector): ParsedSelector {
   return makeSelector(requirements.filter(({ key }) => !isAddedLabel(key)));
 }
 

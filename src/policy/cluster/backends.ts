@@ -1,7 +1,7 @@
 import { getOrCreate, sortBy } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import type { Labels } from '../../internal/read/label-list.js';
-import { ItemIndex, type Selector, selects } from '../../labels/internal.js';
+import { ItemIndex, type ParsedSelector, selects } from '../../labels/internal.js';
 import {
   type DescribedPod,
   describedPod,
@@ -53,7 +53,7 @@ export class Backends {
   }
 
   /** A StatefulSet's replicas, if the selector or a policy tells them apart. Of those alike, one is enough. */
-  private replicasOf(set: Workload, selector: Selector): PodOrWorkload[] | undefined {
+  private replicasOf(set: Workload, selector: ParsedSelector): PodOrWorkload[] | undefined {
     const ordinals = ordinalsOf(set);
     if (ordinals === undefined) return undefined;
     const tests = addedTestsOf(selector).concat(this.cluster.index(AddedValues).testsFor(set.template));

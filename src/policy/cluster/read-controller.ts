@@ -5,7 +5,7 @@ import { type Fields, isFields, NO_FIELDS } from '../../internal/data/values.js'
 import { Input } from '../../internal/read/field-path.js';
 import { type Labels, readStringPairs } from '../../internal/read/label-list.js';
 import { Problems } from '../../internal/read/problems.js';
-import { makeRequirement, makeSelector, readSelector, type Selector } from '../../labels/internal.js';
+import { makeRequirement, makeSelector, type ParsedSelector, readSelector } from '../../labels/internal.js';
 import type { ControllerSpec } from '../model/added-labels.js';
 
 /** `spec` is the one that holds the pod template: in a CronJob, that of its Job template. */
@@ -26,7 +26,7 @@ function countOf(value: unknown): number | undefined {
     : undefined;
 }
 
-export function readWorkloadSelector(kind: string, { selector: value }: Fields): Selector | undefined {
+export function readWorkloadSelector(kind: string, { selector: value }: Fields): ParsedSelector | undefined {
   if (!isFields(value)) return undefined;
   const { at } = new Input(new Problems(), value);
   const selector =
@@ -37,7 +37,7 @@ export function readWorkloadSelector(kind: string, { selector: value }: Fields):
 }
 
 /** The selector that requires each of these labels. */
-export function selectorOfLabels(labels: Labels): Selector {
+export function selectorOfLabels(labels: Labels): ParsedSelector {
   return makeSelector(
     labels.flatMap((key, index) =>
       index % 2 === 0 ? [makeRequirement(key, 'In', labels.slice(index + 1, index + 2))] : [],

@@ -4,8 +4,8 @@ import {
   EVERYTHING,
   isPositive,
   makeSelector,
+  type ParsedSelector,
   type Requirement,
-  type Selector,
 } from '../../labels/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { PolicyParts } from '../cluster/policy-parts.js';
@@ -84,7 +84,7 @@ export function complementOf({ namespaces, pods, where }: PodSelection): PodSele
   const requirements = namespaces.requirements.concat(pods.requirements);
   if (requirements.length === 0 || requirements.some(({ operator }) => isPositive(operator)))
     return undefined;
-  const opposite = (requirement: Requirement): Selector =>
+  const opposite = (requirement: Requirement): ParsedSelector =>
     makeSelector([{ ...requirement, operator: requirement.operator === 'NotIn' ? 'In' : 'Exists' }]);
   return [
     ...namespaces.requirements.map((one) => ({ namespaces: opposite(one), pods: EVERYTHING })),

@@ -11,7 +11,7 @@ import {
   NAMESPACE_NAME_LABEL,
 } from '../../internal/read/label-list.js';
 import { type Address, type AddressSet, FAMILIES, findAddress, rangesOf } from '../../ip/internal.js';
-import { isPositive, type Selector, satisfies } from '../../labels/internal.js';
+import { isPositive, type ParsedSelector, satisfies } from '../../labels/internal.js';
 import { newNumbering } from '../connections/numbering.js';
 import { matchesHost } from '../model/domain-names.js';
 import {
@@ -77,7 +77,7 @@ export function samplePodOf({ namespaces, pods }: PodSelection): PodTemplate {
   return makePodTemplate(namespace, sampleLabelsOf(pods), NO_ITEMS, false);
 }
 
-function sampleLabelsOf({ requirements }: Selector): Labels {
+function sampleLabelsOf({ requirements }: ParsedSelector): Labels {
   const valuesByKey = new Map<string, string>();
   for (const { key, values } of requirements.filter(({ operator }) => isPositive(operator))) {
     const fits = (value: string): boolean =>

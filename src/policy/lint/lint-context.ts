@@ -1,7 +1,13 @@
 import { compareText, getOrCreate } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { labelValue } from '../../internal/read/label-list.js';
-import { ItemIndex, isPositive, makeSelector, type Selector, satisfies } from '../../labels/internal.js';
+import {
+  ItemIndex,
+  isPositive,
+  makeSelector,
+  type ParsedSelector,
+  satisfies,
+} from '../../labels/internal.js';
 import { AddedValues } from '../cluster/added-values.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { selectorOfLabels } from '../cluster/read-controller.js';
@@ -64,7 +70,7 @@ export class LintContext {
   }
 
   readonly hasNamespace = memoizeBy(
-    ({ text }: Selector) => text,
+    ({ text }: ParsedSelector) => text,
     (selector) =>
       selector.requirements.some(({ operator }) => isPositive(operator))
         ? this.namespaces.select(selector).length > 0

@@ -1,7 +1,7 @@
 import { append, getOrCreate, sortBy } from '../../internal/data/collections.js';
 import type { InputProblem } from '../../internal/read/errors.js';
 import { impliedNamespaceLabels } from '../../internal/read/label-list.js';
-import type { Selector } from '../../labels/internal.js';
+import type { ParsedSelector } from '../../labels/internal.js';
 import { selectorOfLabels } from '../cluster/read-controller.js';
 import type { PodSelection } from '../model/pod-selection.js';
 import type { Policy } from '../model/policy.js';
@@ -91,7 +91,7 @@ class EarlierSubjects {
 
 /** The values of each `In` requirement, by the label's owner and key. */
 function requiredValuesOf({ namespaces, pods }: PodSelection): Map<string, readonly string[]> {
-  const ofOwner = (owner: string, { requirements }: Selector) =>
+  const ofOwner = (owner: string, { requirements }: ParsedSelector) =>
     requirements
       .filter(({ operator }) => operator === 'In')
       .map(({ key, values }) => [`${owner} ${key}`, values] as const);

@@ -4,7 +4,7 @@ import { lazy } from '../../internal/data/lazy.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import type { InputProblem } from '../../internal/read/errors.js';
 import { labelValue, NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
-import { ItemIndex, isPositive, type Requirement, type Selector } from '../../labels/internal.js';
+import { ItemIndex, isPositive, type ParsedSelector, type Requirement } from '../../labels/internal.js';
 import type { LabelledNode } from '../model/endpoints.js';
 import { type Peer, simplePeersOf } from '../model/peers.js';
 import { type PodSelection, selectionKey, soleNamespaceOf } from '../model/pod-selection.js';
@@ -117,7 +117,7 @@ class SelectorLint {
   }
 
   /** A selector that matches no known namespace is a finding, unless it may mean one that was not given. */
-  private lintNoNamespace(selection: PodSelection, selector: Selector): Finding | null {
+  private lintNoNamespace(selection: PodSelection, selector: ParsedSelector): Finding | null {
     if (selector.requirements.length === 0) return null;
     const { cluster, isWholeCluster } = this.context;
     const { namespaces } = cluster.content;
@@ -145,7 +145,7 @@ class SelectorLint {
    * Whether it is a mistake that no namespace has a wanted value. It is if one has nearly that value, or if most
    * have the key. But a value that the policies of several namespaces ask for is likely a shared namespace's.
    */
-  private missesKnownLabel({ key, operator, values }: Requirement, selector: Selector): boolean {
+  private missesKnownLabel({ key, operator, values }: Requirement, selector: ParsedSelector): boolean {
     if (key === NAMESPACE_NAME_LABEL || operator !== 'In') return false;
     const { count, distinct, typos } = this.valuesOf(key);
     if (values.some((value) => distinct.has(value))) return false;

@@ -3,7 +3,7 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import { lazy } from '../../internal/data/lazy.js';
 import { isAbsent } from '../../internal/data/values.js';
-import { type Item, ItemIndex, isPositive, type Selector, selects } from '../../labels/internal.js';
+import { type Item, ItemIndex, isPositive, type ParsedSelector, selects } from '../../labels/internal.js';
 import type { Peer, PodsPeer } from '../model/peers.js';
 import { selectsPod } from '../model/pod-selection.js';
 import { peersField, type Rule } from '../model/policy.js';
@@ -112,7 +112,7 @@ function isDnsPort(port: unknown, { pods }: DnsServers): boolean {
 function isDnsPeer(peer: Peer, servers: DnsServers): boolean {
   if (peer.type !== 'pods') return false;
   const { namespaces, pods } = peer;
-  const requiresLabel = ({ requirements }: Selector): boolean =>
+  const requiresLabel = ({ requirements }: ParsedSelector): boolean =>
     requirements.some(({ operator }) => isPositive(operator));
   return servers.pods.some(({ template }) =>
     requiresLabel(pods)

@@ -2,7 +2,7 @@ import { NO_ITEMS } from '../../internal/data/values.js';
 import { joinKey } from '../../internal/kube/kinds.js';
 import { impliedNamespaceLabels, type Labels } from '../../internal/read/label-list.js';
 import type { Address } from '../../ip/internal.js';
-import type { Selector } from '../../labels/internal.js';
+import type { ParsedSelector } from '../../labels/internal.js';
 import type { AddedLabels } from './added-labels.js';
 import type { Entity } from './peers.js';
 import { DEFAULT_SERVICE_ACCOUNT, type ServiceAccount } from './pod-condition.js';
@@ -62,7 +62,7 @@ export interface Workload {
   /** The workload that controls it, as a Deployment does a ReplicaSet. */
   readonly owner: OwnerReference | undefined;
   /** Its `spec.selector`, if that is given, valid and not empty. */
-  readonly selector: Selector | undefined;
+  readonly selector: ParsedSelector | undefined;
   readonly nameServers: NameServers;
   /** What its controller adds to the template's labels. */
   readonly added: readonly AddedLabels[];

@@ -1,5 +1,5 @@
 import type { AddressSet } from '../../ip/internal.js';
-import type { Selector } from '../../labels/internal.js';
+import type { ParsedSelector } from '../../labels/internal.js';
 import { type PodSelection, selectionKey } from './pod-selection.js';
 import type { EntityDescription } from './types.js';
 
@@ -40,7 +40,7 @@ export interface AddressPeer extends Written {
 /** The addresses of the Nodes that a selector selects. */
 export interface NodesPeer extends Written {
   readonly type: 'nodes';
-  readonly selector: Selector;
+  readonly selector: ParsedSelector;
 }
 
 export interface DomainNamesPeer extends Written {

@@ -1,6 +1,6 @@
 import { LABEL_KEY, LABEL_VALUE } from '../../internal/kube/formats.js';
 import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
-import { makeSelector, type Requirement, type Selector, selects } from '../../labels/internal.js';
+import { makeSelector, type ParsedSelector, type Requirement, selects } from '../../labels/internal.js';
 import {
   ALWAYS,
   allOf,
@@ -16,8 +16,8 @@ import {
 
 /** The pods that `pods` selects, in one namespace by name or in the namespaces that a selector selects. */
 export interface PodSelection {
-  readonly namespaces: string | Selector;
-  readonly pods: Selector;
+  readonly namespaces: string | ParsedSelector;
+  readonly pods: ParsedSelector;
   /** What else must hold. Indexes use only the two fields above, and then test this. */
   readonly where?: PodCondition | undefined;
 }
@@ -31,7 +31,7 @@ export function selectsPod({ namespaces, pods, where }: PodSelection, pod: Selec
 }
 
 export function selectsNamespace(
-  namespaces: string | Selector,
+  namespaces: string | ParsedSelector,
   namespace: SelectablePod['namespace'],
 ): boolean {
   return typeof namespaces === 'string'
@@ -54,7 +54,7 @@ export function soleNamespaceOf({ namespaces }: PodSelection): string | undefine
 }
 
 /** A label selector as a condition. */
-export function selectorCondition(of: LabelOwner, { requirements }: Selector): PodCondition {
+export function selectorCondition(of: LabelOwner, { requirements }: ParsedSelector): PodCondition {
   return allOf(requirements.map((requirement) => labelTest(of, requirement)));
 }
 

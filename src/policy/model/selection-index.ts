@@ -1,11 +1,11 @@
 import { getOrCreate } from '../../internal/data/collections.js';
-import { type Selector, SelectorIndex } from '../../labels/internal.js';
+import { type ParsedSelector, SelectorIndex } from '../../labels/internal.js';
 import type { SelectablePod } from './pod-condition.js';
 import { type PodSelection, selectsPod, soleNamespaceOf } from './pod-selection.js';
 
 interface Entry<T> {
   /** The selector under which it is indexed. */
-  readonly selector: Selector;
+  readonly selector: ParsedSelector;
   readonly selection: PodSelection;
   readonly value: T;
 }

@@ -5,15 +5,15 @@ import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
 import {
   isPositive,
   makeRequirement,
+  type ParsedSelector,
   type Requirement,
-  type Selector,
   satisfies,
 } from '../../labels/internal.js';
 import { conditionKey } from './pod-condition.js';
 import type { PodSelection } from './pod-selection.js';
 
 /** Whether no labels can satisfy a selector. */
-export function contradictsItself({ requirements }: Selector): boolean {
+export function contradictsItself({ requirements }: ParsedSelector): boolean {
   const byKey = new Map<string, Requirement[]>();
   for (const requirement of requirements) append(byKey, requirement.key, requirement);
   return [...byKey.values()].some(areContradictory);
@@ -50,7 +50,7 @@ export function coversSelections(wider: readonly PodSelection[], narrower: reado
   return wider === narrower || narrower.every((one) => wider.some((other) => coversSelection(other, one)));
 }
 
-export function coversSelector(wider: Selector, narrower: Selector): boolean {
+export function coversSelector(wider: ParsedSelector, narrower: ParsedSelector): boolean {
   return follow(wider.requirements, narrower.requirements);
 }
 

@@ -1,6 +1,6 @@
 import type { Labels } from '../../internal/read/label-list.js';
 import type { Address } from '../../ip/internal.js';
-import type { Selector } from '../../labels/internal.js';
+import type { ParsedSelector } from '../../labels/internal.js';
 import type { PodPort } from './pod-ports.js';
 import type { Protocol } from './types.js';
 
@@ -12,7 +12,7 @@ export interface Service {
   /** The labels of the Service itself. */
   readonly labels: Labels;
   /** `undefined` if it has none or an empty one, and for an ExternalName. */
-  readonly selector: Selector | undefined;
+  readonly selector: ParsedSelector | undefined;
   /** The labels that `selector` requires. */
   readonly selectorLabels: Labels;
   readonly clusterIps: readonly Address[];

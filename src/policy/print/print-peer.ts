@@ -1,7 +1,7 @@
 import { quote, shorten } from '../../internal/data/describe.js';
 import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
 import { type AddressSet, coveringBlock, FAMILIES, onlyFamily } from '../../ip/internal.js';
-import { isPositive, type Selector } from '../../labels/internal.js';
+import { isPositive, type ParsedSelector } from '../../labels/internal.js';
 import type { EntityPeer, Peer } from '../model/peers.js';
 import { type PodCondition, SERVICE_ACCOUNT_NAME } from '../model/pod-condition.js';
 import { type PodSelection, soleNamespaceOf } from '../model/pod-selection.js';
@@ -95,7 +95,7 @@ function printCondition(condition: PodCondition): string {
   return `${subject} ${verb} ${condition.values.map(quote).join(' or ') || 'set'}`;
 }
 
-function printSelected(things: string, { text }: Selector): string {
+function printSelected(things: string, { text }: ParsedSelector): string {
   return text === '' ? `all ${things}` : `${things} with ${shorten(text, LONGEST_SELECTOR)}`;
 }
 

@@ -1,7 +1,7 @@
 import equal from 'fast-deep-equal';
 import { getOrCreate } from '../../internal/data/collections.js';
 import { isSameLabelList } from '../../internal/read/label-list.js';
-import type { Selector } from '../../labels/internal.js';
+import type { ParsedSelector } from '../../labels/internal.js';
 import { type Batch, type Edit, Removal } from '../events/batch.js';
 import { GroupIndex, type IndexedGroup } from '../groups/group-index.js';
 import type { NamedGroup } from '../groups/named-groups.js';
@@ -32,7 +32,7 @@ export interface Touched {
 
 /** One selection in the index, which may serve as a subject, as a peer, or as both. */
 class Selection implements IndexedGroup<PodOrNode> {
-  readonly selector: Selector;
+  readonly selector: ParsedSelector;
   appliedTo: AppliedToGroup | undefined = undefined;
   address: AddressGroup | undefined = undefined;
 

@@ -1,5 +1,5 @@
 import { impliedNamespaceLabels, type Labels } from '../../internal/read/label-list.js';
-import { type Item, ItemIndex, type Selector, SelectorIndex } from '../../labels/internal.js';
+import { type Item, ItemIndex, type ParsedSelector, SelectorIndex } from '../../labels/internal.js';
 import { type PodSelection, selectionKey } from '../../policy/internal.js';
 import { type Edit, type Labelled, Removal, type StoredIdentity } from '../events/batch.js';
 
@@ -10,13 +10,13 @@ import { type Edit, type Labelled, Removal, type StoredIdentity } from '../event
 export interface IndexedGroup<Pod> {
   readonly selection: PodSelection;
   /** `selection.pods`. */
-  readonly selector: Selector;
+  readonly selector: ParsedSelector;
   join(pod: Pod): void;
   leave(pod: Pod): void;
 }
 
 /** The groups that select pods from the same namespaces: one by name, or those of one namespace selector. */
-class Scope<G extends { readonly selector: Selector }> {
+class Scope<G extends { readonly selector: ParsedSelector }> {
   readonly groupsByText = new Map<string, G>();
   readonly groups = new SelectorIndex<G>();
 }
@@ -50,7 +50,7 @@ interface NamespaceItem<Pod extends Labelled, G extends IndexedGroup<Pod>> exten
 class NamespaceSet<Pod extends Labelled, G extends IndexedGroup<Pod>> extends Scope<G> {
   readonly namespaces = new Set<Namespace<Pod, G>>();
 
-  constructor(readonly selector: Selector) {
+  constructor(readonly selector: ParsedSelector) {
     super();
   }
 }
@@ -204,7 +204,7 @@ export class GroupIndex<Pod extends Labelled, G extends IndexedGroup<Pod>> {
   }
 
   /** The pods of one namespace that a selector selects. */
-  podsIn(namespace: string, selector: Selector): Pod[] {
+  podsIn(namespace: string, selector: ParsedSelector): Pod[] {
     return this.namespacesByName.get(namespace)?.pods.select(selector) ?? [];
   }
 
@@ -230,7 +230,7 @@ export class GroupIndex<Pod extends Labelled, G extends IndexedGroup<Pod>> {
     return namespace.own;
   }
 
-  private setOf(selector: Selector): NamespaceSet<Pod, G> {
+  private setOf(selector: ParsedSelector): NamespaceSet<Pod, G> {
     let set = this.setsByText.get(selector.text);
     if (set) return set;
     set = new NamespaceSet(selector);

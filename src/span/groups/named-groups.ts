@@ -1,7 +1,7 @@
 import { sortBy } from '../../internal/data/collections.js';
 import { DNS_LABEL } from '../../internal/kube/formats.js';
 import { NAMESPACE_NAME_LABEL } from '../../internal/read/label-list.js';
-import { EVERYTHING, type Selector } from '../../labels/internal.js';
+import { EVERYTHING, type ParsedSelector } from '../../labels/internal.js';
 import type {
   Direction,
   KubernetesPolicy,
@@ -90,7 +90,7 @@ function printNamespace(name: string): string {
 }
 
 /** Turns the selector `kubernetes.io/metadata.name=x` into the namespace `x`, so that both share a group. */
-function simplify(selector: Selector): string | Selector {
+function simplify(selector: ParsedSelector): string | ParsedSelector {
   const name = selector.requirements[0]?.values[0] ?? '';
   return selector.text === `${NAMESPACE_NAME_LABEL}=${name}` && DNS_LABEL.accepts(name) ? name : selector;
 }

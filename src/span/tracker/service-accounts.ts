@@ -1,6 +1,6 @@
 import { DNS_SUBDOMAIN } from '../../internal/kube/formats.js';
 import { isSameLabelList, labelValue } from '../../internal/read/label-list.js';
-import { makeSelector, type Requirement, type Selector } from '../../labels/internal.js';
+import { makeSelector, type ParsedSelector, type Requirement } from '../../labels/internal.js';
 import {
   ALWAYS,
   allOf,
@@ -42,7 +42,7 @@ export class ServiceAccounts {
 }
 
 /** Selects the pods that run as an account. */
-export function accountSelector(name: string): Selector {
+export function accountSelector(name: string): ParsedSelector {
   return makeSelector([{ key: SERVICE_ACCOUNT_NAME, operator: 'In', values: [name] }]);
 }
 

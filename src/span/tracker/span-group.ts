@@ -1,5 +1,5 @@
 import type { Bucket } from '../../internal/data/bucket.js';
-import type { Selector } from '../../labels/internal.js';
+import type { ParsedSelector } from '../../labels/internal.js';
 import type { PodSelection } from '../../policy/internal.js';
 import type { IndexedGroup } from '../groups/group-index.js';
 import type { NodeCounts } from './node-counts.js';
@@ -71,7 +71,7 @@ export interface WhereFilter {
 
 /** The span of one selection. For each node it counts the selected pods. */
 export class SelectionGroup extends SpanGroup implements IndexedGroup<CountedPod> {
-  readonly selector: Selector;
+  readonly selector: ParsedSelector;
   /** For a selector of only NotIn and DoesNotExist: the group of all pods in the same namespaces. */
   base: SelectionGroup | undefined = undefined;
   /** How many groups have this one as their base. */

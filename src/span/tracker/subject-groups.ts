@@ -1,7 +1,7 @@
 import { addTo, removeFrom, sizeOf } from '../../internal/data/bucket.js';
 import { getOrCreate } from '../../internal/data/collections.js';
 import { isSameLabelList } from '../../internal/read/label-list.js';
-import { EVERYTHING, isPositive, type Selector } from '../../labels/internal.js';
+import { EVERYTHING, isPositive, type ParsedSelector } from '../../labels/internal.js';
 import {
   type LabelOwner,
   meetsCondition,
@@ -75,7 +75,7 @@ export class SubjectGroups {
       this.retest(edit.namespace, accountSelector(edit.name));
   }
 
-  private retest(namespace: string, selector: Selector): void {
+  private retest(namespace: string, selector: ParsedSelector): void {
     for (const pod of this.index.podsIn(namespace, selector))
       for (const group of this.index.groupsOf(pod)) group.retest(pod);
   }

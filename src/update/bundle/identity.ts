@@ -5,7 +5,7 @@ import { groupKind, groupOf, isKubernetesGroup, joinKey } from '../../internal/k
 import { findIntendedKind } from '../../internal/kube/typos.js';
 import { findVendorKind, keyFormOf } from '../../internal/kube/vendor-kinds.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
-import { readKind } from '../../internal/read/input-object.js';
+import { readKind } from '../../internal/read/read-kind.js';
 import type { ObjectRef } from './bundle-types.js';
 import type { Definitions } from './definitions.js';
 

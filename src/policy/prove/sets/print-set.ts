@@ -4,7 +4,7 @@ import { append } from '../../../internal/data/collections.js';
 import { shorten } from '../../../internal/data/describe.js';
 import { NAMESPACE_NAME_LABEL } from '../../../internal/read/label-list.js';
 import { type AddressSet, FAMILIES, onlyFamily } from '../../../ip/internal.js';
-import { makeSelector, type Selector } from '../../../labels/internal.js';
+import { makeSelector, type ParsedSelector } from '../../../labels/internal.js';
 import { PROTOCOLS } from '../../model/port-set.js';
 import { printPorts } from '../../print/format-ports.js';
 import { printAddresses, printSome } from '../../print/print-peer.js';
@@ -171,7 +171,7 @@ function printNamespaces({ namespace, namespaces, namespaceLabelPatterns }: EndI
   return names.length === 0 ? which : `${which} other than ${printCodes(names)}`;
 }
 
-function printLabels(selector: Selector | undefined, patterns: readonly LabelPattern[] = []): string[] {
+function printLabels(selector: ParsedSelector | undefined, patterns: readonly LabelPattern[] = []): string[] {
   const like = patterns.length > 0 ? [printCodes(patterns.map(([key, pattern]) => `${key}=${pattern}`))] : [];
   return selector?.text ? [printText(selector.text), ...like] : like;
 }

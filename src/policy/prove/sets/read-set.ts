@@ -7,7 +7,7 @@ import { InvalidInputError } from '../../../internal/read/errors.js';
 import { type FieldPath, Input } from '../../../internal/read/field-path.js';
 import { Problems } from '../../../internal/read/problems.js';
 import { AddressSet, isAddressText, isCidr, readCidr, uniteSets } from '../../../ip/internal.js';
-import { readSelector, readSelectorText, type Selector } from '../../../labels/internal.js';
+import { type ParsedSelector, readSelector, readSelectorText } from '../../../labels/internal.js';
 import { readNetworkPolicyPorts } from '../../kinds/kubernetes/read-ports.js';
 import { HOST_NAME, normalizeHost } from '../../model/domain-names.js';
 import { ENTITIES } from '../../model/endpoints.js';
@@ -28,8 +28,8 @@ export interface SetInput {
 export interface EndInput {
   readonly name?: string;
   readonly namespace?: string | undefined;
-  readonly namespaces?: Selector | undefined;
-  readonly pods?: Selector | undefined;
+  readonly namespaces?: ParsedSelector | undefined;
+  readonly pods?: ParsedSelector | undefined;
   readonly cidrs?: AddressSet | undefined;
   readonly outside?: boolean | undefined;
   readonly hosts?: readonly string[] | undefined;
@@ -137,7 +137,7 @@ function readEnd(value: unknown, at: FieldPath): EndInput {
   };
 }
 
-function readAnySelector(value: unknown, at: FieldPath): Selector | undefined {
+function readAnySelector(value: unknown, at: FieldPath): ParsedSelector | undefined {
   if (isAbsent(value)) return undefined;
   return typeof value === 'string' ? readSelectorText(value, at) : readSelector(value, at, 'built-in');
 }

@@ -4,7 +4,7 @@ import { quote } from '../../../internal/data/describe.js';
 import { type FieldPath, Input } from '../../../internal/read/field-path.js';
 import { Problems } from '../../../internal/read/problems.js';
 import { AddressSet } from '../../../ip/internal.js';
-import type { Selector } from '../../../labels/internal.js';
+import type { ParsedSelector } from '../../../labels/internal.js';
 import { selectorOfLabels } from '../../cluster/read-controller.js';
 import type { Compiled } from '../../connections/compiled.js';
 import { podOf } from '../../evaluate/side.js';
@@ -157,7 +157,7 @@ function outsideCondition(
   return all([isKind(end, OUTSIDE_KINDS), possible]);
 }
 
-function selected(end: End, namespace: string, selector: Selector): ConnectionCondition {
+function selected(end: End, namespace: string, selector: ParsedSelector): ConnectionCondition {
   return all([
     isKind(end, POD_KINDS),
     inNamespaces(end, [namespace]),

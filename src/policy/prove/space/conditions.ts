@@ -3,7 +3,7 @@
 import { NO_ITEMS } from '../../../internal/data/values.js';
 import { NAMESPACE_NAME_LABEL } from '../../../internal/read/label-list.js';
 import type { AddressSet } from '../../../ip/internal.js';
-import { isPositive, type Requirement, type Selector } from '../../../labels/internal.js';
+import { isPositive, type ParsedSelector, type Requirement } from '../../../labels/internal.js';
 import type { PodOrWorkload } from '../../model/endpoints.js';
 import type { Entity } from '../../model/peers.js';
 import type { Direction, RulePorts } from '../../model/policy.js';
@@ -121,7 +121,11 @@ export function meets(
   return isPositive(operator) ? fact : not(fact);
 }
 
-export function meetsSelector(end: End, field: TextField, { requirements }: Selector): ConnectionCondition {
+export function meetsSelector(
+  end: End,
+  field: TextField,
+  { requirements }: ParsedSelector,
+): ConnectionCondition {
   return all(requirements.map((requirement) => meets(end, field, requirement)));
 }
 
