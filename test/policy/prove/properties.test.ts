@@ -53,7 +53,10 @@ describe.each([
       [...around, ...plain],
       [...around, ...plain.slice(1), ...added],
     ]);
-    fc.assert(fc.property(states, options, earlier, tryDiff), { ...RUNS, numRuns: RUNS.numRuns / 2 });
+    fc.assert(fc.property(states, options, earlier, tryDiff), {
+      ...RUNS,
+      numRuns: Math.ceil(RUNS.numRuns / 2),
+    });
   });
 
   test('a key has the verdicts that check gives it', () => {
@@ -72,7 +75,7 @@ describe.each([
         untied.map((one) => (objectKey(one) === policy ? withoutRule(one, rule) : one)),
       );
     });
-    fc.assert(property, { ...RUNS, numRuns: RUNS.numRuns / 2 });
+    fc.assert(property, { ...RUNS, numRuns: Math.ceil(RUNS.numRuns / 2) });
   });
 });
 
