@@ -105,7 +105,11 @@ function watch(apiVersion: string, kind: string, plural: string): Promise<void> 
 }
 
 function read<T extends k8s.KubernetesObject>(ref: kp.ObjectRef): Promise<T | undefined> {
-  return api.read<T>(ref).catch((error) => (error.code === 404 ? undefined : Promise.reject(error)));
+  return api.read<T>(ref).catch((error) => {
+    // The second is a custom resource whose definition is not there yet.
+    if (error.code === 404 || error.message.startsWith('Unrecognized API version')) return undefined;
+    throw error;
+  });
 }
 
 function send(action: 'create' | 'update', object: k8s.KubernetesObject): Promise<unknown> {

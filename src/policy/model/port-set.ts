@@ -96,6 +96,10 @@ export function subtractPorts(a: PortSet, b: PortSet): PortSet {
   return rest;
 }
 
+export function countPorts(ports: PortSet): number {
+  return ports.reduce((count, bound, index) => (index % 2 === 0 ? count - bound : count + bound + 1), 0);
+}
+
 export function samePorts(a: PortSet, b: PortSet): boolean {
   return a === b || (a.length === b.length && a.every((bound, index) => bound === b[index]));
 }

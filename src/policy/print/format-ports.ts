@@ -3,6 +3,7 @@ import { readArgument } from '../../internal/read/arguments.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import {
   ALL_PORTS,
+  countPorts,
   NO_PORTS,
   type PortSet,
   PROTOCOLS,
@@ -29,10 +30,6 @@ export function printPorts(ports: PortSet): string {
   const missing = subtractPorts(ALL_PORTS, ports);
   const isNearlyAll = countPorts(missing) < LAST_PORT / 2;
   return isNearlyAll ? `all ports except ${printByProtocol(missing)}` : printByProtocol(ports);
-}
-
-function countPorts(ports: PortSet): number {
-  return ports.reduce((count, bound, index) => (index % 2 === 0 ? count - bound : count + bound + 1), 0);
 }
 
 function printByProtocol(ports: PortSet): string {

@@ -3,6 +3,7 @@
 import type { PortSet } from '../../model/port-set.js';
 
 export {
+  countPorts as countValues,
   intersectPorts as intersectValues,
   samePorts as sameValues,
   subtractPorts as subtractValues,
@@ -35,10 +36,6 @@ export function firstCommon(a: Values, b: Values): number | undefined {
     if (found === undefined || found <= (a[index + 1] as number)) return found;
   }
   return undefined;
-}
-
-export function countValues(values: Values): number {
-  return values.reduce((count, bound, index) => (index % 2 === 0 ? count - bound : count + bound + 1), 0);
 }
 
 /** The lowest value of the set that is not below `least`. */
