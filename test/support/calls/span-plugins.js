@@ -26,7 +26,10 @@ export default function addCalls({ api, lenient, network }) {
     [objects.map((object) => ({ type: 'ADDED', kind: object.kind, object }))],
     (events, options) =>
       [api.antrea(), api.calico()].map((plugin) => {
-        const tracker = api.createSpanTracker({ pods: network.pods }, { ...options, plugin });
+        const tracker = api.createSpanTracker(
+          { pods: network.pods },
+          { onInvalid: options?.onInvalid, plugin },
+        );
         return [tracker.apply(events), tracker.unmodelled()];
       }),
   );
