@@ -59,6 +59,7 @@ export {
   type Action,
   DIRECTIONS,
   type Direction,
+  denyAll,
   EVERY_PORT,
   type Isolator,
   KUBERNETES_TIERS,

@@ -3,6 +3,7 @@ import type { InputObject } from '../../internal/read/input-object.js';
 import {
   DIRECTIONS,
   type Direction,
+  denyAll,
   type Isolator,
   isOmitted,
   KUBERNETES_TIERS,
@@ -12,7 +13,7 @@ import {
   type UnmodelledList,
 } from '../../policy/internal.js';
 import { CiliumPolicyContext } from './context.js';
-import { denyAll, type RuleList, readRules } from './read-rules.js';
+import { type RuleList, readRules } from './read-rules.js';
 import { readSpecs, type Spec } from './read-subjects.js';
 import type { CiliumReferences } from './references.js';
 
@@ -100,7 +101,7 @@ function readSpec(shared: Omit<RuleList, 'scope' | 'action'>, spec: Spec): SpecP
   if (fields === undefined) {
     // A spec that cannot be read could have denied anything.
     const scopes = DIRECTIONS.map((direction) => scopeOf(direction, 'deny'));
-    return scopes.map((scope) => ({ rules: [denyAll(scope, at)], isolator: scope }));
+    return scopes.map((scope) => ({ rules: [denyAll(scope, at.path)], isolator: scope }));
   }
   checkSpec(fields, spec, shared.context);
   const defaultDeny = readDefaultDeny(spec);

@@ -1,6 +1,6 @@
 import { type Fields, isFields, NO_FIELDS } from '../../internal/data/values.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
-import { ANY_PEER, isOmitted, makeRule, type Rule, type RuleScope } from '../../policy/internal.js';
+import { ANY_PEER, denyAll, isOmitted, makeRule, type Rule, type RuleScope } from '../../policy/internal.js';
 import type { CiliumPeerContext } from './peer-context.js';
 import { peerFieldsOf, type RulePeers, readPeers } from './read-peers.js';
 import { ALL_PORTS_GROUP, readPortGroups } from './read-ports.js';
@@ -15,7 +15,7 @@ export interface RuleList extends CiliumPeerContext {
 /** Reads the list at `at`. An invalid rule allows nothing, and denies all that it could have meant. */
 export function readRules(list: RuleList, value: unknown, at: FieldPath): Rule[] {
   const items = at.attempt(() => at.list(value));
-  if (items === undefined) return list.action === 'deny' ? [denyAll(list.scope, at)] : [];
+  if (items === undefined) return list.action === 'deny' ? [denyAll(list.scope, at.path)] : [];
   return Array.from(items).flatMap((item, index) => readRule(list, item, at.in(index)));
 }
 
@@ -24,7 +24,7 @@ function readRule(list: RuleList, value: unknown, at: FieldPath): Rule[] {
   const { context, scope, action } = list;
   const { direction } = scope;
   const fields = at.fields(value ?? NO_FIELDS);
-  if (fields === undefined) return action === 'deny' ? [denyAll(list.scope, at)] : [];
+  if (fields === undefined) return action === 'deny' ? [denyAll(list.scope, at.path)] : [];
   const narrowing = [
     direction === 'ingress' ? 'fromRequires' : 'toRequires',
     ...(action === 'allow' ? ['authentication'] : []),
@@ -86,9 +86,4 @@ function listNarrowingFields(
     context.unmodelled.add('unmodelled-field', at.in(name), message, { value: fields[name] });
   }
   return present.length > 0;
-}
-
-/** Replaces a part of a policy that cannot be read at all. */
-export function denyAll(scope: RuleScope, at: FieldPath): Rule {
-  return makeRule(scope, { path: at.path, action: 'deny', peers: ANY_PEER, failedClosed: true });
 }

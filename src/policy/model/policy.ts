@@ -3,7 +3,7 @@
 
 import { compareText } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
-import { type AddressesKey, type Peer, peerKey } from './peers.js';
+import { type AddressesKey, ANY_PEER, type Peer, peerKey } from './peers.js';
 import type { PodSelection } from './pod-selection.js';
 import { ALL_PORTS, type PortSet } from './port-set.js';
 import type { Protocol } from './types.js';
@@ -159,6 +159,11 @@ export function makeRule(scope: RuleScope, content: RuleContent): Rule {
     failedClosed: content.failedClosed ?? false,
     certainty: content.certainty ?? 'certain',
   };
+}
+
+/** The rule that replaces a part of a policy that cannot be read at all. `path` is that part's. */
+export function denyAll(scope: RuleScope, path: string): Rule {
+  return makeRule(scope, { path, action: 'deny', peers: ANY_PEER, failedClosed: true });
 }
 
 /** Equal for rules that do the same to the same connections, whatever their subjects and order. */

@@ -2,10 +2,10 @@ import { type Fields, isAbsent, NO_FIELDS, NO_ITEMS } from '../../../internal/da
 import type { Format } from '../../../internal/kube/formats.js';
 import type { FieldPath } from '../../../internal/read/field-path.js';
 import type { InputObject } from '../../../internal/read/input-object.js';
-import { ANY_PEER } from '../../model/peers.js';
 import {
   type Action,
   type Direction,
+  denyAll,
   EVERY_PORT,
   KUBERNETES_TIERS,
   type KubernetesPolicy,
@@ -86,21 +86,21 @@ export function readAdminPolicy(
 
 function readRules(context: RuleContext, value: unknown, at: FieldPath): readonly Rule[] {
   const items = at.attempt(() => at.list(value));
-  if (items === undefined) return [denyAll(context, at)];
+  if (items === undefined) return [denyAll(context.scope, at.path)];
   const { maxItems } = context.schema;
   const rules = Array.from(items.slice(0, maxItems)).flatMap(
     (item, index) => readRule(context, item, at.in(index)) ?? [],
   );
   if (items.length <= maxItems) return rules;
   at.report('invalid-value', `expected at most ${maxItems} rules; got ${items.length}`);
-  return rules.concat(denyAll(context, at));
+  return rules.concat(denyAll(context.scope, at.path));
 }
 
 function readRule(context: RuleContext, value: unknown, at: FieldPath): Rule | undefined {
   const { schema, scope, isPolicyValid } = context;
   const { direction } = scope;
   const fields = at.fields(at.required(value));
-  if (fields === undefined) return denyAll(context, at);
+  if (fields === undefined) return denyAll(scope, at.path);
   const field = peersField(direction);
   at.noteUnknownFields(fields, ['name', 'action', field, schema.portsField]);
   const name = at.string(fields.name, 'name', RULE_NAME) || undefined;
@@ -122,7 +122,7 @@ function readRule(context: RuleContext, value: unknown, at: FieldPath): Rule | u
     const matchesNothing = peers.valid.length === 0 || ports.ports.length + ports.portNames.length === 0;
     return !isPolicyValid || peers.hasUnknown || matchesNothing ? undefined : makeRule(scope, content);
   }
-  if (peers.hasUnknown) return denyAll(context, at);
+  if (peers.hasUnknown) return denyAll(scope, at.path);
   if (isPolicyValid && written && ports.complete && peers.widened.length === 0)
     return makeRule(scope, content);
   // A wider Pass would skip later denials, so a Pass that fails closed is a denial too.
@@ -158,9 +158,4 @@ function checkCombination(
       'has domainNames, which plugins need support only in rules that allow',
     );
   }
-}
-
-/** Replaces a rule whose peers cannot be read at all. */
-function denyAll({ scope }: RuleContext, at: FieldPath): Rule {
-  return makeRule(scope, { path: at.path, action: 'deny', peers: ANY_PEER, failedClosed: true });
 }
