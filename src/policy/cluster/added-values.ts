@@ -1,7 +1,13 @@
 import { NO_ITEMS } from '../../internal/data/values.js';
 import type { Labels } from '../../internal/read/label-list.js';
 import { makeSelector, type ParsedSelector } from '../../labels/internal.js';
-import { type AddedLabels, isAddedLabel, isInRange, labelsFor, parseOrdinal } from '../model/added-labels.js';
+import {
+  type AddedLabels,
+  isAddedLabel,
+  isInRange,
+  parseOrdinal,
+  withAddedLabels,
+} from '../model/added-labels.js';
 import { changeTemplate, type PodOrWorkload, type PodTemplate } from '../model/endpoints.js';
 import { type LabelTest, type TextTest, testsOf } from '../model/pod-condition.js';
 import { selectionKey } from '../model/pod-selection.js';
@@ -41,7 +47,7 @@ export class AddedValues {
     let choices: Labels[] = [template.labels];
     for (const one of added.filter((each) => isTested(each, tests))) {
       const values = distinctValues(one, tests);
-      choices = choices.flatMap((labels) => values.map((value) => labels.concat(labelsFor(one, value))));
+      choices = choices.flatMap((labels) => values.map((value) => withAddedLabels(labels, one, value)));
     }
     return choices[0] === template.labels
       ? []

@@ -59,9 +59,7 @@ export class Backends {
     const tests = addedTestsOf(selector).concat(this.cluster.index(AddedValues).testsFor(set.template));
     if (!isTested(ordinals, tests)) return undefined;
     const index = this.cluster.index(Replicas);
-    const replicas = distinctValues(ordinals, tests).flatMap(
-      (one) => index.statefulReplica(set, Number(one)) ?? [],
-    );
+    const replicas = index.missingReplicas(set, distinctValues(ordinals, tests).map(Number));
     return replicas.length > 0 ? replicas : undefined;
   }
 }

@@ -3,7 +3,7 @@ import { groupOf, KINDS_BY_NAME } from '../../internal/kube/kinds.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import { hasGeneratedName, type InputObject } from '../../internal/read/input-object.js';
 import { type Labels, labelValue } from '../../internal/read/label-list.js';
-import { addedLabelsOf, JOB_NAME_LABELS } from '../model/added-labels.js';
+import { addedLabelsOf, JOB_NAME_LABELS, keptLabelsOf } from '../model/added-labels.js';
 import {
   includesAddress,
   makeWorkload,
@@ -87,7 +87,7 @@ export class PodAndWorkloadReader {
       owner: readOwner(object.metadata, object.at.in('metadata')),
       selector: readWorkloadSelector(kind, controller),
       nameServers: readNameServers(spec),
-      added: addedLabelsOf(kind, readControllerSpec(kind, name, controller), template.labels),
+      added: addedLabelsOf(kind, readControllerSpec(kind, name, controller), keptLabelsOf(template.labels)),
     });
   }
 

@@ -1,4 +1,4 @@
-import { type Fields, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
+import { type Fields, isFields, NO_FIELDS, NO_ITEMS } from '../../internal/data/values.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
 import type { Resources } from '../../internal/kube/resources.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
@@ -6,7 +6,7 @@ import type { InputObject } from '../../internal/read/input-object.js';
 import { readStringPairs } from '../../internal/read/label-list.js';
 import { Problems } from '../../internal/read/problems.js';
 import { readInputObjects } from '../../internal/read/read-resources.js';
-import { type Address, readAddress } from '../../ip/internal.js';
+import { type Address, parseAddress, readAddress } from '../../ip/internal.js';
 import { HOST_NAME, normalizeHost } from '../model/domain-names.js';
 import { PORT_NAME, readPortNumber } from '../model/pod-ports.js';
 import { PROTOCOLS } from '../model/port-set.js';
@@ -44,6 +44,7 @@ export function readService(object: InputObject): Service {
     selector: selectorLabels.length > 0 ? selectorOfLabels(selectorLabels) : undefined,
     selectorLabels,
     clusterIps: readClusterIps(clusterIps, at),
+    externalIps: findExternalIps(spec, object.fields.status),
     headless: clusterIps.includes('None'),
     externalName: isExternal ? readExternalName(spec, at) : undefined,
     ports: at.items(spec.ports, 'ports', readServicePort),
@@ -61,6 +62,16 @@ function readClusterIps(values: readonly unknown[], at: FieldPath): Address[] {
     if (address) byText.set(address.text, address);
   }
   return [...byText.values()];
+}
+
+/** They only give a caveat, so one that is not valid is left out and not reported. */
+function findExternalIps({ externalIPs }: Fields, status: unknown): Address[] {
+  const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+  const balancer = isFields(status) && isFields(status.loadBalancer) ? status.loadBalancer : NO_FIELDS;
+  const assigned = listOf(balancer.ingress).map((entry) => (isFields(entry) ? entry.ip : undefined));
+  return [...listOf(externalIPs), ...assigned].flatMap(
+    (text) => (typeof text === 'string' && parseAddress(text)) || [],
+  );
 }
 
 function readExternalName({ externalName }: Fields, at: FieldPath): string | undefined {

@@ -8,9 +8,9 @@ import {
   COMPLETION_INDEX,
   isAddedLabel,
   isInRange,
-  labelsFor,
   POD_TEMPLATE_HASH,
   parseOrdinal,
+  withAddedLabels,
 } from '../model/added-labels.js';
 import {
   changeTemplate,
@@ -81,7 +81,7 @@ export class Replicas {
       type: 'pod',
       name: `${name}-${ordinal}`,
       template: changeTemplate(template, {
-        labels: template.labels.concat(labelsFor(ordinals, String(ordinal))),
+        labels: withAddedLabels(template.labels, ordinals, String(ordinal)),
       }),
       addresses: NO_ITEMS,
       node: undefined,
@@ -91,6 +91,14 @@ export class Replicas {
       nameServers: set.nameServers,
       added: added.filter((other) => other !== ordinals),
     }));
+  }
+
+  /** The replicas with these ordinals that the spec has, and that have no Pod object. */
+  missingReplicas(set: Workload, ordinals: readonly number[]): ResolvedPod[] {
+    const { name: namespace } = set.template.namespace;
+    return ordinals
+      .flatMap((ordinal) => this.statefulReplica(set, ordinal) ?? [])
+      .filter(({ name }) => this.cluster.podNamed(`${namespace}/${name}`) === undefined);
   }
 
   /** The keys of a pod's controller and of that one's controller. A ReplicaSet that is not given is left out. */

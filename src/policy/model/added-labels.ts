@@ -1,6 +1,6 @@
 // The labels that controllers add to a workload's pods. Its pod template does not show them.
 
-import { type Labels, labelValue } from '../../internal/read/label-list.js';
+import { type Labels, labelValue, withLabel } from '../../internal/read/label-list.js';
 
 /** Labels whose values all follow from one variable, such as a replica's ordinal. */
 export interface AddedLabels {
@@ -67,10 +67,18 @@ function anyValue(...keys: string[]): AddedLabels {
   return { labels: keys.map((key) => ({ key, prefix: '' })), values: 'any' };
 }
 
-/** What the controller of a kind adds to a template that has these labels. */
-export function addedLabelsOf(kind: string, spec: ControllerSpec, own: Labels): AddedLabels[] {
+/** The labels of a workload's own template that its controller leaves as they are. Only a Job's name and uid can be set there. */
+export function keptLabelsOf(template: Labels): Labels {
+  return [...JOB_NAME_LABELS, ...CONTROLLER_UID_LABELS].flatMap((key) => {
+    const value = labelValue(template, key);
+    return value === undefined ? [] : [key, value];
+  });
+}
+
+/** What the controller of a kind adds to its pods, other than the labels whose values are known. */
+export function addedLabelsOf(kind: string, spec: ControllerSpec, known: Labels): AddedLabels[] {
   return (ADDED_BY_KIND[kind]?.(spec) ?? []).flatMap((added) => {
-    const labels = added.labels.filter(({ key }) => labelValue(own, key) === undefined);
+    const labels = added.labels.filter(({ key }) => labelValue(known, key) === undefined);
     return labels.length === 0 ? [] : [{ ...added, labels }];
   });
 }
@@ -84,9 +92,9 @@ export function isAddedLabel(key: string): boolean {
   );
 }
 
-/** The labels for one value of the variable. */
-export function labelsFor({ labels }: AddedLabels, value: string): Labels {
-  return labels.flatMap(({ key, prefix }) => [key, prefix + value]);
+/** A template's labels, as the controller sets them for one value of the variable. */
+export function withAddedLabels(template: Labels, { labels }: AddedLabels, value: string): Labels {
+  return labels.reduce((all, { key, prefix }) => withLabel(all, key, prefix + value), template);
 }
 
 /** The number that a text spells as a controller would, with no sign or leading zero. */

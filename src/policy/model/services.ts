@@ -16,6 +16,8 @@ export interface Service {
   /** The labels that `selector` requires. */
   readonly selectorLabels: Labels;
   readonly clusterIps: readonly Address[];
+  /** Its `externalIPs` and its load balancer's addresses. */
+  readonly externalIps: readonly Address[];
   /** Its name resolves to its pods' addresses, so it maps no port. */
   readonly headless: boolean;
   /** The host name of an ExternalName, normalised. */

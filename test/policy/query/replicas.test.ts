@@ -146,3 +146,28 @@ test('namespaceLabels hold at both ends, which must not disagree', () => {
     model.check({ from: { namespace: 'shpo', namespaceLabels: {} }, to: 'shop/web', port: 80 }).allowed,
   ).toBe(true);
 });
+
+describe('a template that sets a label of its controller', () => {
+  const setting = (kind: string, labels: Record<string, string>) =>
+    controller(kind, 'shop/db', { replicas: 2 }, { labels });
+
+  test.each([
+    ['Deployment', 'pod-template-hash'],
+    ['StatefulSet', POD_NAME],
+    ['StatefulSet', 'controller-revision-hash'],
+    ['DaemonSet', 'pod-template-generation'],
+  ])('gives the caveat, since a %s replaces %s', (kind, key) => {
+    const labels = { [key]: 'copied' };
+    expect(ask([setting(kind, labels), isolating(labels)], 'shop/db')).toBe('denied runtime-label');
+  });
+
+  test("does not name a StatefulSet's replicas", () => {
+    const objects = [setting('StatefulSet', { [POD_NAME]: 'db-0' }), isolating({ [POD_NAME]: 'db-0' })];
+    expect(['shop/db-0', 'shop/db-1'].map((to) => ask(objects, to))).toEqual(['denied', 'allowed']);
+  });
+
+  test("gives a CronJob's pods their job name", () => {
+    const labels = { 'job-name': 'chosen' };
+    expect(ask([setting('CronJob', labels), isolating(labels)], 'shop/db')).toBe('denied');
+  });
+});

@@ -222,3 +222,41 @@ test("a Service's host name as a string is refused, with the form to use", () =>
     'give it as { host }',
   );
 });
+
+describe('an external address of a Service', () => {
+  const exposed = {
+    ...service('shop/db', { ports: PORTS, externalIPs: ['192.0.2.7', 'not an address'] }),
+    status: { loadBalancer: { ingress: [{ hostname: 'db.example.com' }, { ip: '2001:DB8::7' }] } },
+  };
+  const objects = [WEB, DB, CLOSED, exposed];
+
+  test.each(['192.0.2.7', '2001:db8::7', { host: 'db.example.com', ip: '192.0.2.7' }])(
+    '%j is outside, with a caveat on the ports of the Service',
+    (to) => {
+      expect([ask(objects, to, 80), ask(objects, to, 81)]).toEqual(['allowed service', 'allowed']);
+    },
+  );
+
+  test('is named by explain', () => {
+    expect(modelOf(objects).explain({ from: 'shop/web', to: '192.0.2.7', port: 80 })).toContain(
+      'This is an external address of Service/shop/db',
+    );
+  });
+});
+
+test("a Pod that has a replica's name is the only backend of that name", () => {
+  const labels = { app: 'db' };
+  const model = modelOf([
+    WEB,
+    SERVICE,
+    controller('StatefulSet', 'shop/db', { replicas: 1 }),
+    pod('shop/db-0', { labels: { ...labels, other: 'yes' } }),
+    networkPolicy('shop/closed', { podSelector: { matchLabels: { [POD_NAME]: 'db-0' } } }),
+  ]);
+  expect(model.check({ from: 'shop/web', to: 'Service/shop/db', port: 80 }).ingress).toMatchObject({
+    allowed: true,
+  });
+  expect(model.explain({ from: 'shop/web', to: 'Service/shop/db', port: 80 })).not.toContain(
+    'Pod/shop/db-0 on TCP 5432, which is denied',
+  );
+});
