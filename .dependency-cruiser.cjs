@@ -16,7 +16,7 @@ const USES = {
 const STAGES = {
   internal: 'data kube read',
   ip: 'ranges print read',
-  policy: 'model kinds print cluster evaluate connections query lint prove',
+  policy: 'model kinds print cluster evaluate matrix connections query lint prove',
   span: 'events groups tracker feed workers',
   update: 'fields rules read diff patch apply plan readiness bundle',
   gateway: 'model read options references listeners routes policies requests status edits',

@@ -1,10 +1,10 @@
 // Inputs of size N whose answer is at most linear in N. Policies shut all that a shape does not name.
 import { compilePolicies, diffPolicies, lintPolicies } from 'kube-primitives';
 
-const times = (n, make) => Array.from({ length: n }, (_, index) => make(index));
+export const times = (n, make) => Array.from({ length: n }, (_, index) => make(index));
 const named = (name) => ({ matchLabels: { 'kubernetes.io/metadata.name': name } });
 /** Every other /24, so that no two blocks are adjacent. */
-const block = (index) => ({
+export const block = (index) => ({
   ipBlock: { cidr: `${20 + (index >> 15)}.${(index >> 7) & 255}.${(index & 127) * 2}.0/24` },
 });
 const podIp = (index) => `10.${index >> 16}.${(index >> 8) & 255}.${index & 255}`;
@@ -26,11 +26,15 @@ const replica = (index) => ({
   },
   status: { podIP: podIp(index) },
 });
+const barePod = (index) => ({
+  metadata: { namespace: 'x', name: `app-${index}`, labels: { app: `app-${index}` } },
+  status: { podIP: podIp(index) },
+});
 export const policy = (namespace, name, spec) => ({
   metadata: { namespace, name },
   spec: { policyTypes: ['Ingress', 'Egress'], ...spec },
 });
-const admin = (name, spec) => ({
+export const admin = (name, spec) => ({
   metadata: { name },
   spec: { priority: 5, subject: { namespaces: {} }, ...spec },
 });
@@ -156,6 +160,51 @@ const CLUSTERS = {
     rows: 2 * n,
     endpoint: 'tenant-0/app',
   }),
+  'N pods, and N blocks that each lack one': (n) => ({
+    resources: {
+      pods: times(n, barePod),
+      networkPolicies: [
+        policy('x', 'p', {
+          ingress: times(n, (index) => ({
+            from: [{ ipBlock: { cidr: '10.0.0.0/8', except: [`${podIp(index)}/32`] } }],
+          })),
+        }),
+      ],
+    },
+    rows: n,
+    endpoint: 'x/app-0',
+  }),
+  'N shared admin rules that allow or deny, and one for each pod': (n) => {
+    const from = (index) => [{ namespaces: named(`absent-${index}`) }];
+    const shared = (index) =>
+      admin(`shared-${index}`, {
+        priority: index % 1000,
+        ingress: [{ action: index % 2 ? 'Allow' : 'Deny', from: from(index) }],
+      });
+    const own = (index) =>
+      admin(`own-${index}`, {
+        priority: index % 1000,
+        subject: { pods: { namespaceSelector: {}, podSelector: { matchLabels: { app: `app-${index}` } } } },
+        ingress: [{ action: 'Deny', from: from(n + index) }],
+      });
+    return {
+      resources: {
+        pods: times(n, barePod),
+        networkPolicies: [policy('x', 'closed')],
+        adminNetworkPolicies: [...times(n, shared), ...times(n, own)],
+      },
+      rows: 0,
+      endpoint: 'x/app-0',
+    };
+  },
+  'N workloads that share N denied blocks': (n) => {
+    const { resources, ...shape } = sharing(n, () => []);
+    const deny = (index) =>
+      admin(`p${index}`, {
+        egress: [{ action: 'Deny', to: [{ networks: [block(n + index).ipBlock.cidr] }] }],
+      });
+    return { resources: { ...resources, adminNetworkPolicies: times(n, deny) }, ...shape };
+  },
   'N tenants that deny the others': (n) => ({
     resources: {
       namespaces: times(n, tenant),
@@ -196,41 +245,45 @@ const LINTED = {
 
 function counting(rows, run) {
   return () => {
-    const found = [...run()].length;
-    if (found !== rows) throw new Error(`expected ${rows} rows, got ${found}`);
+    const found = [...run()];
+    if (rows !== undefined && found.length !== rows)
+      throw new Error(`expected ${rows} rows, got ${found.length}`);
+    return found;
   };
 }
 
-/** Each case takes N, does the work that is not measured, and returns the work that is. */
+/** The four cases of a shape. Each takes N, does the work that is not measured, and returns the work that is. */
+export function casesOf(name, make) {
+  const withModel = (work) => (n) => {
+    const shape = make(n);
+    return work(compilePolicies(shape.resources), shape);
+  };
+  return [
+    [`connections: ${name}`, withModel((model, { rows }) => counting(rows, () => model.connections()))],
+    [
+      `filtered: ${name}`,
+      withModel((model, { endpoint }) => {
+        const filters = [{ endpoint }, { namespace: endpoint.split('/')[0] }, { port: 1 }];
+        return counting(undefined, () => filters.flatMap((filter) => [...model.connections(filter)]));
+      }),
+    ],
+    [
+      `diff: ${name}`,
+      withModel((model, { resources: { namespaces, pods, workloads }, rows }) => {
+        const names = new Set(
+          [...(pods ?? []), ...(workloads ?? [])].map(({ metadata }) => metadata.namespace),
+        );
+        const networkPolicies = [...names].map((namespace) => policy(namespace, 'closed'));
+        const closed = compilePolicies({ namespaces, pods, workloads, networkPolicies });
+        return counting(rows, () => diffPolicies(closed, model));
+      }),
+    ],
+    [`lint: ${name}`, (n) => lintOf(make(n).resources)],
+  ];
+}
+
 export const CASES = [
-  ...Object.entries(CLUSTERS).flatMap(([name, make]) => {
-    const withModel = (work) => (n) => {
-      const shape = make(n);
-      return work(compilePolicies(shape.resources), shape);
-    };
-    return [
-      [`connections: ${name}`, withModel((model, { rows }) => counting(rows, () => model.connections()))],
-      [
-        `filtered: ${name}`,
-        withModel((model, { endpoint }) => () => {
-          const filters = [{ endpoint }, { namespace: endpoint.split('/')[0] }, { port: 1 }];
-          return filters.map((filter) => [...model.connections(filter)]);
-        }),
-      ],
-      [
-        `diff: ${name}`,
-        withModel((model, { resources: { namespaces, pods, workloads }, rows }) => {
-          const names = new Set(
-            [...(pods ?? []), ...(workloads ?? [])].map(({ metadata }) => metadata.namespace),
-          );
-          const networkPolicies = [...names].map((namespace) => policy(namespace, 'closed'));
-          const closed = compilePolicies({ namespaces, pods, workloads, networkPolicies });
-          return counting(rows, () => diffPolicies(closed, model));
-        }),
-      ],
-      [`lint: ${name}`, (n) => lintOf(make(n).resources)],
-    ];
-  }),
+  ...Object.entries(CLUSTERS).flatMap(([name, make]) => casesOf(name, make)),
   [
     'diff: an open cluster loses one address',
     (n) => {

@@ -69,7 +69,7 @@ export function liveClusters(seed: number) {
       { namespaceSelector: namespaces(), podSelector: pods() },
       { ipBlock: { cidr: cidr() } },
     );
-  // Some lists are long, so that the tiers' indexes are used.
+  // Some lists are long, so that rules overlap.
   const rules = (field: string) =>
     some(0, pick(2, 2, 8), () => ({
       [field]: some(1, 3, peer),

@@ -24,3 +24,15 @@ export function getOrCreate<K, V>(map: Map<K, V>, key: K, create: (key: K) => V)
   }
   return value;
 }
+
+/** By binary search, for a test that fails up to some item and passes from there on. The length if none passes. */
+export function firstIndexWhere<T>(items: readonly T[], test: (item: T) => boolean): number {
+  let low = 0;
+  let high = items.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (test(items[middle] as T)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

@@ -11,7 +11,7 @@ export function lintFqdns(
 ): InputProblem[] {
   const message =
     'matches nothing, since no rule lets Cilium see DNS replies; allow port 53 to the DNS pods with rules: { dns: [{ matchPattern: "*" }] }';
-  const proxied = new RuleSet(dnsRules, 'egress', cluster);
+  const proxied = new RuleSet(dnsRules, cluster);
   return policies.flatMap(({ key, egress }) => {
     const byName = egress.filter(({ peers }) => peers[0]?.type === 'domainNames');
     const paths = byName

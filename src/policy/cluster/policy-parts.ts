@@ -1,5 +1,7 @@
-import { type SimplePeer, simplePeersOf } from '../model/peers.js';
-import type { PodSelection } from '../model/pod-selection.js';
+import { lazy } from '../../internal/data/lazy.js';
+import type { AddressSet } from '../../ip/internal.js';
+import { isAddressPeer, type SimplePeer, simplePeersOf } from '../model/peers.js';
+import { type PodSelection, selectionKey } from '../model/pod-selection.js';
 import type { Rule, Subject } from '../model/policy.js';
 import type { Cluster } from './cluster.js';
 
@@ -10,10 +12,16 @@ export class PolicyParts {
   readonly peers: SimplePeer[] = [];
   /** Every subject, and every peer that selects pods. */
   readonly selections: PodSelection[] = [];
+  /** The address sets of the `ipBlock`, `networks` and `nodes` peers. Some may be equal. */
+  readonly blocks: readonly AddressSet[];
+  /** One of each group of equal selections. */
+  readonly distinctSelections = lazy(() => [
+    ...new Map(this.selections.map((selection) => [selectionKey(selection), selection])).values(),
+  ]);
 
-  constructor({ content }: Cluster) {
+  constructor(cluster: Cluster) {
     const subjectLists = new Set<readonly Subject[]>();
-    for (const { ingress, egress, isolators } of content.policies) {
+    for (const { ingress, egress, isolators } of cluster.content.policies) {
       for (const rule of ingress.concat(egress)) this.rules.push(rule);
       for (const { subjects } of isolators) subjectLists.add(subjects);
     }
@@ -23,5 +31,6 @@ export class PolicyParts {
     }
     for (const subjects of subjectLists) for (const subject of subjects) this.selections.push(subject);
     for (const peer of this.peers) if (peer.type === 'pods') this.selections.push(peer);
+    this.blocks = [...new Set(this.peers.filter(isAddressPeer).map((peer) => cluster.addressesOf(peer)))];
   }
 }

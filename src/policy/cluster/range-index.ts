@@ -1,13 +1,12 @@
 import {
-  type Address,
   type AddressSet,
-  addressValue,
   FAMILIES,
   type IpFamily,
+  type NumericRange,
   type PerFamily,
   rangesOf,
 } from '../../ip/internal.js';
-import type { PortSet } from '../model/port-set.js';
+import type { Ranges } from '../model/ranges.js';
 
 /** A range with both ends included, and what it belongs to. */
 export interface IndexedRange<N extends number | bigint, T> {
@@ -57,30 +56,28 @@ export class RangeIndex<N extends number | bigint, T> {
   }
 }
 
-/** Finds the sets of ports that share a port with a given one, without trying the others. */
-export class PortIndex<T> {
+/** Finds the sets of ports or positions that overlap a given one, without trying the others. */
+export class RangeSetIndex<T> {
   private readonly ranges: RangeIndex<number, T>;
 
-  constructor(entries: readonly (readonly [PortSet, T])[]) {
+  constructor(entries: readonly (readonly [Ranges, T])[]) {
     this.ranges = new RangeIndex(
-      entries.flatMap(([ports, value]) => rangesOfPorts(ports).map((range) => ({ ...range, value }))),
+      entries.flatMap(([set, value]) => eachRangeOf(set).map((range) => ({ ...range, value }))),
     );
   }
 
   /** Appends the value of each such set, once for each range that overlaps. */
-  overlapping(ports: PortSet, found: T[] = []): T[] {
-    for (const { first, last } of rangesOfPorts(ports)) this.ranges.overlapping(first, last, found);
+  overlapping(set: Ranges, found: T[] = []): T[] {
+    for (const { first, last } of eachRangeOf(set)) this.ranges.overlapping(first, last, found);
     return found;
   }
 }
 
-function rangesOfPorts(ports: PortSet): { first: number; last: number }[] {
-  return ports.flatMap((first, index) =>
-    index % 2 === 0 ? [{ first, last: ports[index + 1] as number }] : [],
-  );
+function eachRangeOf(set: Ranges): { first: number; last: number }[] {
+  return set.flatMap((first, index) => (index % 2 === 0 ? [{ first, last: set[index + 1] as number }] : []));
 }
 
-/** Finds the address sets that hold an address, without trying the others. */
+/** Finds the address sets that overlap or contain a given one, without trying the others. */
 export class AddressIndex<T> {
   private readonly byFamily: PerFamily<RangeIndex<bigint, T>>;
 
@@ -103,9 +100,16 @@ export class AddressIndex<T> {
     return found;
   }
 
-  /** Appends the value of each set that holds the address. */
-  holding(address: Address, found: T[] = []): T[] {
-    const value = addressValue(address);
-    return this.byFamily[address.family].overlapping(value, value, found);
+  /** The values of the sets that contain this one, and of some that contain only a part of it. */
+  mayContain(set: AddressSet): T[] {
+    const ranges = FAMILIES.flatMap((family) => rangesOf(set, family));
+    // A range contains another if it starts by that one's first address, and ends no sooner than its last.
+    const containing = ({ family, first, last }: NumericRange, most?: number): T[] =>
+      this.byFamily[family].overlapping(last, first, [], most);
+    const rare = ranges.find((range) => containing(range, FEW_SETS).length < FEW_SETS) ?? ranges[0];
+    return rare ? containing(rare) : [];
   }
 }
+
+/** A range that fewer sets contain narrows a search enough. */
+const FEW_SETS = 8;

@@ -1,15 +1,25 @@
+import { lazy } from '../../internal/data/lazy.js';
 import { badArgument } from '../../internal/read/arguments.js';
 import type { Cluster } from '../cluster/cluster.js';
 import type { EvaluationContext } from '../evaluate/side.js';
 import type { PluginBehaviour } from '../model/behaviour.js';
+import type { Direction } from '../model/policy.js';
+import { memoize } from '../print/memoize.js';
 import { Graph } from './graph.js';
+import { layOutOne } from './layout.js';
 import { type ListedEndpoints, listEndpoints } from './listed-endpoints.js';
-import { withIndexedTiers } from './tier-index.js';
+import { OutsideEnds } from './outside-ends.js';
+import { OutsideGraph } from './outside-graph.js';
 
-/** The data behind a `PolicyModel`. The parts that only `connections` and diffs need are built on first use. */
+/** The data behind a `PolicyModel`. The parts that only `connections` needs are built on first use. */
 export class Compiled implements EvaluationContext {
   private knownEndpoints: ListedEndpoints | undefined = undefined;
-  private knownGraph: Graph | undefined = undefined;
+  readonly layout = lazy(() => layOutOne(this, this.endpoints));
+  readonly graph = lazy(() => new Graph(this.layout(), this.layout()));
+  readonly outsideEnds = lazy(() => new OutsideEnds([this.cluster]));
+  readonly outsideGraph = memoize(
+    (direction: Direction) => new OutsideGraph(this.layout(), this.outsideEnds(), direction),
+  );
 
   constructor(
     readonly cluster: Cluster,
@@ -19,11 +29,6 @@ export class Compiled implements EvaluationContext {
   get endpoints(): ListedEndpoints {
     this.knownEndpoints ??= listEndpoints(this.cluster);
     return this.knownEndpoints;
-  }
-
-  get graph(): Graph {
-    this.knownGraph ??= new Graph(withIndexedTiers(this), this.endpoints);
-    return this.knownGraph;
   }
 }
 

@@ -1,9 +1,8 @@
-import { append, getOrCreate } from '../../internal/data/collections.js';
 import { Replicas } from '../cluster/replicas.js';
 import type { EvaluationContext } from '../evaluate/side.js';
+import type { PortMap } from '../matrix/port-map.js';
 import {
   inNamespace,
-  isSamePod,
   type Namespace,
   nameOf,
   type OutsideEndpoint,
@@ -11,18 +10,16 @@ import {
   type ResolvedEndpoint,
 } from '../model/endpoints.js';
 import type { Direction } from '../model/policy.js';
-import { intersectPorts, type PortSet, samePorts, toPortRanges } from '../model/port-set.js';
+import { intersectPorts, type PortSet, toPortRanges } from '../model/port-set.js';
 import type { Service } from '../model/services.js';
 import type { Connection } from '../model/types.js';
 import { memoize } from '../print/memoize.js';
 import type { Compiled } from './compiled.js';
-import { Fingerprints } from './fingerprint.js';
-import type { Graph } from './graph.js';
-import type { EndpointGroup } from './groups.js';
-import { newNumbering } from './numbering.js';
-import { type EndpointInModel, evaluateOutside, type NamedResult, portsWithOutside } from './outside.js';
+import { Graph, type Reached } from './graph.js';
+import { type Layout, layOutOne, type Place } from './layout.js';
+import { OutsideGraph } from './outside-graph.js';
+import { outsideRows } from './outside-rows.js';
 import { portsBetween } from './pair-ports.js';
-import { withIndexedTiers } from './tier-index.js';
 
 /** A `ConnectionFilter` that has been checked and resolved. */
 export interface ResolvedConnectionFilter {
@@ -54,6 +51,8 @@ export interface FilteredService {
   readonly namespace?: Namespace | undefined;
   /** The ports of the Service that a source can reach. */
   readonly portsFrom: (source: ResolvedEndpoint) => PortSet;
+  /** Returns a function that gives the same, for each of many sources. */
+  readonly portsFromEach: (sources: Layout) => (source: Place) => PortSet;
 }
 
 /** A `Connection` with its ends resolved. An end that is only text is a range of outside addresses. */
@@ -80,87 +79,130 @@ export function nameOfRowEnd(end: Row['to']): string {
 /** The open pairs that pass a filter: by source in the order of keys, and then those from outside. */
 export function listRows(compiled: Compiled, filter: ResolvedConnectionFilter): Iterable<Row> {
   const { ends } = filter;
-  if (ends === undefined) return allRows(compiled.graph, filter);
+  if (ends === undefined) return allRows(compiled, filter);
   return 'endpoint' in ends ? rowsOf(compiled, ends, filter) : rowsBetween(compiled, ends, filter);
 }
 
-function* allRows(graph: Graph, filter: ResolvedConnectionFilter): Generator<Row> {
-  const { context } = graph;
-  const all = [...graph.endpoints.values()];
-  const wanted = all.filter((endpoint) => isWanted(endpoint, filter));
-  const reachesAny = reachWithin(graph, all, filter.ports);
-  const reachesWanted =
-    filter.namespace === undefined ? reachesAny : reachWithin(graph, wanted, filter.ports);
-  const fingerprints = new Fingerprints(graph, newNumbering());
-  const known = new Map<string, NamedResult<PortSet>[]>();
-  const outsideRowsOf = (endpoint: PodOrWorkload, direction: Direction): Row[] => {
-    const find = () => openOutside({ context, endpoint }, direction, filter.ports);
-    const { usesAddresses } = context.cluster.stackOf(endpoint, direction);
-    const open = usesAddresses
-      ? getOrCreate(known, fingerprints.forOutside(endpoint, direction), find)
-      : find();
-    return outsideRows(endpoint, direction, open);
-  };
-
-  for (const from of all) {
-    const isInFilter = isWanted(from, filter);
-    for (const { to, ports } of (isInFilter ? reachesAny : reachesWanted)(from)) {
-      if (!isSamePod(from, to)) yield { from, to, ports };
+function* allRows(compiled: Compiled, filter: ResolvedConnectionFilter): Generator<Row> {
+  const graph = compiled.graph();
+  const { sources } = graph;
+  const askedOf = portsToAsk(sources, filter);
+  // Consecutive sources often reach the same.
+  let latest: { open: PortMap; reached: Reached[] } | undefined;
+  for (const source of sources.places) {
+    const from = sources.endpointOf(source);
+    const open = graph.openFrom(source, askedOf(from));
+    if (latest?.open !== open) latest = { open, reached: graph.reachedIn(open) };
+    for (const { place, a: ports } of latest.reached) {
+      if (place !== source || from.type !== 'pod') yield { from, to: sources.endpointOf(place), ports };
     }
-    if (isInFilter) yield* outsideRowsOf(from, 'egress');
+    yield* rowsWithOutside(compiled.outsideGraph('egress'), source, filter);
   }
-  for (const to of wanted) yield* outsideRowsOf(to, 'ingress');
+  for (const place of sources.places) yield* rowsWithOutside(compiled.outsideGraph('ingress'), place, filter);
 }
 
-/** Returns a function that gives those of `targets` that a source can reach, in the same order. */
-function reachWithin(graph: Graph, targets: readonly PodOrWorkload[], asked: PortSet) {
-  const { groups } = graph;
-  const positionsByGroup = new Map<EndpointGroup, number[]>();
-  for (const [position, target] of targets.entries()) append(positionsByGroup, groups.of(target), position);
-  const scope = positionsByGroup.size === groups.all.length ? groups.all : [...positionsByGroup.keys()];
-  // Consecutive sources are often in the same group.
-  let latest: { source: EndpointGroup; reached: { to: PodOrWorkload; ports: PortSet }[] } | undefined;
-  return (endpoint: PodOrWorkload) => {
-    const source = groups.of(endpoint);
-    if (latest?.source !== source) {
-      const reached = [...graph.reachedFrom(source, scope, asked)].flatMap(([group, ports]) =>
-        (positionsByGroup.get(group) ?? []).map((position) => ({
-          position,
-          to: targets[position] as PodOrWorkload,
-          ports,
-        })),
-      );
-      latest = { source, reached: reached.sort((a, b) => a.position - b.position) };
-    }
-    return latest.reached;
-  };
+/** Returns a function that gives the destinations and ports that a filter keeps for a source. */
+function portsToAsk(
+  { list, maps }: Layout,
+  filter: ResolvedConnectionFilter,
+): (from: ResolvedEndpoint) => PortMap {
+  const { namespace, ports } = filter;
+  const anywhere = maps.everywhere(ports);
+  const wanted = namespace === undefined ? anywhere : maps.at(list.pods.inNamespace(namespace), ports);
+  return (from) => (isWanted(from, filter) ? anywhere : wanted);
 }
 
 /** The rows of one endpoint. It need not be a listed one: it may be an address, a described pod or a Service. */
-function* rowsOf(
-  compiled: Compiled,
-  { endpoint: given, directions, relabelled }: OneEnd,
+function* rowsOf(compiled: Compiled, end: OneEnd, filter: ResolvedConnectionFilter): Generator<Row> {
+  const { endpoint: given, directions, relabelled } = end;
+  const others = relabelled ? relabelledLayout(compiled, relabelled) : compiled.layout();
+  if (given.type === 'service') return yield* rowsToService(others, given, filter);
+  const endpoint = given.type === 'pod' || given.type === 'workload' ? asListed(compiled, given) : given;
+  const name = nameOf(endpoint);
+  const isListed = compiled.endpoints.get(name) === endpoint;
+  const own = isListed ? others : layOutOne(compiled, new Map([[name, endpoint]]));
+  const place = own.places.find((one) => one.name === name) as Place;
+
+  if (endpoint.type === 'workload') {
+    const graph = isListed ? compiled.graph() : new Graph(own, own);
+    yield* rowsInto(graph, [place], place, filter);
+  }
+  for (const direction of ['egress', 'ingress'] as const) {
+    if (!directions.includes(direction)) continue;
+    const [sources, destinations] = direction === 'egress' ? [own, others] : [others, own];
+    const graph = isListed ? compiled.graph() : new Graph(sources, destinations);
+    if (direction === 'egress') yield* rowsFrom(graph, place, filter);
+    else
+      yield* rowsInto(
+        graph,
+        others.places.filter((one) => one !== place),
+        place,
+        filter,
+      );
+    if (endpoint.type === 'outside') continue;
+    const outside = isListed
+      ? compiled.outsideGraph(direction)
+      : new OutsideGraph(own, compiled.outsideEnds(), direction);
+    yield* rowsWithOutside(outside, place, filter);
+  }
+}
+
+function relabelledLayout(compiled: Compiled, namespace: Namespace): Layout {
+  const entries = [...compiled.endpoints].map(([key, one]) => [key, inNamespace(one, namespace)] as const);
+  return layOutOne(compiled, new Map(entries));
+}
+
+/** The rows from one source to the other endpoints. */
+function rowsFrom(graph: Graph, source: Place, filter: ResolvedConnectionFilter): Row[] {
+  const { sources, destinations } = graph;
+  const from = sources.endpointOf(source);
+  if (isHost(from)) return [];
+  return graph
+    .reachedIn(graph.openFrom(source, portsToAsk(destinations, filter)(from)))
+    .filter(({ place }) => place !== source)
+    .map(({ place, a: ports }) => ({ from, to: destinations.endpointOf(place), ports }));
+}
+
+/** The rows from some sources to one destination. */
+function* rowsInto(
+  graph: Graph,
+  sources: readonly Place[],
+  destination: Place,
   filter: ResolvedConnectionFilter,
 ): Generator<Row> {
-  const context = withIndexedTiers(compiled);
-  const endpoint = given.type === 'pod' || given.type === 'workload' ? asListed(compiled, given) : given;
-  const others = [...compiled.endpoints.values()]
-    .filter((one) => one !== endpoint)
-    .map((one) => inNamespace(one, relabelled));
-  const outsideRowsOf = (subject: ResolvedEndpoint, direction: Direction): Row[] =>
-    subject.template && isWanted(subject, filter)
-      ? outsideRows(subject, direction, openOutside({ context, endpoint: subject }, direction, filter.ports))
-      : [];
+  const { maps, positionsOf } = graph.destinations;
+  const to = graph.destinations.endpointOf(destination);
+  const asked = maps.intersect(positionsOf(destination), maps.everywhere(filter.ports));
+  for (const source of sources) {
+    const from = graph.sources.endpointOf(source);
+    if (!isWanted(from, filter) && !isWanted(to, filter)) continue;
+    const ports = maps.portsOf(graph.openFrom(source, asked));
+    if (ports.length > 0) yield { from, to, ports };
+  }
+}
 
-  if (endpoint.type === 'workload') yield* rowsBetween(context, { from: endpoint, to: endpoint }, filter);
-  if (directions.includes('egress') && endpoint.type !== 'service') {
-    for (const to of others) yield* rowsBetween(context, { from: endpoint, to }, filter);
-    yield* outsideRowsOf(endpoint, 'egress');
+function* rowsToService(
+  sources: Layout,
+  to: FilteredService,
+  filter: ResolvedConnectionFilter,
+): Generator<Row> {
+  const portsFrom = to.portsFromEach(sources);
+  for (const source of sources.places) {
+    const from = sources.endpointOf(source);
+    if (!isWanted(from, filter) && !isWanted(to, filter)) continue;
+    const ports = intersectPorts(portsFrom(source), filter.ports);
+    if (ports.length > 0) yield { from, to, ports };
   }
-  if (directions.includes('ingress')) {
-    for (const from of others) yield* rowsBetween(context, { from, to: endpoint }, filter);
-    if (endpoint.type !== 'service') yield* outsideRowsOf(endpoint, 'ingress');
-  }
+}
+
+function rowsWithOutside(graph: OutsideGraph, place: Place, filter: ResolvedConnectionFilter): Row[] {
+  const subject = graph.subjects.endpointOf(place);
+  if (!isWanted(subject, filter)) return [];
+  const { maps } = graph.ends;
+  const open = graph.openFor(place, maps.everywhere(filter.ports));
+  return outsideRows([graph], place, open, maps.none).map(({ end, a: ports }) =>
+    graph.direction === 'egress' ? { from: subject, to: end, ports } : { from: end, to: subject, ports },
+  );
 }
 
 /** The listed endpoint that stands for a pod or workload. A finished pod has none, and stands for itself. */
@@ -175,12 +217,7 @@ function rowsBetween(
   { from, to }: BothEnds,
   filter: ResolvedConnectionFilter,
 ): Row[] {
-  // A host name can only be a destination.
-  if (
-    (from.type === 'outside' && from.host !== undefined) ||
-    (!isWanted(from, filter) && !isWanted(to, filter))
-  )
-    return [];
+  if (isHost(from) || (!isWanted(from, filter) && !isWanted(to, filter))) return [];
   const ports =
     to.type === 'service'
       ? intersectPorts(to.portsFrom(from), filter.ports)
@@ -195,17 +232,7 @@ function isWanted(end: ResolvedEndpoint | FilteredService, { namespace }: Resolv
   );
 }
 
-function openOutside(subject: EndpointInModel, direction: Direction, asked: PortSet): NamedResult<PortSet>[] {
-  const portsOf = (outside: OutsideEndpoint): PortSet => portsWithOutside(subject, direction, outside, asked);
-  return evaluateOutside([subject], direction, portsOf, samePorts).filter(({ value }) => value.length > 0);
-}
-
-function outsideRows(
-  subject: ResolvedEndpoint,
-  direction: Direction,
-  open: readonly NamedResult<PortSet>[],
-): Row[] {
-  return open.map(({ name, endpoint = name, value: ports }) =>
-    direction === 'egress' ? { from: subject, to: endpoint, ports } : { from: endpoint, to: subject, ports },
-  );
+/** A host name can only be a destination. */
+function isHost(endpoint: ResolvedEndpoint): boolean {
+  return endpoint.type === 'outside' && endpoint.host !== undefined;
 }

@@ -2,27 +2,26 @@ import type { Cluster } from '../cluster/cluster.js';
 import { Replicas } from '../cluster/replicas.js';
 import { nameOf, type PodOrWorkload, type ResolvedPod } from '../model/endpoints.js';
 import type { Compiled } from './compiled.js';
-import { Graph } from './graph.js';
-import { byKey } from './listed-endpoints.js';
-import { withIndexedTiers } from './tier-index.js';
+import type { NamedEndpoints } from './layout.js';
 
 /**
- * A graph for each model, over the endpoints that a diff compares. A replica that one model lists may stand as
+ * For each model, the endpoints that a diff compares. A replica that one model lists may stand as
  * its workload in the other. It has not come or gone, so it is added to that one too.
  */
-export function comparedGraphs(earlier: Compiled, later: Compiled): [Graph, Graph] {
+export function comparedEndpoints(earlier: Compiled, later: Compiled): NamedEndpoints[] {
   const keys = new Set([
     ...earlier.endpoints.keys(),
     ...later.endpoints.keys(),
     ...adoptedPods(earlier, later),
   ]);
-  const graphOf = (compiled: Compiled): Graph => {
-    const { endpoints, cluster } = compiled;
-    const added = [...keys].flatMap((key) => (endpoints.has(key) ? [] : (findByKey(cluster, key) ?? [])));
-    if (added.length === 0) return compiled.graph;
-    return new Graph(withIndexedTiers(compiled), byKey([...endpoints.values(), ...added]));
-  };
-  return [graphOf(earlier), graphOf(later)];
+  return [earlier, later].map((context) => {
+    const endpoints = new Map(context.endpoints);
+    for (const key of keys) {
+      const added = endpoints.has(key) ? undefined : findByKey(context.cluster, key);
+      if (added) endpoints.set(key, added);
+    }
+    return { context, endpoints };
+  });
 }
 
 /** The keys of the pods that belong to another workload in the later model. Neither workload stands for them. */

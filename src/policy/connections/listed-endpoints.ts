@@ -1,11 +1,11 @@
 import { sortBy } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { AddedValues, distinctValues, isTested, MOST_ORDINALS } from '../cluster/added-values.js';
-import { AddressClasses } from '../cluster/address-classes.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { ordinalsOf, Replicas } from '../cluster/replicas.js';
 import { nameOf, type PodOrWorkload, type ResolvedPod, type Workload } from '../model/endpoints.js';
-import { PodClasses } from './pod-classes.js';
+import { AddressClasses } from './address-classes.js';
+import { compareTemplates } from './compare-templates.js';
 
 /** The pods and workloads that `connections` lists: by key, in the order of the keys. */
 export type ListedEndpoints = ReadonlyMap<string, PodOrWorkload>;
@@ -16,23 +16,26 @@ export type ListedEndpoints = ReadonlyMap<string, PodOrWorkload>;
  */
 export function listEndpoints(cluster: Cluster): ListedEndpoints {
   const { workloads, barePods } = cluster.index(Replicas);
-  const others = workloads.flatMap((workload) => [
-    ...workload.pods.filter(
-      (pod) => !hasTemplateOf(cluster, pod, workload) || !hasAddressOf(cluster, pod, workload),
-    ),
-    ...distinctReplicas(cluster, workload),
-  ]);
+  const replicas = workloads.flatMap((workload) =>
+    workload.pods.concat(impliedReplicas(cluster, workload)).map((pod) => ({ pod, workload })),
+  );
+  const relabelled = replicas.filter(({ pod, workload }) => pod.template !== workload.template);
+  const areAlike = compareTemplates(
+    cluster,
+    relabelled.flatMap(({ pod, workload }) => [pod.template, workload.template]),
+  );
+  const others = replicas
+    .filter(
+      ({ pod, workload }) =>
+        !areAlike(pod.template, workload.template) || !hasAddressOf(cluster, pod, workload),
+    )
+    .map(({ pod }) => pod);
   return byKey([...workloads, ...barePods, ...others]);
 }
 
-export function byKey(endpoints: readonly PodOrWorkload[]): ListedEndpoints {
+function byKey(endpoints: readonly PodOrWorkload[]): ListedEndpoints {
   const entries = endpoints.map((endpoint) => [nameOf(endpoint), endpoint] as const);
   return new Map(sortBy(entries, ([key]) => key));
-}
-
-function hasTemplateOf(cluster: Cluster, pod: ResolvedPod, workload: Workload): boolean {
-  const classes = cluster.index(PodClasses);
-  return classes.classOf(pod.template).text === classes.classOf(workload.template).text;
 }
 
 /**
@@ -41,20 +44,17 @@ function hasTemplateOf(cluster: Cluster, pod: ResolvedPod, workload: Workload): 
  */
 function hasAddressOf(cluster: Cluster, { addresses }: ResolvedPod, workload: Workload): boolean {
   const classes = cluster.index(AddressClasses);
-  if (addresses.length === 0 || !classes.hasBlocks || classes.samplesOf(workload).size === 1) return true;
-  return classes.classOf(addresses).text === classes.classOf(NO_ITEMS).text;
+  if (addresses.length === 0 || !classes.hasBlocks || classes.samplesOf(workload).length === 1) return true;
+  return classes.classOf(addresses) === classes.classOf(NO_ITEMS);
 }
 
-/** The replicas of a StatefulSet that have no Pod object, and that policies select by name or ordinal. */
-function distinctReplicas(cluster: Cluster, set: Workload): ResolvedPod[] {
+/** The replicas of a StatefulSet that have no Pod object, and that policies may select by name or ordinal. */
+function impliedReplicas(cluster: Cluster, set: Workload): ResolvedPod[] {
   const ordinals = ordinalsOf(set);
   const tests = ordinals ? cluster.index(AddedValues).testsFor(set.template) : NO_ITEMS;
   if (ordinals?.range === undefined || !isTested(ordinals, tests)) return [];
   const { first, count } = ordinals.range;
   const lowest = Array.from({ length: Math.min(count, MOST_ORDINALS) }, (_, step) => first + step);
-  const isGiven = ({ name }: ResolvedPod): boolean =>
-    cluster.podNamed(`${set.template.namespace.name}/${name}`) !== undefined;
-  return [...new Set(lowest.concat(distinctValues(ordinals, tests).map(Number)))]
-    .flatMap((ordinal) => cluster.index(Replicas).statefulReplica(set, ordinal) ?? [])
-    .filter((replica) => !isGiven(replica) && !hasTemplateOf(cluster, replica, set));
+  const named = distinctValues(ordinals, tests).map(Number);
+  return cluster.index(Replicas).missingReplicas(set, [...new Set(lowest.concat(named))]);
 }

@@ -1,6 +1,7 @@
 // The one evaluator. It works on sets of ports: `check` asks it about one port, and `allowedPorts` about all.
 
 import { FAMILIES, type IpFamily } from '../../ip/internal.js';
+import type { Cluster } from '../cluster/cluster.js';
 import { isSamePod, type ResolvedEndpoint } from '../model/endpoints.js';
 import type { Action, Rule } from '../model/policy.js';
 import {
@@ -55,17 +56,23 @@ export function openInFamily(
   return sent.length === 0 ? sent : allowedBySide(sideOf(context, 'ingress', from, to, family), sent);
 }
 
-/**
- * The address families to evaluate for a pair. Only IPv4 if no rule reads addresses, or if they share none.
- */
+/** The address families to evaluate for a pair. Only IPv4 if no rule reads addresses. */
 export function familiesOf(
   { cluster }: EvaluationContext,
   from: ResolvedEndpoint,
   to: ResolvedEndpoint,
 ): readonly IpFamily[] {
-  if (!cluster.stackOf(from, 'egress').usesAddresses && !cluster.stackOf(to, 'ingress').usesAddresses) {
-    return IPV4_ONLY;
-  }
+  const usesAddresses =
+    cluster.stackOf(from, 'egress').usesAddresses || cluster.stackOf(to, 'ingress').usesAddresses;
+  return usesAddresses ? sharedFamilies(cluster, from, to) : IPV4_ONLY;
+}
+
+/** The address families that two ends share, or IPv4 if there is none. An end with no address fits any. */
+export function sharedFamilies(
+  cluster: Cluster,
+  from: ResolvedEndpoint,
+  to: ResolvedEndpoint,
+): readonly IpFamily[] {
   const addressed = [from, to].filter(({ addresses }) => addresses.length > 0);
   const families =
     addressed.length === 0

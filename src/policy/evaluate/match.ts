@@ -35,7 +35,8 @@ export function portsOf(rule: Rule, side: Side): PortSet {
   return rule.exceptPorts ? subtractPorts(ports, resolvePorts(rule.exceptPorts, side)) : ports;
 }
 
-function resolvePorts({ ports, portNames }: RulePorts, side: Side): PortSet {
+/** Numbers, and names as the destination pod resolves them. */
+export function resolvePorts({ ports, portNames }: RulePorts, side: Side): PortSet {
   if (portNames.length === 0) return ports;
   const { behaviour } = side;
   const pod = podOf(side.direction === 'ingress' ? side.subject : side.peer, behaviour);
@@ -65,7 +66,7 @@ export function matchesAnyPeer(rule: Rule, side: Side): boolean {
   return false;
 }
 
-function matchesPeer(peer: Peer, rule: Rule, side: Side): boolean {
+export function matchesPeer(peer: Peer, rule: Rule, side: Side): boolean {
   switch (peer.type) {
     case 'pods': {
       const pod = podOf(side.peer, side.behaviour);
@@ -149,7 +150,7 @@ function matchesAddresses(peer: AddressPeer | NodesPeer, { action }: Rule, side:
 }
 
 /** Ends that share no family are each evaluated by the address that they have. */
-function addressIn({ addresses }: ResolvedEndpoint, family: IpFamily): Address | undefined {
+export function addressIn({ addresses }: ResolvedEndpoint, family: IpFamily): Address | undefined {
   for (const address of addresses) if (address.family === family) return address;
   return addresses[0];
 }

@@ -12,7 +12,7 @@ export function lintLoneDenials(policies: readonly Policy[], cluster: LintedClus
     getOrCreate(openingRules, `${direction} ${tier.order} ${tier.name}`, () => {
       const rules = policies.flatMap((policy) => policy[direction]);
       const opening = rules.filter((rule) => rule.action !== 'deny' && compareTiers(rule.tier, tier) === 0);
-      return new RuleSet(new Set(opening), direction, cluster);
+      return new RuleSet(opening, cluster);
     });
   return policies.flatMap((policy) =>
     policy.isolators.flatMap((isolator) => {

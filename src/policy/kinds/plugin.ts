@@ -6,11 +6,11 @@ import type { InputProblem } from '../../internal/read/errors.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import type { InputObject } from '../../internal/read/input-object.js';
 import type { PluginBehaviour } from '../model/behaviour.js';
-import type { Namespace, PodTemplate, ResolvedPod } from '../model/endpoints.js';
+import type { Namespace, ResolvedPod } from '../model/endpoints.js';
 import type { PodSelection } from '../model/pod-selection.js';
-import type { Direction, KubernetesPolicy, Policy } from '../model/policy.js';
+import type { KubernetesPolicy, Policy } from '../model/policy.js';
+import type { Ranges } from '../model/ranges.js';
 import type { Service } from '../model/services.js';
-import type { Stack } from '../model/stack.js';
 import type { NetworkPlugin } from '../model/types.js';
 import type { UnmodelledList } from './unmodelled-list.js';
 
@@ -50,9 +50,8 @@ export interface PluginPolicies {
 }
 
 export interface LintedCluster {
-  /** The given pods that a selection selects. */
-  readonly templatesOf: (selection: PodSelection) => readonly PodTemplate[];
-  readonly stackOf: (template: PodTemplate, direction: Direction) => Stack;
+  /** The given pods that a selection selects, as positions in one list. Host-network pods are left out. */
+  readonly podsOf: (selection: PodSelection) => Ranges;
 }
 
 /** What the span tracker keeps of an object. It must hold no part of the input. */

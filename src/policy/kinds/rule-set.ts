@@ -1,8 +1,8 @@
 import { append, getOrCreate } from '../../internal/data/collections.js';
 import { type PodSelection, selectionKey, soleNamespaceOf } from '../model/pod-selection.js';
-import type { Direction, Rule } from '../model/policy.js';
+import type { Rule } from '../model/policy.js';
+import { type Ranges, subtractRanges, uniteAllRanges } from '../model/ranges.js';
 import { areDisjoint } from '../model/selector-logic.js';
-import type { Tier } from '../model/stack.js';
 import type { LintedCluster } from './plugin.js';
 
 /** Some rules of one direction, for a lint that asks whether pods have any of them. */
@@ -10,14 +10,16 @@ export class RuleSet {
   /** Their subjects, by the one namespace that each is confined to. `undefined` has the others. */
   private readonly subjectsByNamespace = new Map<string | undefined, PodSelection[]>();
   private readonly answers = new Map<string, boolean>();
+  /** The given pods to which any of them applies. */
+  private readonly pods: Ranges;
 
   constructor(
-    private readonly rules: ReadonlySet<Rule>,
-    private readonly direction: Direction,
+    rules: Iterable<Rule>,
     private readonly cluster: LintedCluster,
   ) {
     const subjects = new Set([...rules].flatMap((rule) => rule.subjects));
     for (const subject of subjects) append(this.subjectsByNamespace, soleNamespaceOf(subject), subject);
+    this.pods = uniteAllRanges([...subjects].map(cluster.podsOf));
   }
 
   /**
@@ -26,13 +28,10 @@ export class RuleSet {
    */
   missesPodOf(selection: PodSelection): boolean {
     return getOrCreate(this.answers, selectionKey(selection), () => {
-      const { cluster, direction } = this;
-      const templates = cluster.templatesOf(selection).filter(({ hostNetwork }) => !hostNetwork);
-      if (templates.length === 0)
-        return this.subjectsNear(selection).every((subject) => areDisjoint(subject, selection));
-      const hasRule = ({ rules, uncertainRules }: Tier): boolean =>
-        (uncertainRules ?? rules).some((rule) => this.rules.has(rule));
-      return templates.some((template) => !cluster.stackOf(template, direction).tiers.some(hasRule));
+      const selected = this.cluster.podsOf(selection);
+      return selected.length === 0
+        ? this.subjectsNear(selection).every((subject) => areDisjoint(subject, selection))
+        : subtractRanges(selected, this.pods).length > 0;
     });
   }
 

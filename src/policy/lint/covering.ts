@@ -12,23 +12,16 @@ import {
 } from '../../internal/read/label-list.js';
 import { type Address, type AddressSet, FAMILIES, findAddress, rangesOf } from '../../ip/internal.js';
 import { isPositive, type ParsedSelector, satisfies } from '../../labels/internal.js';
-import { newNumbering } from '../connections/numbering.js';
 import { matchesHost } from '../model/domain-names.js';
-import {
-  describedPod,
-  makeNamespace,
-  makePodTemplate,
-  outsideEndpoint,
-  type PodTemplate,
-  type ResolvedEndpoint,
-} from '../model/endpoints.js';
+import { makeNamespace, makePodTemplate, type PodTemplate } from '../model/endpoints.js';
 import type { DomainNamesPeer, Peer } from '../model/peers.js';
 import { type PodSelection, selectionKey } from '../model/pod-selection.js';
 import type { PortName, Rule } from '../model/policy.js';
 import { ALL_PORTS, portRange, subtractPorts } from '../model/port-set.js';
-import { SelectionIndex } from '../model/selection-index.js';
 import { coversSelection, coversSelector } from '../model/selector-logic.js';
 import { memoize } from '../print/memoize.js';
+import { newNumbering } from '../print/numbering.js';
+import { SelectionCovers } from './selection-covers.js';
 
 export function coversPeer(wider: Peer, peer: Peer): boolean {
   switch (wider.type) {
@@ -69,7 +62,7 @@ export function coversPortName({ ports, portNames }: Rule, { name, protocol }: P
   );
 }
 
-/** A pod that a selection selects. Every selection that covers it selects this pod too, so indexes find them. */
+/** A pod that a selection selects. */
 export function samplePodOf({ namespaces, pods }: PodSelection): PodTemplate {
   const labels =
     typeof namespaces === 'string' ? impliedNamespaceLabels(namespaces) : sampleLabelsOf(namespaces);
@@ -88,16 +81,6 @@ function sampleLabelsOf({ requirements }: ParsedSelector): Labels {
   return [...valuesByKey].flat();
 }
 
-/** An endpoint that a peer matches, for looking up the peers that could cover it. */
-export function sampleEndpointOf(peer: Peer): ResolvedEndpoint {
-  if (peer.type === 'pods') return describedPod('', samplePodOf(peer));
-  if (peer.type === 'domainNames') return outsideEndpoint('', undefined, peer.names[0]);
-  return outsideEndpoint(
-    '',
-    peer.type === 'ipBlock' || peer.type === 'networks' ? firstAddressOf(peer.addresses) : undefined,
-  );
-}
-
 export function firstAddressOf(set: AddressSet): Address | undefined {
   const [range] = FAMILIES.flatMap((family) => rangesOf(set, family));
   return range && findAddress(range, () => true);
@@ -111,7 +94,7 @@ export function subjectNumbers(): (subjects: readonly PodSelection[]) => number 
 
 /** Groups items by their subjects, and finds the groups whose subjects could cover a given one. */
 export class SubjectIndex<T, G> {
-  private readonly index = new SelectionIndex<() => G>();
+  private readonly index = new SelectionCovers<() => G>();
 
   /** `prepare` makes what look-ups give of a group's items. It runs on first use. */
   constructor(
@@ -124,12 +107,11 @@ export class SubjectIndex<T, G> {
     for (const item of items) append(byNumber, numberOf(subjectsOf(item)), item);
     for (const group of byNumber.values()) {
       const prepared = lazy(() => prepare(group));
-      for (const { namespaces, pods } of subjectsOf(group[0] as T))
-        this.index.add({ namespaces, pods }, prepared);
+      for (const subject of subjectsOf(group[0] as T)) this.index.add(subject, prepared);
     }
   }
 
   candidatesFor(subject: PodSelection): G[] {
-    return [...new Set(this.index.matching(samplePodOf(subject)))].map((group) => group());
+    return [...new Set(this.index.candidatesFor(subject))].map((group) => group());
   }
 }

@@ -1,29 +1,28 @@
-import { compareText, getOrCreate } from '../../internal/data/collections.js';
+import { compareText } from '../../internal/data/collections.js';
+import { lazy } from '../../internal/data/lazy.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { labelValue } from '../../internal/read/label-list.js';
-import {
-  ItemIndex,
-  isPositive,
-  makeSelector,
-  type ParsedSelector,
-  satisfies,
-} from '../../labels/internal.js';
+import { EVERYTHING, makeSelector, type ParsedSelector, satisfies } from '../../labels/internal.js';
 import { AddedValues } from '../cluster/added-values.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { selectorOfLabels } from '../cluster/read-controller.js';
 import { ordinalsOf, Replicas } from '../cluster/replicas.js';
+import { PodPositions } from '../matrix/pod-positions.js';
+import { TemplateList } from '../matrix/template-list.js';
 import {
   makeNamespace,
   makePodTemplate,
-  type Namespace,
   nameOf,
   type PodOrWorkload,
   type PodTemplate,
   type Workload,
 } from '../model/endpoints.js';
-import { type PodSelection, selectionKey, selectsPod, soleNamespaceOf } from '../model/pod-selection.js';
-import { compareRules, type Policy, type Rule } from '../model/policy.js';
-import { memoizeBy } from '../print/memoize.js';
+import { type PodSelection, soleNamespaceOf } from '../model/pod-selection.js';
+import { compareRules, type Direction, type Policy, type Rule } from '../model/policy.js';
+import { intersectRanges, overlap, positionsWhere, type Ranges, subtractRanges } from '../model/ranges.js';
+import { rulesOf } from '../model/stack.js';
+import { memoize } from '../print/memoize.js';
+import { AllowingRules } from './allowing-rules.js';
+import { DeclaredPorts } from './declared-ports.js';
 
 /** Shared by the lints: which given pods a selection selects, and whether the cluster could have others. */
 export class LintContext {
@@ -33,30 +32,37 @@ export class LintContext {
   readonly rules: readonly Rule[];
   /** Whether this looks like a dump of a cluster, and not one application's manifests. */
   readonly isWholeCluster: boolean;
-  private readonly namespaces = new ItemIndex<Namespace>();
-  private readonly templatesByNamespace = new Map<string, ItemIndex<PodTemplate>>();
-  private readonly allTemplates = new ItemIndex<PodTemplate>();
+  /** The given pods, their possible labellings, and the pods that Services imply. */
+  readonly list: TemplateList;
+  /** The positions of the pods that only a Service's selector shows. Their other labels and ports are not known. */
+  readonly implied: Ranges;
+  readonly hostNetwork: Ranges;
+  readonly declaredPorts: DeclaredPorts;
+  readonly allowingRules = memoize(
+    (direction: Direction) =>
+      new AllowingRules(rulesOf(this.cluster.wholeStack(direction)), (rule) => this.subjectsOf(rule)),
+  );
+  private readonly namespaces: PodPositions;
   /** The namespaces for which we have a pod or a workload. */
   private readonly populated: ReadonlySet<string>;
-  private readonly selected = new Map<string, readonly PodTemplate[]>();
   private readonly labellings = new Map<PodOrWorkload, readonly PodTemplate[]>();
-  private readonly implied: ReadonlySet<PodTemplate>;
 
   constructor(readonly cluster: Cluster) {
     const { namespaces, templates, workloads, policies } = cluster.content;
-    for (const namespace of namespaces.values()) this.namespaces.add(namespace);
-    for (const template of templates) this.add(template);
+    this.namespaces = new PodPositions(
+      [...namespaces.values()].map((one) => makePodTemplate(one, NO_ITEMS, NO_ITEMS, false)),
+    );
     for (const workload of workloads) {
       const labellings = possibleLabellings(cluster, workload);
       if (labellings.length > 0) this.labellings.set(workload, labellings);
-      for (const template of labellings) this.add(template);
     }
-    this.populated = new Set(this.templatesByNamespace.keys());
-    const isUnmatched = ({ namespace, labels }: PodTemplate): boolean =>
-      this.templatesOf({ namespaces: namespace.name, pods: selectorOfLabels(labels) }).length === 0;
-    this.implied = new Set(serviceTemplatesOf(cluster).filter(isUnmatched));
-    this.selected.clear();
-    for (const template of this.implied) this.add(template);
+    const given = templates.concat([...this.labellings.values()].flat());
+    const implied = new Set(impliedTemplates(cluster, given));
+    this.populated = new Set(given.map(({ namespace }) => namespace.name));
+    this.list = new TemplateList(cluster, given.concat([...implied]));
+    this.implied = positionsWhere(this.list.templates, (template) => implied.has(template));
+    this.hostNetwork = positionsWhere(this.list.templates, ({ hostNetwork }) => hostNetwork);
+    this.declaredPorts = new DeclaredPorts(this.list.templates);
 
     const system = namespaces.get('kube-system');
     this.isWholeCluster = system?.declared === true && this.populated.has(system.name);
@@ -69,52 +75,42 @@ export class LintContext {
       .sort(compareRules);
   }
 
-  readonly hasNamespace = memoizeBy(
-    ({ text }: ParsedSelector) => text,
-    (selector) =>
-      selector.requirements.some(({ operator }) => isPositive(operator))
-        ? this.namespaces.select(selector).length > 0
-        : this.namespaces.rejectedBy(selector).length < this.namespaces.size,
-  );
+  hasNamespace(selector: ParsedSelector): boolean {
+    return this.namespaces.selectedBy({ namespaces: selector, pods: EVERYTHING }).length > 0;
+  }
 
-  /** The pods of a selection, host-network ones too. */
+  /** The positions of a selection's pods, host-network ones too. */
+  podsOf(selection: PodSelection): Ranges {
+    return this.list.pods.selectedBy(selection);
+  }
+
   templatesOf(selection: PodSelection): readonly PodTemplate[] {
-    return getOrCreate(this.selected, selectionKey(selection), () => {
-      const { namespaces, pods } = selection;
-      const found: PodTemplate[] = [];
-      if (
-        typeof namespaces !== 'string' &&
-        this.allTemplates.estimate(pods) <= this.namespaces.estimate(namespaces)
-      ) {
-        this.allTemplates.select(pods, found);
-      } else {
-        const names =
-          typeof namespaces === 'string'
-            ? [namespaces]
-            : this.namespaces.select(namespaces).map(({ name }) => name);
-        for (const name of names) this.templatesByNamespace.get(name)?.select(pods, found);
-      }
-      return found.filter((template) => selectsPod(selection, template));
-    });
+    return this.list.at(this.podsOf(selection));
   }
 
-  /** Whether only a Service's selector shows that such a pod exists. Its other labels and its ports are not known. */
+  /** The positions of the pods in whose stack a rule is. */
+  subjectsOf({ subjects, tier }: Rule): Ranges {
+    const selected = this.list.pods.selectedByAny(subjects);
+    return tier.stage === 'namespace' ? selected : subtractRanges(selected, this.hostNetwork);
+  }
+
   isImplied(template: PodTemplate): boolean {
-    return this.implied.has(template);
+    const position = this.list.positionOf(template);
+    return overlap(this.implied, [position, position]);
   }
 
-  /** Whether a selection asks for a label of such a pod, and otherwise only for labels that are not known. */
+  /** Whether a selection asks for a label of an implied pod, and otherwise only for labels that are not known. */
   maySelectImplied({ namespaces, pods: { requirements } }: PodSelection): boolean {
     const mayMatch = ({ labels }: PodTemplate): boolean =>
       requirements.every(
         (one) => labelValue(labels, one.key) === undefined || satisfies(labelValue(labels, one.key), one),
       );
     return (
-      this.implied.size > 0 &&
+      this.implied.length > 0 &&
       requirements
         .filter(({ operator }) => operator === 'In')
-        .flatMap((one) => this.templatesOf({ namespaces, pods: makeSelector([one]) }))
-        .some((template) => this.implied.has(template) && mayMatch(template))
+        .map((one) => intersectRanges(this.implied, this.podsOf({ namespaces, pods: makeSelector([one]) })))
+        .some((implied) => this.list.at(implied).some(mayMatch))
     );
   }
 
@@ -138,13 +134,6 @@ export class LintContext {
     // An application may put a pod of its own into kube-system, among many that it does not ship.
     return name !== undefined && this.populated.has(name) && name !== 'kube-system';
   }
-
-  private add(template: PodTemplate): void {
-    this.allTemplates.add(template);
-    getOrCreate(this.templatesByNamespace, template.namespace.name, () => new ItemIndex<PodTemplate>()).add(
-      template,
-    );
-  }
 }
 
 /** A Deployment's or DaemonSet's live pods show which hashes there are, so no others are assumed for it. */
@@ -156,10 +145,14 @@ function possibleLabellings(cluster: Cluster, workload: Workload): readonly PodT
   return pods.length === 0 ? templates : [...new Set(pods.map(({ template }) => template))];
 }
 
-/** For each Service, a pod with just its selector's labels. It shows pods that an operator makes. */
-function serviceTemplatesOf({ content }: Cluster): PodTemplate[] {
+/** For each Service that selects no given pod, a pod with just its selector's labels. An operator may make those. */
+function impliedTemplates({ content }: Cluster, given: readonly PodTemplate[]): PodTemplate[] {
+  const pods = lazy(() => new PodPositions(given));
   return content.services
-    .filter(({ selector }) => selector !== undefined)
+    .filter(
+      ({ namespace, selector }) =>
+        selector && pods().selectedBy({ namespaces: namespace, pods: selector }).length === 0,
+    )
     .map(({ namespace, selectorLabels }) =>
       makePodTemplate(
         content.namespaces.get(namespace) ?? makeNamespace(namespace),

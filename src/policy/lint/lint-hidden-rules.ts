@@ -3,17 +3,19 @@ import { lazy } from '../../internal/data/lazy.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
 import type { InputProblem } from '../../internal/read/errors.js';
-import { AddressClasses } from '../cluster/address-classes.js';
+import type { AddressSet } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { PortIndex } from '../cluster/range-index.js';
-import { PeerIndex } from '../connections/peer-index.js';
-import { ANY_PEER, type Peer, peerKey } from '../model/peers.js';
+import { RangeSetIndex } from '../cluster/range-index.js';
+import { type Peer, peerKey } from '../model/peers.js';
 import { comparePriorities, type Rule, type Subject } from '../model/policy.js';
 import { intersectPorts, PROTOCOLS, portRange, subtractPorts, uniteAllPorts } from '../model/port-set.js';
 import { coversSelections } from '../model/selector-logic.js';
+import { memoize } from '../print/memoize.js';
+import { newNumbering } from '../print/numbering.js';
 import { printSome } from '../print/print-peer.js';
-import { coversPeer, coversPortName, SubjectIndex, sampleEndpointOf, subjectNumbers } from './covering.js';
+import { coversPeer, coversPortName, SubjectIndex, subjectNumbers } from './covering.js';
 import type { LintContext } from './lint-context.js';
+import { PeerIndex } from './peer-index.js';
 
 /** Rules that overlap are compared in pairs. This many comparisons are far beyond any real input, and still quick. */
 const MOST_COMPARISONS = 2_000_000;
@@ -136,29 +138,27 @@ function indexPeers(
   all: readonly RulePeer[],
   comesFirst: ComesFirst,
 ): (rule: Rule, peer: Peer) => RulePeer[] {
-  const keyOf = (peer: Peer): string => peerKey(peer, (one) => cluster.index(AddressClasses).numberOf(one));
+  const numberOf = newNumbering<string>();
+  const blockNumber = memoize((block: AddressSet) => numberOf(block.toString()));
+  const keyOf = (peer: Peer): string => peerKey(peer, (one) => blockNumber(cluster.addressesOf(one)));
   const bySubject = new SubjectIndex(
     all,
     ({ rule }) => rule.subjects,
     (ofSubject) => {
       const byPeer = new Map<string, RulePeer[]>();
       for (const one of ofSubject) append(byPeer, keyOf(one.peer), one);
-      const entries = [...byPeer.values()].map((alike) => {
-        const { peer } = alike[0] as RulePeer;
-        // One `nodes` peer covers another by its selector, and not by its addresses.
-        return {
-          peers: peer.type === 'nodes' ? ANY_PEER : [peer],
-          value: lazy(() => new RulesByPort(alike, comesFirst)),
-        };
-      });
-      return new PeerIndex(cluster, entries);
+      return new PeerIndex(
+        [...byPeer.values()].map((alike) => [
+          (alike[0] as RulePeer).peer,
+          lazy(() => new RulesByPort(alike, comesFirst)),
+        ]),
+      );
     },
   );
   return (rule, peer) => {
     const indexes = rule.subjects.slice(0, 1).flatMap((subject) => bySubject.candidatesFor(subject));
-    const sample = sampleEndpointOf(peer);
     const found = indexes
-      .flatMap((index) => index.candidatesFor(sample))
+      .flatMap((index) => index.candidatesFor(peer))
       .flatMap((rules) => rules().sharingPortsWith(rule));
     return [...new Set(found)].sort((a, b) => a.position - b.position);
   };
@@ -167,7 +167,7 @@ function indexPeers(
 /** The rules that have one subject and one peer. Of those with equal ports, the first is enough. */
 class RulesByPort {
   private readonly kept: RulePeer[] = [];
-  private readonly index = lazy(() => new PortIndex(this.kept.map((one) => [one.rule.ports, one])));
+  private readonly index = lazy(() => new RangeSetIndex(this.kept.map((one) => [one.rule.ports, one])));
   private readonly byPortName = new Map<string, RulePeer[]>();
 
   constructor(alike: readonly RulePeer[], comesFirst: ComesFirst) {

@@ -8,6 +8,7 @@ import { ItemIndex, isPositive, type ParsedSelector, type Requirement } from '..
 import type { LabelledNode } from '../model/endpoints.js';
 import { type Peer, simplePeersOf } from '../model/peers.js';
 import { type PodSelection, selectionKey, soleNamespaceOf } from '../model/pod-selection.js';
+import { subtractRanges } from '../model/ranges.js';
 import { contradictsItself } from '../model/selector-logic.js';
 import { memoize } from '../print/memoize.js';
 import { TypoIndex } from '../print/near-matches.js';
@@ -105,13 +106,13 @@ class SelectorLint {
       return this.lintNoNamespace(selection, namespaces);
     // A selector that requires no label, such as `{}`, is no mistake even if it selects nothing yet.
     if (!pods.requirements.some(({ operator }) => isPositive(operator))) return null;
-    const templates = context.templatesOf(selection);
-    if (templates.length === 0) {
+    const selected = context.podsOf(selection);
+    if (selected.length === 0) {
       return context.knowsAllOf(selection) && !context.maySelectImplied(selection)
         ? nothing(`there are no ${printSelection(selection)}; ${FIX}`)
         : null;
     }
-    if (!templates.every(({ hostNetwork }) => hostNetwork)) return null;
+    if (subtractRanges(selected, context.hostNetwork).length > 0) return null;
     const message = `the ${printSelection(selection)} are on the host network, where most plugins see only the node; go by the nodes' addresses`;
     return { code: 'selects-host-network', message };
   }

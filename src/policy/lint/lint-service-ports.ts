@@ -1,86 +1,125 @@
-import { append, sortBy } from '../../internal/data/collections.js';
+import { getOrCreate, sortBy } from '../../internal/data/collections.js';
 import { lazy } from '../../internal/data/lazy.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import type { InputProblem } from '../../internal/read/errors.js';
 import { isPositive } from '../../labels/internal.js';
-import type { PodTemplate } from '../model/endpoints.js';
+import { RangeSetIndex } from '../cluster/range-index.js';
 import { isAddressPeer, type Peer } from '../model/peers.js';
-import { type PodSelection, selectionKey } from '../model/pod-selection.js';
+import { type PodSelection, selectsPod } from '../model/pod-selection.js';
 import type { Rule } from '../model/policy.js';
+import {
+  groupIntoRanges,
+  intersectRanges,
+  numbersIn,
+  overlap,
+  type Ranges,
+  subtractRanges,
+  uniteAllRanges,
+} from '../model/ranges.js';
 import { type Service, type ServicePort, targetPortOn } from '../model/services.js';
-import { rulesOf } from '../model/stack.js';
-import { memoizeBy } from '../print/memoize.js';
-import { coversPeer, samplePodOf } from './covering.js';
+import type { Protocol } from '../model/types.js';
+import { memoize } from '../print/memoize.js';
+import { samplePodOf } from './covering.js';
 import type { LintContext } from './lint-context.js';
-import { allowsPort, destinationsOf, listedPortsOf, portsPath } from './rule-ports.js';
+import { allowsPort, destinationsOf, listedPortsOf, type NamedPort, portsPath } from './rule-ports.js';
 
-/** A port of a Service, and the port of one pod to which it leads. */
+/** Some pods of a Service, and the port on them to which one of its ports leads. */
 interface Mapping {
   readonly service: Service;
-  readonly servicePort: ServicePort;
-  readonly template: PodTemplate;
-  readonly target: number;
+  readonly pods: Ranges;
+  readonly target: NamedPort;
+}
+
+/** What Services do with one port. */
+interface PortUse {
+  /** Where it leads, as the port of a Service. */
+  readonly mappings: Mapping[];
+  /** The pods on which it is a Service's target. */
+  readonly targeted: Ranges[];
 }
 
 /** Rules that allow a Service's port on its pods, and not the different port to which the Service leads. */
 export function lintServicePorts(context: LintContext): InputProblem[] {
-  const byTemplate = findMappings(context);
-  if (byTemplate.size === 0) return [];
-  const servedPortsOf = memoizeBy(selectionKey, (selection) =>
-    servedPorts(context.templatesOf(selection), byTemplate),
-  );
+  const uses = findPortUses(context);
+  if (uses.size === 0) return [];
+  const indexOf = memoize(({ mappings, targeted }: PortUse) => ({
+    mappings: new RangeSetIndex(mappings.map((mapping) => [mapping.pods, mapping])),
+    targeted: uniteAllRanges(targeted),
+  }));
   return context.rules.flatMap((rule) => {
     if (rule.action !== 'allow' || rule.peers.every(isAddressPeer)) return [];
     const destinations = lazy(() =>
-      destinationsOf(rule)
-        .filter((one) => isSpecific(context, rule, one))
-        .map(servedPortsOf),
+      uniteAllRanges(
+        destinationsOf(rule)
+          .filter((one) => isSpecific(context, rule, one))
+          .map((one) => context.podsOf(one)),
+      ),
     );
     return listedPortsOf(rule).flatMap(({ protocol, port }) => {
-      const key = `${protocol} ${port}`;
+      const use = uses.get(portText(protocol, port));
+      if (use === undefined) return [];
+      const listening = [indexOf(use).targeted, ...context.declaredPorts.numbered(protocol, port).values()];
       // If any destination listens on the port, the rule is for that one.
-      if (destinations().some(({ listening }) => listening.has(key))) return [];
-      const mappings = destinations().flatMap((served) => served.mappings.get(key) ?? []);
-      if (mappings.length === 0 || mappings.some((mapping) => isTargetAllowed(context, rule, mapping)))
-        return [];
-      const { service, target } = sortBy(mappings, (one) => `${one.service.key} ${one.target}`)[0] as Mapping;
-      const message = `allows ${key}, the port of ${service.key}, but policies see the port on its pods, which is ${target}; allow ${protocol} ${target} instead`;
+      if (listening.some((pods) => overlap(pods, destinations()))) return [];
+      const mappings = [...new Set(indexOf(use).mappings.overlapping(destinations()))];
+      const isAllowed = ({ pods, target }: Mapping): boolean =>
+        isTargetAllowed(context, rule, intersectRanges(pods, destinations()), target);
+      if (mappings.length === 0 || mappings.some(isAllowed)) return [];
+      const { service, target } = sortBy(
+        mappings,
+        (one) => `${one.service.key} ${one.target.port}`,
+      )[0] as Mapping;
+      const message = `allows ${protocol} ${port}, the port of ${service.key}, but policies see the port on its pods, which is ${target.port}; allow ${protocol} ${target.port} instead`;
       return [{ code: 'service-port', object: rule.policy, path: portsPath(rule), message }];
     });
   });
 }
 
-function findMappings(context: LintContext): Map<PodTemplate, Mapping[]> {
-  const byTemplate = new Map<PodTemplate, Mapping[]>();
+function portText(protocol: Protocol, port: number): string {
+  return `${protocol} ${port}`;
+}
+
+function findPortUses(context: LintContext): Map<string, PortUse> {
+  const uses = new Map<string, PortUse>();
+  const useOf = (protocol: Protocol, port: number): PortUse =>
+    getOrCreate(uses, portText(protocol, port), () => ({ mappings: [], targeted: [] }));
   for (const service of context.cluster.content.services) {
-    const { namespace, selector, headless, ports, problem } = service;
+    const { namespace, selector, ports, problem } = service;
     if (selector === undefined || problem !== undefined) continue;
-    for (const template of context.templatesOf({ namespaces: namespace, pods: selector })) {
-      for (const servicePort of template.hostNetwork ? NO_ITEMS : ports) {
-        const target = headless ? servicePort.port : targetPortOn(servicePort, template.ports);
-        if (target !== undefined) append(byTemplate, template, { service, servicePort, template, target });
+    const backends = subtractRanges(
+      context.podsOf({ namespaces: namespace, pods: selector }),
+      context.hostNetwork,
+    );
+    for (const servicePort of ports) {
+      for (const mapping of mappingsOf(context, service, servicePort, backends)) {
+        useOf(servicePort.protocol, servicePort.port).mappings.push(mapping);
+        useOf(servicePort.protocol, mapping.target.port).targeted.push(mapping.pods);
       }
     }
   }
-  return byTemplate;
+  return uses;
 }
 
-/** By protocol and port: what some pods listen on, and their Services' ports. */
-function servedPorts(
-  templates: readonly PodTemplate[],
-  byTemplate: ReadonlyMap<PodTemplate, readonly Mapping[]>,
-) {
-  const listening = new Set<string>();
-  const mappings = new Map<string, Mapping[]>();
-  for (const template of templates) {
-    for (const { protocol, port } of template.ports) listening.add(`${protocol} ${port}`);
-    for (const mapping of byTemplate.get(template) ?? NO_ITEMS) {
-      const { protocol, port } = mapping.servicePort;
-      listening.add(`${protocol} ${mapping.target}`);
-      append(mappings, `${protocol} ${port}`, mapping);
-    }
-  }
-  return { listening, mappings };
+/** One for each number and name that the target has among the backends. */
+function mappingsOf(
+  context: LintContext,
+  service: Service,
+  servicePort: ServicePort,
+  backends: Ranges,
+): Mapping[] {
+  const { protocol } = servicePort;
+  const targetAt = (position: number): NamedPort | undefined => {
+    const ports = context.list.templates[position]?.ports ?? NO_ITEMS;
+    const port = service.headless ? servicePort.port : targetPortOn(servicePort, ports);
+    const name = ports.find((one) => one.port === port && one.protocol === protocol)?.name ?? '';
+    return port === undefined ? undefined : { name, protocol, port };
+  };
+  const alike = groupIntoRanges(numbersIn(backends), (position) => JSON.stringify(targetAt(position)));
+  return [...alike.values()].map((pods) => ({
+    service,
+    pods,
+    target: targetAt(pods[0] as number) as NamedPort,
+  }));
 }
 
 /** Egress to anywhere, or to whole namespaces that are not given, may be meant for a pod that is not known. */
@@ -92,20 +131,17 @@ function isSpecific(context: LintContext, { direction, peers }: Rule, selection:
   );
 }
 
-/** Whether this rule allows the target port, or another does for the same peers. */
-function isTargetAllowed(
-  context: LintContext,
-  rule: Rule,
-  { servicePort, template, target }: Mapping,
-): boolean {
-  const { protocol } = servicePort;
-  const name = template.ports.find((one) => one.port === target && one.protocol === protocol)?.name ?? '';
-  const allowsTarget = (one: Rule): boolean => allowsPort(one, { name, protocol, port: target });
-  if (allowsTarget(rule)) return true;
-  const [governed] = rule.direction === 'ingress' ? [template] : rule.subjects.slice(0, 1).map(samplePodOf);
-  const { cluster } = context;
-  const others = rulesOf(cluster.stackOf({ template: governed }, rule.direction)).filter(allowsTarget);
-  const isCovered = (peer: Peer): boolean =>
-    others.some(({ peers }) => peers.some((wider) => coversPeer(wider, peer)));
-  return others.length > 0 && rule.peers.every(isCovered);
+/** Whether this rule allows the target port, or others do for the same peers and one of these destinations. */
+function isTargetAllowed(context: LintContext, rule: Rule, destinations: Ranges, target: NamedPort): boolean {
+  if (allowsPort(rule, target)) return true;
+  const others = context.allowingRules(rule.direction);
+  const coveringRules = (peer: Peer): readonly Rule[] => others.covering(target, peer);
+  if (rule.direction === 'ingress') {
+    const podsOf = (peer: Peer) => uniteAllRanges(coveringRules(peer).map((one) => context.subjectsOf(one)));
+    return rule.peers.map(podsOf).reduce(intersectRanges, destinations).length > 0;
+  }
+  const sources = rule.subjects.slice(0, 1).map(samplePodOf);
+  const applies = ({ subjects }: Rule): boolean =>
+    sources.some((source) => subjects.some((subject) => selectsPod(subject, source)));
+  return rule.peers.every((peer) => coveringRules(peer).some(applies));
 }

@@ -19,8 +19,7 @@ export function lintStrayDashes(policies: readonly WrittenPolicy[], context: Lin
   const servers = lazy(() => findDnsServers(context));
   for (const { namespace, rules } of policies) {
     const isShown = (peer: PodsPeer): boolean =>
-      context.templatesOf(peer).length > 0 ||
-      (subjectPods().get(namespace)?.select(peer.pods).length ?? 0) > 0;
+      context.podsOf(peer).length > 0 || (subjectPods().get(namespace)?.select(peer.pods).length ?? 0) > 0;
     for (const [index, rule] of rules.entries()) {
       if (rule.read === undefined) continue;
       lintSplitPeers(rule, rule.read, isShown);

@@ -5,6 +5,7 @@ import { Problems, sortProblems } from '../../internal/read/problems.js';
 import { requireResources } from '../../internal/read/read-resources.js';
 import { readCluster } from '../cluster/read-cluster.js';
 import { readPluginOption } from '../kinds/plugin.js';
+import { subtractRanges } from '../model/ranges.js';
 import type { LintOptions } from '../model/types.js';
 import { unlessIndex } from '../print/table.js';
 import { LintContext } from './lint-context.js';
@@ -74,9 +75,7 @@ function distinct(findings: readonly InputProblem[]): InputProblem[] {
 }
 
 function lintUnderPlugin(context: LintContext): InputProblem[] {
-  const { cluster } = context;
-  return cluster.content.lint({
-    templatesOf: (selection) => context.templatesOf(selection),
-    stackOf: (template, direction) => cluster.stackOf({ template }, direction),
+  return context.cluster.content.lint({
+    podsOf: (selection) => subtractRanges(context.podsOf(selection), context.hostNetwork),
   });
 }

@@ -44,11 +44,11 @@ export function singlesOutUdpPorts({ ports }: Rule): boolean {
   return subtractPorts(portRange('UDP', 1, LAST_PORT), ports).length > 0;
 }
 
+/** A pod's port. Its name is `""` if it has none. */
+export type NamedPort = Omit<PodPort, 'sidecar'>;
+
 /** Whether a rule allows a pod's port to some peer, by its number or by its name. */
-export function allowsPort(
-  { action, ports, portNames }: Rule,
-  { name, protocol, port }: Omit<PodPort, 'sidecar'>,
-): boolean {
+export function allowsPort({ action, ports, portNames }: Rule, { name, protocol, port }: NamedPort): boolean {
   if (action !== 'allow') return false;
   if (intersectPorts(ports, portRange(protocol, port, port)).length > 0) return true;
   return portNames.some((one) => one.name === name && (one.protocol ?? protocol) === protocol);

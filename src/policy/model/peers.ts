@@ -89,6 +89,12 @@ export function simplePeersOf(peer: Peer): readonly SimplePeer[] {
   return 'peer' in peer ? simplePeersOf(peer.peer) : [peer];
 }
 
+/** A peer, and all the peers that it is made of. */
+export function partsOf(peer: Peer): readonly Peer[] {
+  if ('peers' in peer) return [peer, ...peer.peers.flatMap(partsOf)];
+  return 'peer' in peer ? [peer, ...partsOf(peer.peer)] : [peer];
+}
+
 /** Whether a peer or any part of it passes a test. */
 export function hasPart(peer: Peer, test: (part: Peer) => boolean): boolean {
   if (test(peer)) return true;

@@ -60,11 +60,13 @@ export function meetsCondition(condition: PodCondition, pod: SelectablePod): boo
       return condition.conditions.some((part) => meetsCondition(part, pod));
     case 'not':
       return !meetsCondition(condition.condition, pod);
-    default: {
-      const { of, key } = condition;
-      return passesTest(condition, labelValue(of === 'pod' ? pod.labels : pod[of].labels, key));
-    }
+    default:
+      return passesTest(condition, labelValue(labelsOf(pod, condition.of), condition.key));
   }
+}
+
+export function labelsOf(pod: SelectablePod, of: LabelOwner): Labels {
+  return of === 'pod' ? pod.labels : pod[of].labels;
 }
 
 /** Whether a label's value, or its absence, passes a test. */

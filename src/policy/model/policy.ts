@@ -166,6 +166,11 @@ export function denyAll(scope: RuleScope, path: string): Rule {
   return makeRule(scope, { path, action: 'deny', peers: ANY_PEER, failedClosed: true });
 }
 
+/** The names among a rule's ports, and among its exceptions. */
+export function portNamesOf({ portNames, exceptPorts }: Rule): readonly PortName[] {
+  return exceptPorts ? portNames.concat(exceptPorts.portNames) : portNames;
+}
+
 /** Equal for rules that do the same to the same connections, whatever their subjects and order. */
 export function ruleKey(rule: Rule, addressesOf: AddressesKey): string {
   const portsOf = ({ ports, portNames }: RulePorts) => [

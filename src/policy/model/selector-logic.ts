@@ -54,7 +54,7 @@ export function coversSelector(wider: ParsedSelector, narrower: ParsedSelector):
   return follow(wider.requirements, narrower.requirements);
 }
 
-function namespaceRequirements({ namespaces }: PodSelection): readonly Requirement[] {
+export function namespaceRequirements({ namespaces }: PodSelection): readonly Requirement[] {
   return typeof namespaces === 'string'
     ? [makeRequirement(NAMESPACE_NAME_LABEL, 'In', [namespaces])]
     : namespaces.requirements;

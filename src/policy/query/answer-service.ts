@@ -11,7 +11,6 @@ import {
   isSamePod,
   nameOf,
   type OutsideEndpoint,
-  type PodOrWorkload,
   type ResolvedEndpoint,
 } from '../model/endpoints.js';
 import { DIRECTIONS } from '../model/policy.js';
@@ -33,16 +32,12 @@ export interface ServiceAnswer extends Answer {
   readonly route?: string;
 }
 
-/** Narrows the backends that are evaluated, where some are known to be alike. */
-export type PickBackends = (backends: readonly PodOrWorkload[]) => readonly PodOrWorkload[];
-
 /** A connection to a Service is allowed if one to any of its backends is. */
 export function answerService(
   context: EvaluationContext,
   from: ResolvedEndpoint,
   to: ServiceDestination,
   port: PortSet,
-  pick?: PickBackends,
 ): ServiceAnswer {
   const { service, outside } = to;
   const mapped = service && servicePortOf(service, port);
@@ -62,7 +57,7 @@ export function answerService(
       ? [answerThroughProxy(context, from, backend, portRange(mapped.protocol, target, target))]
       : [];
   };
-  const answers = backendsOf(context, to, service, pick).flatMap(answerFor);
+  const answers = backendsOf(context, to, service).flatMap(answerFor);
   if (answers.length === 0) {
     const assumed = answerFor(
       inNamespace(assumedBackend(context.cluster, service), to.namespace),
@@ -82,17 +77,16 @@ export function portsToService(
   context: EvaluationContext,
   from: ResolvedEndpoint,
   to: ServiceDestination,
-  pick?: PickBackends,
 ): PortSet {
   const { service, outside } = to;
   if (service?.headless) {
-    const given = backendsOf(context, to, service, pick);
+    const given = backendsOf(context, to, service);
     const backends =
       given.length > 0 ? given : [inNamespace(assumedBackend(context.cluster, service), to.namespace)];
     return uniteAllPorts(backends.map((backend) => portsBetween(context, from, backend, ALL_PORTS)));
   }
   const own = (service?.ports ?? []).map(({ protocol, port }) => portRange(protocol, port, port));
-  const open = own.filter((port) => answerService(context, from, to, port, pick).verdict.allowed);
+  const open = own.filter((port) => answerService(context, from, to, port).verdict.allowed);
   const others = subtractPorts(ALL_PORTS, uniteAllPorts(own));
   return uniteAllPorts(outside ? [...open, portsBetween(context, from, outside, others)] : open);
 }
@@ -108,20 +102,23 @@ function servicePortOf({ ports, headless }: Service, asked: PortSet): ServicePor
     : ports.find(({ protocol, port }) => samePorts(portRange(protocol, port, port), asked));
 }
 
-function backendsOf(
+/** A Service's given backends, each as a connection to the Service reaches it. */
+export function backendsOf(
   { cluster }: EvaluationContext,
   { outside, namespace }: ServiceDestination,
   service: Service,
-  pick: PickBackends = (all) => all,
 ): ResolvedEndpoint[] {
   // A cluster IP leads to the pods' addresses of its own family.
   const clusterIps = outside?.addresses.length ? outside.addresses : service.clusterIps;
   const isReached = (address: Address): boolean => clusterIps.some(({ family }) => family === address.family);
-  return pick(cluster.index(Backends).of(service)).map((backend) => {
-    const addresses = backend.addresses.filter(isReached);
-    const isNarrowed = addresses.length > 0 && addresses.length < backend.addresses.length;
-    return inNamespace(isNarrowed ? { ...backend, addresses } : backend, namespace);
-  });
+  return cluster
+    .index(Backends)
+    .of(service)
+    .map((backend) => {
+      const addresses = backend.addresses.filter(isReached);
+      const isNarrowed = addresses.length > 0 && addresses.length < backend.addresses.length;
+      return inNamespace(isNarrowed ? { ...backend, addresses } : backend, namespace);
+    });
 }
 
 /**
@@ -140,6 +137,19 @@ function answerThroughProxy(
   const denying = sidesThatDiffer(answer, [asAnother]);
   const isStopped = denying.some((side) => asAnother.verdict[side].tier === 'admin');
   return isStopped ? asAnother : withCaveat(answer, 'service', denying);
+}
+
+/** Whether a pod cannot reach a port of its own through a Service. */
+export function isStoppedAtProxy(
+  context: EvaluationContext,
+  from: ResolvedEndpoint,
+  backend: ResolvedEndpoint,
+  port: PortSet,
+): boolean {
+  const hasAdminTier = DIRECTIONS.some((direction) =>
+    context.cluster.wholeStack(direction).tiers.some(({ stage }) => stage === 'admin'),
+  );
+  return hasAdminTier && !answerThroughProxy(context, from, backend, port).verdict.allowed;
 }
 
 /** Ranks a certain allow above one with a caveat, and a denial that a caveat could turn above a certain one. */

@@ -1,10 +1,17 @@
 import { getOrCreate } from '../../internal/data/collections.js';
-import { AddressSet, FAMILIES, holdsAddress, type NumericRange, printRange } from '../../ip/internal.js';
+import {
+  AddressSet,
+  FAMILIES,
+  holdsAddress,
+  type NumericRange,
+  printRange,
+  splitAddressSpace,
+} from '../../ip/internal.js';
 import { assumedBackend, Backends } from '../cluster/backends.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { compiledOf } from '../connections/compiled.js';
 import { listRows, nameOfRowEnd, type Row } from '../connections/connections.js';
-import { addressSetsOf, type EndpointInModel, outsidePieces } from '../connections/outside.js';
+import { addressSetsOf, sampleOutside } from '../connections/outside-ends.js';
 import type { EvaluationContext } from '../evaluate/side.js';
 import type { ResolvedEndpoint } from '../model/endpoints.js';
 import { simplePeersOf } from '../model/peers.js';
@@ -75,24 +82,30 @@ export function explainConnections(
 
 function explainRow(context: EvaluationContext, { from, to, ports }: Row): Part[] {
   // Only a pod or workload has rows with ranges, so the other end of one is never a range or a Service.
-  if (typeof from === 'string')
-    return explainRange({ context, endpoint: to as ResolvedEndpoint }, 'ingress', from, ports);
-  if (typeof to === 'string') return explainRange({ context, endpoint: from }, 'egress', to, ports);
+  if (typeof from === 'string') return explainRange(context, to as ResolvedEndpoint, 'ingress', from, ports);
+  if (typeof to === 'string') return explainRange(context, from, 'egress', to, ports);
   return explainPorts(context, from, to, ports);
 }
 
 /** Adjacent pieces of the range are joined where a part goes on unchanged. */
-function explainRange(subject: EndpointInModel, direction: Direction, text: string, ports: PortSet): Part[] {
-  const { context, endpoint } = subject;
+function explainRange(
+  context: EvaluationContext,
+  endpoint: ResolvedEndpoint,
+  direction: Direction,
+  text: string,
+  ports: PortSet,
+): Part[] {
   const addresses = AddressSet.from(text);
   const peers = allRulesOf(context.cluster.stackOf(endpoint, direction)).flatMap((rule) =>
     rule.peers.flatMap(simplePeersOf),
   );
-  const sets = [addresses, ...addressSetsOf(subject, peers)];
+  const sets = [addresses, ...addressSetsOf(context, peers)];
+  const ownNode = endpoint.node?.addresses ?? [];
   const runs: { range: NumericRange; part: Part }[] = [];
   let open = new Map<string, (typeof runs)[number]>();
-  for (const { range, sample } of FAMILIES.flatMap((family) => outsidePieces([subject], family, sets))) {
-    if (!sample.addresses.every((address) => holdsAddress(addresses, address))) continue;
+  for (const range of FAMILIES.flatMap((family) => splitAddressSpace(family, sets, ownNode))) {
+    const sample = sampleOutside([context.cluster], range);
+    if (!sample?.addresses.every((address) => holdsAddress(addresses, address))) continue;
     const [from, to] = direction === 'egress' ? [endpoint, sample] : [sample, endpoint];
     const previous = open;
     open = new Map();

@@ -1,30 +1,19 @@
-import { append } from '../../internal/data/collections.js';
 import { quote } from '../../internal/data/describe.js';
-import { lazy } from '../../internal/data/lazy.js';
 import { type Fields, isAbsent, isFields, NO_FIELDS } from '../../internal/data/values.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
 import { badArgument, readArgument, refuseUnknownFields } from '../../internal/read/arguments.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
-import { Backends } from '../cluster/backends.js';
 import type { Compiled } from '../connections/compiled.js';
 import type { FilteredService, ResolvedConnectionFilter } from '../connections/connections.js';
-import type { OutsideEndpoint, PodOrWorkload, ResolvedEndpoint } from '../model/endpoints.js';
-import { portsText } from '../model/pod-ports.js';
+import type { OutsideEndpoint, ResolvedEndpoint } from '../model/endpoints.js';
 import { DIRECTIONS } from '../model/policy.js';
-import {
-  ALL_PORTS,
-  intersectPorts,
-  type PortSet,
-  PROTOCOLS,
-  portRange,
-  uniteAllPorts,
-} from '../model/port-set.js';
-import type { Service } from '../model/services.js';
+import { ALL_PORTS, intersectPorts, PROTOCOLS, portRange, uniteAllPorts } from '../model/port-set.js';
 import { nearMatches, suggest } from '../print/near-matches.js';
 import { ownPortsOf, portsToService } from './answer-service.js';
 import { relabelledNamespace, resolveEndpoints } from './read-query.js';
 import { resolveDestination, resolveEndpoint } from './resolve.js';
 import type { Destination } from './resolve-service.js';
+import { serviceReach } from './service-reach.js';
 
 /** Throws for a bad filter. */
 export function readFilter(compiled: Compiled, filter: unknown): ResolvedConnectionFilter {
@@ -81,23 +70,10 @@ function asFiltered(compiled: Compiled, to: Destination): ResolvedEndpoint | Fil
   const { service } = to;
   if (service === undefined) return to.outside as OutsideEndpoint;
   const own = service.headless ? ALL_PORTS : ownPortsOf(service);
-  const samples = lazy(() => sampleBackends(compiled, service));
-  const portsFrom = (source: ResolvedEndpoint): PortSet => {
-    // The samples stand for the other backends only as far as listed endpoints can tell.
-    const isListed = source.type === 'pod' || source.type === 'workload';
-    return intersectPorts(
-      portsToService(compiled, source, to, isListed ? () => samples()(source) : undefined),
-      own,
-    );
+  return {
+    ...to,
+    service,
+    portsFrom: (source) => intersectPorts(portsToService(compiled, source, to), own),
+    portsFromEach: (sources) => serviceReach(compiled, sources, to, service),
   };
-  return { ...to, service, portsFrom };
-}
-
-/** Returns a function that gives the backends to evaluate for a source: itself, and two of each group. */
-function sampleBackends({ cluster, graph }: Compiled, service: Service) {
-  const all = new Set(cluster.index(Backends).of(service));
-  const byText = new Map<string, PodOrWorkload[]>();
-  for (const one of all) append(byText, `${graph.groups.textOf(one)} ${portsText(one.template.ports)}`, one);
-  const samples = [...byText.values()].flatMap((alike) => alike.slice(0, 2));
-  return (source: PodOrWorkload) => (all.has(source) ? [...samples, source] : samples);
 }

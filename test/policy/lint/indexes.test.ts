@@ -1,0 +1,52 @@
+// An index of the lint may offer too much, but never too little.
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { collectResources } from '../../../src/core/index.js';
+import { Problems } from '../../../src/internal/read/problems.js';
+import { PolicyParts } from '../../../src/policy/cluster/policy-parts.js';
+import { readCluster } from '../../../src/policy/cluster/read-cluster.js';
+import { lintPolicies } from '../../../src/policy/index.js';
+import { coversPeer } from '../../../src/policy/lint/covering.js';
+import { PeerIndex } from '../../../src/policy/lint/peer-index.js';
+import { policies } from '../../support/policy-clusters.js';
+import { app, inNamespace, networkPolicy, workload } from '../../support/policy-objects.js';
+
+test('the index of peers finds every peer that covers a given one', () => {
+  let covered = 0;
+  const property = fc.property(fc.array(policies, { minLength: 6, maxLength: 6 }), (lists) => {
+    const peers = lists.flatMap((objects) => {
+      const settings = { plugin: undefined, podCidrs: undefined };
+      const cluster = readCluster(
+        collectResources(JSON.parse(JSON.stringify(objects))),
+        new Problems(),
+        settings,
+      );
+      return cluster.index(PolicyParts).peers;
+    });
+    const index = new PeerIndex(peers.map((peer) => [peer, peer]));
+    for (const peer of peers) {
+      const found = new Set(index.candidatesFor(peer));
+      const covering = peers.filter((wider) => coversPeer(wider, peer));
+      expect(covering.filter((wider) => !found.has(wider))).toEqual([]);
+      covered += covering.filter((wider) => wider !== peer && wider.type !== 'any').length;
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 40 });
+  expect(covered).toBeGreaterThan(1000);
+});
+
+test.each([0, 17, 39])('the DNS check finds the DNS pods as peer %i of a long rule', (position) => {
+  const to = Array.from({ length: 40 }, (_, index) => ({
+    namespaceSelector: inNamespace(`absent-${index}`),
+  }));
+  const codesWith = (peers: object[]) =>
+    lintPolicies(
+      collectResources([
+        workload('shop/web'),
+        networkPolicy('shop/own', { podSelector: app('web'), egress: [{ ports: [{ port: 443 }] }] }),
+        networkPolicy('shop/shared', { egress: [{ to: peers }] }),
+      ]),
+    ).map(({ code }) => code);
+  expect(codesWith(to)).toEqual(['dns-blocked']);
+  expect(codesWith(to.with(position, { namespaceSelector: inNamespace('kube-system') }))).toEqual([]);
+});
