@@ -1,12 +1,11 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import { lazy } from '../../internal/data/lazy.js';
-import type { PortMap, PortMaps } from '../matrix/port-map.js';
+import type { PortMap, PortMaps, PortsInTwoMaps } from '../matrix/port-map.js';
 import type { Direction } from '../model/policy.js';
 import { type PortSet, toPortRanges } from '../model/port-set.js';
 import type { ConnectionChange, PolicyModel } from '../model/types.js';
 import { memoize } from '../print/memoize.js';
 import { compiledOf } from './compiled.js';
-import { nameOfRowEnd } from './connections.js';
 import { comparedEndpoints } from './diff-endpoints.js';
 import { Graph, type Reached } from './graph.js';
 import { type Layout, layOut, type Place } from './layout.js';
@@ -14,6 +13,7 @@ import { OutsideEnds } from './outside-ends.js';
 import { OutsideGraph } from './outside-graph.js';
 import { type OutsideRow, outsideRows } from './outside-rows.js';
 import type { PlaceMaps } from './place-maps.js';
+import { nameOfRowEnd } from './rows.js';
 
 /** The ports of one row of a diff. */
 type Change = Pick<ConnectionChange, 'opened' | 'closed'>;
@@ -34,8 +34,8 @@ export function diffPolicies(before: PolicyModel, after: PolicyModel): Connectio
   const changeOf = newChanges();
 
   const changes: ConnectionChange[] = [];
-  const add = (from: string, to: string, ports: Reached | OutsideRow): void => {
-    const { opened, closed } = changeOf(ports.a, ports.b);
+  const add = (from: string, to: string, { ports, otherPorts }: PortsInTwoMaps): void => {
+    const { opened, closed } = changeOf(ports, otherPorts);
     changes.push({ from, to, opened, closed });
   };
   for (const from of later.places) {

@@ -1,15 +1,12 @@
 import { PairMatrix } from '../matrix/pair-matrix.js';
-import type { PortMap } from '../matrix/port-map.js';
+import type { PortMap, PortsInTwoMaps } from '../matrix/port-map.js';
 import { intersectPorts, type PortSet, subtractPorts, unitePorts } from '../model/port-set.js';
 import type { Layout, Place } from './layout.js';
 import { agreedPorts } from './pair-ports.js';
 import { agreedMap, evaluatePlace, type PlaceMaps } from './place-maps.js';
 
-/** A destination, and the ports that it has in each of two maps. */
-export interface Reached {
+export interface Reached extends PortsInTwoMaps {
   readonly place: Place;
-  readonly a: PortSet;
-  readonly b: PortSet;
 }
 
 /** Finds whom each of some endpoints can reach among others, with the ports that `portsBetween` gives. */
@@ -56,8 +53,9 @@ export class Graph {
   /** The destinations that have a port in either of two settled maps, in the order of their names. */
   reachedIn(one: PortMap, other: PortMap = this.destinations.maps.none): Reached[] {
     const reached: Reached[] = [];
-    this.destinations.maps.forEachRun(one, other, (first, last, a, b) => {
-      for (let at = first; at <= last; at++) reached.push({ place: this.destinations.placeAt(at), a, b });
+    this.destinations.maps.forEachRun(one, other, (first, last, ports, otherPorts) => {
+      for (let at = first; at <= last; at++)
+        reached.push({ place: this.destinations.placeAt(at), ports, otherPorts });
     });
     return reached.sort((a, b) => a.place.rank - b.place.rank);
   }

@@ -1,26 +1,22 @@
 import { firstIndexWhere } from '../../internal/data/collections.js';
 import { type NumericRange, printRange } from '../../ip/internal.js';
-import type { PortMap } from '../matrix/port-map.js';
+import type { PortMap, PortsInTwoMaps } from '../matrix/port-map.js';
 import type { OutsideEndpoint } from '../model/endpoints.js';
 import { type PortSet, samePorts } from '../model/port-set.js';
 import type { Place } from './layout.js';
 import type { OutsideEnds } from './outside-ends.js';
 import type { OutsideGraph } from './outside-graph.js';
 
-/** A range of addresses, a domain name or an entity, and the ports that it has in each of two maps. */
-export interface OutsideRow {
+/** A range of addresses, a domain name or an entity. */
+export interface OutsideRow extends PortsInTwoMaps {
   /** A range is only its text. */
   readonly end: OutsideEndpoint | string;
-  readonly a: PortSet;
-  readonly b: PortSet;
 }
 
 /** Consecutive columns with the same ports. */
-interface Run {
+interface Run extends PortsInTwoMaps {
   readonly first: number;
   last: number;
-  readonly a: PortSet;
-  readonly b: PortSet;
 }
 
 /**
@@ -40,12 +36,20 @@ export function outsideRows(
     ends,
     maps.intersect(one, addresses),
     maps.intersect(other, addresses),
-  ).map((run) => ({ end: printRange(rangeOf(graphs, subject, run)), a: run.a, b: run.b }));
+  ).map((run) => ({
+    end: printRange(rangeOf(graphs, subject, run)),
+    ports: run.ports,
+    otherPorts: run.otherPorts,
+  }));
   const open = maps.subtract(maps.unite(one, other), addresses);
   const named = maps.uniteAll(graphs.map((graph) => graph.namedBy(subject, open)));
-  maps.forEachRun(maps.intersect(one, named), maps.intersect(other, named), (first, last, a, b) => {
-    for (const end of endpoints.slice(first, last + 1)) rows.push({ end, a, b });
-  });
+  maps.forEachRun(
+    maps.intersect(one, named),
+    maps.intersect(other, named),
+    (first, last, ports, otherPorts) => {
+      for (const end of endpoints.slice(first, last + 1)) rows.push({ end, ports, otherPorts });
+    },
+  );
   return rows;
 }
 
@@ -53,14 +57,15 @@ export function outsideRows(
 function addressRuns({ maps, endpoints }: OutsideEnds, one: PortMap, other: PortMap): Run[] {
   const firstIpv6 = firstIndexWhere(endpoints, ({ addresses }) => addresses[0]?.family !== 'ipv4');
   const runs: Run[] = [];
-  const add = (first: number, last: number, a: PortSet, b: PortSet): void => {
+  const add = (first: number, last: number, ports: PortSet, otherPorts: PortSet): void => {
     const run = first === firstIpv6 ? undefined : runs.at(-1);
-    if (run?.last === first - 1 && samePorts(run.a, a) && samePorts(run.b, b)) run.last = last;
-    else runs.push({ first, last, a, b });
+    if (run?.last === first - 1 && samePorts(run.ports, ports) && samePorts(run.otherPorts, otherPorts))
+      run.last = last;
+    else runs.push({ first, last, ports, otherPorts });
   };
-  maps.forEachRun(one, other, (first, last, a, b) => {
-    if (first < firstIpv6) add(first, Math.min(last, firstIpv6 - 1), a, b);
-    if (last >= firstIpv6) add(Math.max(first, firstIpv6), last, a, b);
+  maps.forEachRun(one, other, (first, last, ports, otherPorts) => {
+    if (first < firstIpv6) add(first, Math.min(last, firstIpv6 - 1), ports, otherPorts);
+    if (last >= firstIpv6) add(Math.max(first, firstIpv6), last, ports, otherPorts);
   });
   return runs;
 }

@@ -33,9 +33,9 @@ export class AllowingRules {
   }
 
   /** The pods that have such a rule. */
-  podsAllowing(port: NamedPort): Ranges {
-    return this.podsByPort(port);
-  }
+  readonly podsAllowing = memoizeBy(JSON.stringify, (port: NamedPort) =>
+    uniteAllRanges(this.listsFor(port).map(this.podsOfList)),
+  );
 
   /** Such rules that have a peer that covers this one. */
   covering(port: NamedPort, peer: Peer): Rule[] {
@@ -53,9 +53,6 @@ export class AllowingRules {
   });
 
   private readonly podsOfList = memoize((list: readonly Rule[]) => uniteAllRanges(list.map(this.subjectsOf)));
-  private readonly podsByPort = memoizeBy(JSON.stringify, (port: NamedPort) =>
-    uniteAllRanges(this.listsFor(port).map(this.podsOfList)),
-  );
 
   private readonly peersOf = memoize(
     (list: readonly Rule[]) =>

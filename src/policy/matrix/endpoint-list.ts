@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../internal/data/collections.js';
 import { lazy } from '../../internal/data/lazy.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { labelValue } from '../../internal/read/label-list.js';
@@ -38,6 +39,7 @@ export class EndpointList {
   /** Those that are nodes: by their address, as host-network pods, or as entities. */
   readonly nodes = lazy(() => this.where((endpoint) => isNode(this.context, endpoint)));
   private readonly hostNetwork: Ranges;
+  private readonly podsOffHostNetwork = new Map<Ranges, Ranges>();
   private readonly world = lazy(() => this.where((endpoint) => isWorld(this.context, endpoint)));
   private readonly addresses = memoize(
     (family: IpFamily) => new AddressPositions(this.endpoints.map((one) => addressIn(one, family))),
@@ -128,11 +130,17 @@ export class EndpointList {
 
   /** Only the `namespace` stage can select a host-network pod. */
   private inTier(pods: Ranges, { stage }: TierId): Ranges {
-    return stage === 'namespace' ? pods : subtractRanges(pods, this.hostNetwork);
+    return stage === 'namespace' ? pods : this.withoutHostNetwork(pods);
   }
 
   private onlyPods(pods: Ranges): Ranges {
-    return this.context.behaviour.hostNetwork === 'node' ? subtractRanges(pods, this.hostNetwork) : pods;
+    return this.context.behaviour.hostNetwork === 'node' ? this.withoutHostNetwork(pods) : pods;
+  }
+
+  /** The same set gives the very same result, so that what is remembered for it is found again. */
+  private withoutHostNetwork(pods: Ranges): Ranges {
+    if (this.hostNetwork.length === 0) return pods;
+    return getOrCreate(this.podsOffHostNetwork, pods, () => subtractRanges(pods, this.hostNetwork));
   }
 
   private matchedByAddress(peer: AddressPeer | NodesPeer, family: IpFamily): Ranges {
@@ -171,7 +179,7 @@ export class EndpointList {
       : this.entity(entity);
   }
 
-  entity(name: Entity): Ranges {
+  private entity(name: Entity): Ranges {
     return this.byEntity().get(name) ?? NO_ITEMS;
   }
 

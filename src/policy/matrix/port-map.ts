@@ -46,7 +46,13 @@ export class PortMap {
 }
 
 /** Is told of consecutive positions, and of the ports that they have in each of two maps. */
-type VisitRun = (first: number, last: number, a: PortSet, b: PortSet) => void;
+type VisitRun = (first: number, last: number, ports: PortSet, otherPorts: PortSet) => void;
+
+/** What one position has in each of two maps. In a diff, those are the ports that open and those that close. */
+export interface PortsInTwoMaps {
+  readonly ports: PortSet;
+  readonly otherPorts: PortSet;
+}
 
 type Operation = 'unite' | 'intersect' | 'subtract';
 

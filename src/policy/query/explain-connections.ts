@@ -10,8 +10,9 @@ import {
 import { assumedBackend, Backends } from '../cluster/backends.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { compiledOf } from '../connections/compiled.js';
-import { listRows, nameOfRowEnd, type Row } from '../connections/connections.js';
+import { listRows } from '../connections/connections.js';
 import { addressSetsOf, sampleOutside } from '../connections/outside-ends.js';
+import { nameOfRowEnd, type Row } from '../connections/rows.js';
 import type { EvaluationContext } from '../evaluate/side.js';
 import type { ResolvedEndpoint } from '../model/endpoints.js';
 import { simplePeersOf } from '../model/peers.js';

@@ -4,7 +4,7 @@ import { LAST_PORT } from '../../internal/kube/network.js';
 import { badArgument, readArgument, refuseUnknownFields } from '../../internal/read/arguments.js';
 import type { FieldPath } from '../../internal/read/field-path.js';
 import type { Compiled } from '../connections/compiled.js';
-import type { FilteredService, ResolvedConnectionFilter } from '../connections/connections.js';
+import type { FilteredService, ResolvedConnectionFilter } from '../connections/filter.js';
 import type { OutsideEndpoint, ResolvedEndpoint } from '../model/endpoints.js';
 import { DIRECTIONS } from '../model/policy.js';
 import { ALL_PORTS, intersectPorts, PROTOCOLS, portRange, uniteAllPorts } from '../model/port-set.js';
