@@ -66,8 +66,8 @@ function diffInside(earlier: Layout, later: Layout): (source: Place) => Reached[
   const { maps, split } = later;
   const [before, after] = [new Graph(earlier, earlier), new Graph(later, later)];
   const evaluate = (graph: Graph, source: Place): PlaceMaps => {
-    const { endpoints, present } = graph.sources;
-    return graph.evaluate(source, endpoints.has(source.name) ? present : maps.none);
+    const { sources } = graph;
+    return graph.evaluate(source, sources.has(source) ? sources.present : maps.none);
   };
   return (source) => {
     const [inEarlier, inLater] = [evaluate(before, source), evaluate(after, source)];
@@ -91,8 +91,8 @@ function diffOutside(earlier: Layout, later: Layout): (subject: Place, direction
   const onlyEarlier = outsideGraphs([earlier]);
   const onlyLater = outsideGraphs([later]);
   return (subject, direction) => {
-    const existed = earlier.endpoints.has(subject.name);
-    const exists = later.endpoints.has(subject.name);
+    const existed = earlier.has(subject);
+    const exists = later.has(subject);
     const graphs = (existed ? (exists ? inBoth : onlyEarlier) : onlyLater)(direction);
     const { maps } = (graphs[0] as OutsideGraph).ends;
     const open = graphs.map((graph) => graph.openFor(subject, maps.all));

@@ -37,24 +37,31 @@ export class Layout {
   readonly present: PortMap;
   /** All ports at the positions of the workloads that have variants. */
   readonly split: PortMap;
+  private readonly byRank: readonly (ResolvedEndpoint | undefined)[];
 
   constructor(
     private readonly grid: Grid,
     readonly list: EndpointList,
-    readonly endpoints: ReadonlyMap<string, ResolvedEndpoint>,
+    endpoints: ReadonlyMap<string, ResolvedEndpoint>,
   ) {
     this.maps = grid.maps;
     this.places = grid.places;
-    this.present = this.maps.at(positionsWhere(grid.placesByPosition, ({ name }) => endpoints.has(name)));
+    this.byRank = grid.places.map(({ name }) => endpoints.get(name));
+    this.present = this.maps.at(positionsWhere(grid.placesByPosition, (place) => this.has(place)));
     this.split = this.maps.at(positionsWhere(grid.placesByPosition, ({ variants }) => variants.length > 0));
+  }
+
+  /** Whether this model has the endpoint. */
+  has({ rank }: Place): boolean {
+    return this.byRank[rank] !== undefined;
   }
 
   placeAt(position: number): Place {
     return this.grid.placesByPosition[position] as Place;
   }
 
-  endpointOf({ name }: Place): ResolvedEndpoint {
-    return this.endpoints.get(name) as ResolvedEndpoint;
+  endpointOf({ rank }: Place): ResolvedEndpoint {
+    return this.byRank[rank] as ResolvedEndpoint;
   }
 
   /** All ports at the positions of an endpoint's variants. */
@@ -81,6 +88,8 @@ interface Slot {
   readonly isVariant: boolean;
   /** What each model has there. */
   readonly endpoints: readonly (ResolvedEndpoint | undefined)[];
+  /** One of those, by which the slot is sorted. */
+  readonly sample: ResolvedEndpoint;
 }
 
 /** A layout for each model. Endpoints of the same name have the same place in all, so their maps can be compared. */
@@ -102,7 +111,7 @@ export function layOut(models: readonly NamedEndpoints[]): Layout[] {
   };
   return models.map(({ context, endpoints }, index) => {
     // Where a model has no endpoint, another's fills the position. `present` leaves it out.
-    const filled = slots.map((slot) => slot.endpoints[index] ?? anyEndpointOf(slot));
+    const filled = slots.map((slot) => slot.endpoints[index] ?? slot.sample);
     return new Layout(grid, new EndpointList(context, filled), endpoints);
   });
 }
@@ -114,21 +123,24 @@ export function layOutOne(context: EvaluationContext, endpoints: NamedEndpoints[
 function slotsOf(place: Place, models: readonly NamedEndpoints[]): Slot[] {
   const given = models.map(({ endpoints }) => endpoints.get(place.name));
   const variants = models.map(({ context }, index) => variantsOf(context.cluster, given[index]));
-  const count = Math.max(...variants.map(({ length }) => length));
+  const most = variants.reduce((longest, list) => (list.length > longest.length ? list : longest));
   const endpoints = variants.map((list, index) => (list.length === 1 ? list[0] : given[index]));
-  const slots = [{ place, isVariant: false, endpoints }];
+  const main = { place, isVariant: false, endpoints, sample: endpoints.find(Boolean) as ResolvedEndpoint };
+  if (most.length === 1) return [main];
   // A model with fewer variants repeats one, which does not change what they agree on.
-  for (let index = 0; count > 1 && index < count; index++)
-    slots.push({ place, isVariant: true, endpoints: variants.map((list) => list[index] ?? list[0]) });
-  return slots;
+  const ofVariants = most.map((sample, index) => ({
+    place,
+    isVariant: true,
+    endpoints: variants.map((list) => list[index] ?? list[0]),
+    sample,
+  }));
+  return [main, ...ofVariants];
 }
 
 /** A workload with the addresses of one pod of each class. Anything else is its own only variant. */
-function variantsOf(
-  cluster: Cluster,
-  endpoint: ResolvedEndpoint | undefined,
-): (ResolvedEndpoint | undefined)[] {
-  if (endpoint?.type !== 'workload' || endpoint.pods.length === 0) return [endpoint];
+function variantsOf(cluster: Cluster, endpoint: ResolvedEndpoint | undefined): ResolvedEndpoint[] {
+  if (endpoint === undefined) return [];
+  if (endpoint.type !== 'workload' || endpoint.pods.length === 0) return [endpoint];
   const classes = cluster.index(AddressClasses);
   const pods = classes.hasBlocks ? classes.samplesOf(endpoint) : [];
   return pods.length === 0 ? [endpoint] : pods.map(({ addresses }) => ({ ...endpoint, addresses }));
@@ -138,9 +150,5 @@ function variantsOf(
 function inOrder(slots: readonly Slot[], clusters: readonly Cluster[]): Slot[] {
   const byModels = new Map<string, Slot[]>();
   for (const slot of slots) append(byModels, slot.endpoints.map(Boolean).join(), slot);
-  return [...byModels.values()].flatMap((alike) => inMatrixOrder(alike, anyEndpointOf, clusters));
-}
-
-function anyEndpointOf({ endpoints }: Slot): ResolvedEndpoint {
-  return endpoints.find((endpoint) => endpoint) as ResolvedEndpoint;
+  return [...byModels.values()].flatMap((alike) => inMatrixOrder(alike, ({ sample }) => sample, clusters));
 }

@@ -20,6 +20,9 @@ import { PeerIndex } from './peer-index.js';
 /** Rules that overlap are compared in pairs. This many comparisons are far beyond any real input, and still quick. */
 const MOST_COMPARISONS = 2_000_000;
 
+const STOPPED =
+  'was not checked for being hidden by earlier rules, nor were the rules after it, since too many of them overlap; merge some rules';
+
 /** With this few peers in a sequence, comparing all rules is cheaper than an index. */
 const FEW_PEERS = 16;
 
@@ -41,7 +44,7 @@ export function lintHiddenRules({ cluster, policies, rules }: LintContext): Inpu
   const uncertain = new Set(possible.map(({ policy, path }) => `${policy} ${path}`));
   return [...sequences.values()]
     .flatMap((sequence) => (sequence.length > 1 ? lintSequence(cluster, sequence) : []))
-    .filter(({ object, path }) => !uncertain.has(`${object} ${path}`));
+    .filter(({ code, object, path }) => code !== 'hidden-rule' || !uncertain.has(`${object} ${path}`));
 }
 
 function lintSequence(cluster: Cluster, sequence: readonly Rule[]): InputProblem[] {
@@ -50,9 +53,11 @@ function lintSequence(cluster: Cluster, sequence: readonly Rule[]): InputProblem
   const byPath = new Map<string, Rule[]>();
   for (const rule of sequence) append(byPath, `${rule.policy} ${rule.path}`, rule);
   return [...byPath.values()].flatMap((parts) => {
-    const found = parts.map((part) => search.rulesThatHide(part));
-    if (!found.every((hiding) => hiding !== undefined)) return [];
+    if (search.hasStopped) return [];
     const { policy, path, action } = parts[0] as Rule;
+    const found = parts.map((part) => search.rulesThatHide(part));
+    if (search.hasStopped) return [{ code: 'too-complex', object: policy, path, message: STOPPED }];
+    if (!found.every((hiding) => hiding !== undefined)) return [];
     const hiding = found.flat();
     const names = [
       ...new Set(hiding.map((one) => (one.policy === policy ? one.path : `${one.policy} ${one.path}`))),
@@ -89,18 +94,21 @@ class HidingSearch {
     this.candidatesFor = all.length <= FEW_PEERS ? () => all : indexPeers(cluster, all, this.comesFirst);
   }
 
+  get hasStopped(): boolean {
+    return this.comparisonsLeft < 0;
+  }
+
   /** The earlier rules that together match each of a rule's peers on all its ports, if there are such. */
   rulesThatHide(rule: Rule): Rule[] | undefined {
     const position = this.positions.get(rule) as number;
     const hiding = new Set<Rule>();
     for (const peer of rule.peers) {
       let { ports, portNames } = rule;
-      const candidates =
-        position === 0 || this.comparisonsLeft < 0 ? NO_ITEMS : this.candidatesFor(rule, peer);
+      const candidates = position === 0 || this.hasStopped ? NO_ITEMS : this.candidatesFor(rule, peer);
       this.comparisonsLeft -= candidates.length;
       for (const { rule: earlier, peer: wider, position: at } of candidates) {
         this.comparisonsLeft -= portNames.length * earlier.portNames.length;
-        if (at >= position || this.comparisonsLeft < 0 || ports.length + portNames.length === 0) break;
+        if (at >= position || this.hasStopped || ports.length + portNames.length === 0) break;
         if (!coversPeer(wider, peer) || !this.comesFirst(earlier, rule)) continue;
         const namesLeft = portNames.filter((name) => !coversPortName(earlier, name));
         if (namesLeft.length < portNames.length || intersectPorts(ports, earlier.ports).length > 0)

@@ -5,6 +5,7 @@ import { AddressSet, uniteSets } from '../../ip/internal.js';
 import { AddressIndex } from '../cluster/range-index.js';
 import { DIRECTIONS, type Rule } from '../model/policy.js';
 import { intersectPorts, subtractPorts } from '../model/port-set.js';
+import { overlap } from '../model/ranges.js';
 import { coversSelections } from '../model/selector-logic.js';
 import { memoize } from '../print/memoize.js';
 import { printSome } from '../print/print-peer.js';
@@ -98,8 +99,10 @@ function indexBlocks(rules: readonly Rule[]): SubjectIndex<Rule, AddressIndex<Bl
 
 /** The message, if the candidates allow all of `except` on each port of the rule. Otherwise `""`. */
 function explainReopening(rule: Rule, except: AddressSet, candidates: readonly Block[]): string {
-  const blocks = [...new Set(candidates)].filter((block) =>
-    coversSelections(block.rule.subjects, rule.subjects),
+  const sharesPort = (other: Rule): boolean =>
+    overlap(other.ports, rule.ports) || rule.portNames.some((name) => coversPortName(other, name));
+  const blocks = [...new Set(candidates)].filter(
+    (block) => sharesPort(block.rule) && coversSelections(block.rule.subjects, rule.subjects),
   );
   const used = new Set<Rule>();
   const allowWhole = (allowing: readonly Block[]): boolean => {

@@ -16,6 +16,8 @@ import { familiesText } from './pair-matrix.js';
 interface Criterion {
   /** How many ranges the sets that depend on it could have, if it were left out. */
   weight: number;
+  /** Into how many parts it divides the endpoints. Each part splits the sets of the criteria after it. */
+  readonly parts: number;
   readonly valueFor: (endpoint: ResolvedEndpoint) => string | bigint;
 }
 
@@ -35,7 +37,7 @@ export function inMatrixOrder<T>(
   const endpoints = items.map(endpointOf);
   const criteria = [byAddress(endpoints, clusters), ...byLabels(endpoints, clusters)]
     .filter(({ weight }) => weight > 0)
-    .sort((a, b) => b.weight - a.weight)
+    .sort((a, b) => b.weight / b.parts - a.weight / a.parts)
     .slice(0, MOST_CRITERIA);
   const rows = endpoints.map((endpoint, index) => ({
     item: items[index] as T,
@@ -61,6 +63,7 @@ function byAddress(endpoints: readonly ResolvedEndpoint[], clusters: readonly Cl
   const total = endpoints.filter((one) => one.addresses.length > 0).length;
   return {
     weight: blocks.reduce((weight, block) => weight + mostRanges(addresses.countIn(block), total), 0),
+    parts: total,
     valueFor: ({ addresses: [address] }) => (address ? sortValueOf(address) : -1n),
   };
 }
@@ -79,6 +82,7 @@ function byLabels(endpoints: readonly ResolvedEndpoint[], clusters: readonly Clu
     );
     const criterion = getOrCreate(criteria, `${of} ${key}`, () => ({
       weight: 0,
+      parts: byValue.size,
       valueFor: ({ template }: ResolvedEndpoint) =>
         (template && labelValue(labelsOf(template, of), key)) ?? '',
     }));

@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../internal/data/collections.js';
 import { lazy } from '../../internal/data/lazy.js';
-import { FAMILIES, type IpFamily } from '../../ip/internal.js';
+import { type Address, FAMILIES, type IpFamily } from '../../ip/internal.js';
 import { PolicyParts } from '../cluster/policy-parts.js';
 import { sharedFamilies } from '../evaluate/evaluate.js';
 import type { ResolvedEndpoint } from '../model/endpoints.js';
@@ -69,5 +69,7 @@ export class PairMatrix {
 
 /** Equal for endpoints whose addresses are of the same families. */
 export function familiesText({ addresses }: ResolvedEndpoint): string {
-  return addresses.map(({ family }) => family).join();
+  return addresses.length === 1
+    ? (addresses[0] as Address).family
+    : addresses.map(({ family }) => family).join();
 }

@@ -236,6 +236,14 @@ describe('among many rules', () => {
     ]);
   });
 
+  test('a search that gives up says so, once', () => {
+    const ports = Array.from({ length: 1500 }, (_, index) => ({ port: `p${index}` }));
+    const rule = { from: [{ namespaceSelector: inNamespace('other') }], ports };
+    expect(brief([networkPolicy('shop/p', { ingress: [rule, rule, rule] })])).toEqual([
+      'too-complex spec.ingress[1]',
+    ]);
+  });
+
   test('a tie names the first policy that overlaps', () => {
     const tenant = (name: string, matchLabels: object) =>
       adminPolicy(name, 5, { subject: { namespaces: { matchLabels } } });
