@@ -18,17 +18,21 @@ function assertEqual(what, found, expected) {
   if (found !== expected) throw new Error(`${what}: expected ${expected}, got ${found}`);
 }
 
-/** The best time of some work, with a fresh input for each round. */
-function bestWithFresh(prepare, work, rounds = 4) {
-  let best = Number.POSITIVE_INFINITY;
+/**
+ * The best time of some work with a fresh input for each round, and its ratio to that of `parse`. The two take
+ * turns, as in `bestTimes`, since a machine's speed drifts.
+ */
+function bestWithFresh(parse, prepare, work, rounds = 5) {
+  let [unit, time] = [Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY];
   for (let round = 0; round < rounds; round++) {
+    unit = Math.min(unit, cpuTime(parse));
     const input = prepare();
-    best = Math.min(
-      best,
+    time = Math.min(
+      time,
       cpuTime(() => work(input)),
     );
   }
-  return best;
+  return { time, ratio: time / unit };
 }
 
 function benchCluster() {
@@ -68,9 +72,7 @@ function benchCluster() {
   const expected = pairs.filter(([from, to]) => from.metadata.namespace === to.metadata.namespace).length;
   const nameOf = ({ metadata }) => `${metadata.namespace}/${metadata.name}`;
   const podTexts = JSON.parse(JSON.stringify(pairs.map(([from]) => JSON.stringify(from))));
-  const [parsePods] = bestTimes([
-    () => podTexts.reduce((count, one) => count + JSON.parse(one).kind.length, 0),
-  ]);
+  const parsePods = () => podTexts.reduce((count, one) => count + JSON.parse(one).kind.length, 0);
   const forms = {
     'namespace/name': nameOf,
     key: (pod) => `Pod/${nameOf(pod)}`,
@@ -80,7 +82,8 @@ function benchCluster() {
     const queries = JSON.stringify(
       pairs.map(([from, to]) => ({ from: endpointOf(from), to: endpointOf(to), port: 80 })),
     );
-    const time = bestWithFresh(
+    const { time, ratio } = bestWithFresh(
+      parsePods,
       () => [compilePolicies(resources), JSON.parse(queries)],
       ([model, list]) =>
         assertEqual(
@@ -89,7 +92,7 @@ function benchCluster() {
           expected,
         ),
     );
-    report(`check, by ${form}`, time / parsePods, {
+    report(`check, by ${form}`, ratio, {
       atMost: 2.5,
       detail: `${((time / CHECKS) * 1000).toFixed(2)} µs`,
     });
@@ -147,34 +150,36 @@ function defaultDenyText(namespaces, port) {
   return JSON.stringify({ workloads, networkPolicies });
 }
 
-/** Milliseconds of the parse, of `connections` and of `diffPolicies`. */
+/** The times of `connections` and of `diffPolicies`. */
 function timeLists(namespaces) {
   const text = defaultDenyText(namespaces, 8080);
   const [before, after] = [text, defaultDenyText(namespaces, 9090)].map((one) => JSON.parse(one));
-  const [parse] = bestTimes([() => JSON.parse(text)]);
+  const parse = () => JSON.parse(text);
   // Each workload reaches three others and DNS. DNS reaches them all, itself, and two families both ways.
   const connections = bestWithFresh(
+    parse,
     () => compilePolicies(before),
     (model) => assertEqual('connections', [...model.connections()].length, namespaces * APPS * 5 + 5),
   );
   const diff = bestWithFresh(
+    parse,
     () => [compilePolicies(before), compilePolicies(after)],
     ([was, is]) => assertEqual('changes', diffPolicies(was, is).length, namespaces * APPS * 3),
   );
-  return { parse, connections, diff };
+  return { connections, diff };
 }
 
 function benchLists() {
   const small = timeLists(100);
   const large = timeLists(1000);
   for (const name of ['connections', 'diff']) {
-    const show = (size, times, detail = `${times[name].toFixed(0)} ms`) =>
-      report(`${name}, ${size}`, times[name] / times.parse, { atMost: 30, target: true, detail });
+    const show = (size, times, detail = `${times[name].time.toFixed(0)} ms`) =>
+      report(`${name}, ${size}`, times[name].ratio, { atMost: 30, target: true, detail });
     show('2,000 workloads', small);
     show(
       '20,000 workloads',
       large,
-      `${(large[name] / small[name]).toFixed(1)} times as long for ten times the answer`,
+      `${(large[name].time / small[name].time).toFixed(1)} times as long for ten times the answer`,
     );
   }
 }

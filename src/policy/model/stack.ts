@@ -28,7 +28,6 @@ export interface Stack {
   readonly isolatedBy: readonly string[];
   /** Each is true if it is for any tier. */
   readonly usesAddresses: boolean;
-  readonly usesEntities: boolean;
   readonly usesPortNames: boolean;
 }
 
@@ -43,9 +42,9 @@ export function makeStack(tiers: readonly Tier[]): Stack {
   const isolatingTiers = tiers.filter(({ isolators }) => isolators.length > 0);
   return {
     tiers,
-    isolatedBy: isolatingTiers.length < 2 ? keys : [...new Set(keys)].sort(),
+    // A list that was grown has room to spare, and a cluster keeps one for each set of pods.
+    isolatedBy: isolatingTiers.length < 2 ? keys.slice() : [...new Set(keys)].sort(),
     usesAddresses: tiers.some((tier) => tier.usesAddresses),
-    usesEntities: tiers.some((tier) => tier.usesEntities),
     usesPortNames: tiers.some((tier) => tier.usesPortNames),
   };
 }
