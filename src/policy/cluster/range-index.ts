@@ -100,16 +100,9 @@ export class AddressIndex<T> {
     return found;
   }
 
-  /** The values of the sets that contain this one, and of some that contain only a part of it. */
-  mayContain(set: AddressSet): T[] {
-    const ranges = FAMILIES.flatMap((family) => rangesOf(set, family));
+  /** The values of at most `most` sets that contain a range. */
+  containing({ family, first, last }: NumericRange, most?: number): T[] {
     // A range contains another if it starts by that one's first address, and ends no sooner than its last.
-    const containing = ({ family, first, last }: NumericRange, most?: number): T[] =>
-      this.byFamily[family].overlapping(last, first, [], most);
-    const rare = ranges.find((range) => containing(range, FEW_SETS).length < FEW_SETS) ?? ranges[0];
-    return rare ? containing(rare) : [];
+    return this.byFamily[family].overlapping(last, first, [], most);
   }
 }
-
-/** A range that fewer sets contain narrows a search enough. */
-const FEW_SETS = 8;

@@ -15,9 +15,6 @@ import type { Layout, Place } from './layout.js';
 import { addressSetsOf, hostsOf, type OutsideEnds } from './outside-ends.js';
 import { agreedMap, evaluatePlace } from './place-maps.js';
 
-/** Gives those of some columns that are marked for the subject at a position. */
-type MarksOf = (position: number, among: PortMap) => PortMap;
-
 /** The connections of some pods and workloads, in one direction, with all that is not a pod. */
 export class OutsideGraph {
   private readonly matrix: PairMatrix;
@@ -40,7 +37,7 @@ export class OutsideGraph {
 
   /** Of some columns, the domain names and entities that a subject's rules name. */
   namedBy({ position }: Place, among: PortMap): PortMap {
-    return this.names()(position, among);
+    return this.names().allowed(position, among);
   }
 
   /** Of some pieces, those at which a block of the subject's rules or its own node starts, or has just ended. */
@@ -48,7 +45,10 @@ export class OutsideGraph {
     const { pieces, pieceMaps } = this.ends;
     const ownNode = this.subjects.list.at(position).node?.addresses ?? NO_ITEMS;
     const ofNode = uniteAllRanges(ownNode.map((one) => [pieces.pieceOf(one), pieces.pieceOf(one) + 1]));
-    return pieceMaps.unite(this.cuts()(position, among), pieceMaps.intersect(among, pieceMaps.at(ofNode)));
+    return pieceMaps.unite(
+      this.cuts().allowed(position, among),
+      pieceMaps.intersect(among, pieceMaps.at(ofNode)),
+    );
   }
 
   private readonly names = lazy(() => {
@@ -72,7 +72,7 @@ export class OutsideGraph {
   });
 
   /** Each rule marks some columns for its subjects. In a matrix, that is a rule that allows just those. */
-  private markedByRules(maps: PortMaps, marksOf: (peers: readonly SimplePeer[]) => Ranges[]): MarksOf {
+  private markedByRules(maps: PortMaps, marksOf: (peers: readonly SimplePeer[]) => Ranges[]): RuleMatrix {
     const { list } = this.subjects;
     const mapOf = memoize((columns: Ranges) => maps.at(columns));
     const marks = rulesOf(list.context.cluster.wholeStack(this.direction)).flatMap((rule) =>
@@ -85,9 +85,6 @@ export class OutsideGraph {
         }),
       ),
     );
-    const matrix = new RuleMatrix(maps, [
-      [...marks, { rows: list.all, columns: maps.all, size: 1, action: 'deny' }],
-    ]);
-    return (position, among) => matrix.allowed(matrix.rulesOf(position), among);
+    return new RuleMatrix(maps, [[...marks, { rows: list.all, columns: maps.all, size: 1, action: 'deny' }]]);
   }
 }

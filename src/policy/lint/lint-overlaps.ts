@@ -52,6 +52,8 @@ interface Block {
 
 /** Of the blocks that overlap an `except`, only this many are tried for each subject. */
 const MOST_BLOCKS = 256;
+/** These are tried first, since one block is mostly enough to reopen it. */
+const FIRST_BLOCKS = 8;
 
 /** Notes each `except` entry that other blocks allow whole, for all the policy's pods and all the rule's ports. */
 export function lintReopenedExcepts(policies: readonly WrittenPolicy[]): void {
@@ -67,11 +69,13 @@ export function lintReopenedExcepts(policies: readonly WrittenPolicy[]): void {
       // YAML aliases can repeat one entry a million times.
       const messageFor = memoize((cidr: string) => {
         const except = AddressSet.fromIpBlocks({ cidr });
-        return explainReopening(
-          rule,
-          except,
-          indexes().flatMap((index) => index.overlapping(except, MOST_BLOCKS)),
-        );
+        const explain = (most: number): string =>
+          explainReopening(
+            rule,
+            except,
+            indexes().flatMap((index) => index.overlapping(except, most)),
+          );
+        return explain(FIRST_BLOCKS) || explain(MOST_BLOCKS);
       });
       for (const { block, at } of blocksOf(written)) {
         for (const [index, cidr] of (Array.isArray(block.except) ? block.except : []).entries()) {

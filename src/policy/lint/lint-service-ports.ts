@@ -32,6 +32,8 @@ interface Mapping {
 
 /** What Services do with one port. */
 interface PortUse {
+  readonly protocol: Protocol;
+  readonly port: number;
   /** Where it leads, as the port of a Service. */
   readonly mappings: Mapping[];
   /** The pods on which it is a Service's target. */
@@ -42,10 +44,7 @@ interface PortUse {
 export function lintServicePorts(context: LintContext): InputProblem[] {
   const uses = findPortUses(context);
   if (uses.size === 0) return [];
-  const indexOf = memoize(({ mappings, targeted }: PortUse) => ({
-    mappings: new RangeSetIndex(mappings.map((mapping) => [mapping.pods, mapping])),
-    targeted: uniteAllRanges(targeted),
-  }));
+  const mappingsFor = memoize((use: PortUse) => mappingFinder(context, use));
   return context.rules.flatMap((rule) => {
     if (rule.action !== 'allow' || rule.peers.every(isAddressPeer)) return [];
     const destinations = lazy(() =>
@@ -57,13 +56,8 @@ export function lintServicePorts(context: LintContext): InputProblem[] {
     );
     return listedPortsOf(rule).flatMap(({ protocol, port }) => {
       const use = uses.get(portText(protocol, port));
-      if (use === undefined) return [];
-      const listening = [indexOf(use).targeted, ...context.declaredPorts.numbered(protocol, port).values()];
-      // If any destination listens on the port, the rule is for that one.
-      if (listening.some((pods) => overlap(pods, destinations()))) return [];
-      const mappings = [...new Set(indexOf(use).mappings.overlapping(destinations()))];
-      const isAllowed = ({ pods, target }: Mapping): boolean =>
-        isTargetAllowed(context, rule, intersectRanges(pods, destinations()), target);
+      const mappings = use ? mappingsFor(use)(destinations()) : [];
+      const isAllowed = ({ pods, target }: Mapping): boolean => isTargetAllowed(context, rule, pods, target);
       if (mappings.length === 0 || mappings.some(isAllowed)) return [];
       const { service, target } = sortBy(
         mappings,
@@ -75,6 +69,25 @@ export function lintServicePorts(context: LintContext): InputProblem[] {
   });
 }
 
+/**
+ * Returns a function that gives where a port leads on some destinations. It gives nothing if any of them listens
+ * on the port, since a rule is then for that one.
+ */
+function mappingFinder(context: LintContext, use: PortUse): (destinations: Ranges) => Mapping[] {
+  const index = new RangeSetIndex(use.mappings.map((mapping) => [mapping.pods, mapping]));
+  const listening = uniteAllRanges([
+    ...use.targeted,
+    ...context.declaredPorts.numbered(use.protocol, use.port).values(),
+  ]);
+  return memoize((destinations) => {
+    if (overlap(listening, destinations)) return [];
+    return [...new Set(index.overlapping(destinations))].map((mapping) => ({
+      ...mapping,
+      pods: intersectRanges(mapping.pods, destinations),
+    }));
+  });
+}
+
 function portText(protocol: Protocol, port: number): string {
   return `${protocol} ${port}`;
 }
@@ -82,7 +95,7 @@ function portText(protocol: Protocol, port: number): string {
 function findPortUses(context: LintContext): Map<string, PortUse> {
   const uses = new Map<string, PortUse>();
   const useOf = (protocol: Protocol, port: number): PortUse =>
-    getOrCreate(uses, portText(protocol, port), () => ({ mappings: [], targeted: [] }));
+    getOrCreate(uses, portText(protocol, port), () => ({ protocol, port, mappings: [], targeted: [] }));
   for (const service of context.cluster.content.services) {
     const { namespace, selector, ports, problem } = service;
     if (selector === undefined || problem !== undefined) continue;
@@ -138,7 +151,7 @@ function isTargetAllowed(context: LintContext, rule: Rule, destinations: Ranges,
   const coveringRules = (peer: Peer): readonly Rule[] => others.covering(target, peer);
   if (rule.direction === 'ingress') {
     const podsOf = (peer: Peer) => uniteAllRanges(coveringRules(peer).map((one) => context.subjectsOf(one)));
-    return rule.peers.map(podsOf).reduce(intersectRanges, destinations).length > 0;
+    return overlap(rule.peers.map(podsOf).reduce(intersectRanges), destinations);
   }
   const sources = rule.subjects.slice(0, 1).map(samplePodOf);
   const applies = ({ subjects }: Rule): boolean =>

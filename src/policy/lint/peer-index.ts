@@ -1,15 +1,15 @@
 import { append } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import type { AddressSet } from '../../ip/internal.js';
-import { AddressIndex } from '../cluster/range-index.js';
 import type { Peer } from '../model/peers.js';
+import { BlockCovers } from './block-covers.js';
 import { SelectionCovers } from './selection-covers.js';
 
 /** Finds the peers that could cover a given one, by their selectors, addresses or domain names. */
 export class PeerIndex<T> {
   private readonly always: T[] = [];
   private readonly bySelection = new SelectionCovers<T>();
-  private readonly byAddress: AddressIndex<T>;
+  private readonly byAddress: BlockCovers<T>;
   /** By the text after the last `*` of a name. Every name that it covers ends in that. */
   private readonly byHostSuffix = new Map<string, T[]>();
 
@@ -27,14 +27,14 @@ export class PeerIndex<T> {
         blocks.push([peer.addresses, value]);
       else this.always.push(value);
     }
-    this.byAddress = new AddressIndex(blocks);
+    this.byAddress = new BlockCovers(blocks);
   }
 
   /** The value of every peer that covers this one, and of some that do not. A value may come more than once. */
   candidatesFor(peer: Peer): T[] {
     if (peer.type === 'pods') return this.always.concat(this.bySelection.candidatesFor(peer));
     if (peer.type === 'ipBlock' || peer.type === 'networks')
-      return this.always.concat(this.byAddress.mayContain(peer.addresses));
+      return this.always.concat(this.byAddress.candidatesFor(peer.addresses));
     const [host] = peer.type === 'domainNames' ? peer.names : NO_ITEMS;
     const found = [...this.always];
     for (let start = 0; host !== undefined && start <= host.length; start++) {

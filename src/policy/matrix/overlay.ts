@@ -35,12 +35,18 @@ export interface Stretch<T> {
 
 /** For items that each cover some positions: the items at each position, ascending. Positions with none are left out. */
 export function overlay<T>(items: readonly T[], positionsOf: (item: T) => Ranges): Stretch<T>[] {
-  const ofSlice = (start: number, end: number): Stretch<T>[] => {
-    if (end - start === 1) return stretchesOf(items[start] as T, positionsOf(items[start] as T));
-    const middle = (start + end) >>> 1;
-    return merge(ofSlice(start, middle), ofSlice(middle, end));
-  };
-  return items.length === 0 ? [] : ofSlice(0, items.length);
+  return mergeAll(items, (item) => stretchesOf(item, positionsOf(item)));
+}
+
+/** Lays overlays over each other, in order. Each tree of theirs becomes one item, which `itemOf` makes. */
+export function overlayTrees<T, U>(
+  overlays: readonly Stretch<T>[][],
+  itemOf: (tree: ItemTree<T>) => U,
+): Stretch<U>[] {
+  const leafOf = memoize((tree: ItemTree<T>) => ({ item: itemOf(tree), width: tree.width }));
+  return mergeAll(overlays, (stretches) =>
+    stretches.map(({ first, last, tree }) => ({ first, last, tree: leafOf(tree) })),
+  );
 }
 
 /** The tree of one position, by binary search. */
@@ -69,6 +75,16 @@ function stretchesOf<T>(item: T, positions: Ranges): Stretch<T>[] {
     stretches.push({ first: positions[index] as number, last: positions[index + 1] as number, tree });
   }
   return stretches;
+}
+
+/** By halves, so that each stretch is copied O(log n) times. */
+function mergeAll<L, T>(layers: readonly L[], stretchesIn: (layer: L) => Stretch<T>[]): Stretch<T>[] {
+  const ofSlice = (start: number, end: number): Stretch<T>[] => {
+    if (end - start === 1) return stretchesIn(layers[start] as L);
+    const middle = (start + end) >>> 1;
+    return merge(ofSlice(start, middle), ofSlice(middle, end));
+  };
+  return layers.length === 0 ? [] : ofSlice(0, layers.length);
 }
 
 const END = { first: 2 ** 30, last: 2 ** 30 };

@@ -40,14 +40,10 @@ export class PairMatrix {
     const { maps, rows } = this.axes;
     let open = maps.none;
     for (const { family, columns } of this.familiesOf(rows.at(row))) {
-      const sides = this.sidesOf(family).map((matrix) => ({ matrix, rules: matrix.rulesOf(row) }));
+      const [a, b] = this.sidesOf(family) as [RuleMatrix, RuleMatrix];
       // The cheaper side goes first. The other is then asked only about what it leaves open.
-      sides.sort((a, b) => a.matrix.costPerRow(a.rules) - b.matrix.costPerRow(b.rules));
-      const inFamily = maps.intersect(asked, columns);
-      open = maps.unite(
-        open,
-        sides.reduce((ports, { matrix, rules }) => matrix.allowed(rules, ports), inFamily),
-      );
+      const [first, second] = a.costOfRow(row) <= b.costOfRow(row) ? [a, b] : [b, a];
+      open = maps.unite(open, second.allowed(row, first.allowed(row, maps.intersect(asked, columns))));
     }
     return open;
   }

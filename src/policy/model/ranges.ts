@@ -57,7 +57,12 @@ export function intersectRanges(a: Ranges, b: Ranges): Ranges {
 }
 
 export function overlap(a: Ranges, b: Ranges): boolean {
-  return intersectRanges(a, b).length > 0;
+  for (let i = 0, j = 0; i < a.length && j < b.length; ) {
+    if ((a[i + 1] as number) < (b[j] as number)) i = firstRangeReaching(a, b[j] as number, i);
+    else if ((b[j + 1] as number) < (a[i] as number)) j = firstRangeReaching(b, a[i] as number, j);
+    else return true;
+  }
+  return false;
 }
 
 /** The numbers of `a` that are not in `b`. */

@@ -3,9 +3,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { collectResources } from '../../../src/core/index.js';
 import { Problems } from '../../../src/internal/read/problems.js';
+import { AddressSet } from '../../../src/ip/index.js';
 import { PolicyParts } from '../../../src/policy/cluster/policy-parts.js';
 import { readCluster } from '../../../src/policy/cluster/read-cluster.js';
 import { lintPolicies } from '../../../src/policy/index.js';
+import { BlockCovers } from '../../../src/policy/lint/block-covers.js';
 import { coversPeer } from '../../../src/policy/lint/covering.js';
 import { PeerIndex } from '../../../src/policy/lint/peer-index.js';
 import { policies } from '../../support/policy-clusters.js';
@@ -49,4 +51,22 @@ test.each([0, 17, 39])('the DNS check finds the DNS pods as peer %i of a long ru
     ).map(({ code }) => code);
   expect(codesWith(to)).toEqual(['dns-blocked']);
   expect(codesWith(to.with(position, { namespaceSelector: inNamespace('kube-system') }))).toEqual([]);
+});
+
+test('the index of blocks finds every block that contains a given one', () => {
+  const block = fc
+    .tuple(fc.constantFrom('10.0.0.0/28', '10.0.0.0/8'), fc.array(fc.nat(15), { maxLength: 2 }), fc.boolean())
+    .map(([cidr, gaps, isDual]) =>
+      AddressSet.from(isDual ? [cidr, 'fd00::/64'] : cidr).subtract(
+        AddressSet.from(gaps.map((last) => `10.0.0.${last}`)),
+      ),
+    );
+  const property = fc.property(fc.array(block, { minLength: 30, maxLength: 30 }), (blocks) => {
+    const index = new BlockCovers(blocks.map((one) => [one, one]));
+    for (const one of blocks) {
+      const found = new Set(index.candidatesFor(one));
+      expect(blocks.filter((wider) => wider.contains(one) && !found.has(wider))).toEqual([]);
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 40 });
 });

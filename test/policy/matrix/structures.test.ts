@@ -8,6 +8,7 @@ import { ALL_PORTS, uniteAllPorts } from '../../../src/policy/model/port-set.js'
 import {
   intersectRanges,
   numbersIn,
+  overlap,
   positionsWhere,
   subtractRanges,
   uniteRanges,
@@ -41,6 +42,7 @@ test('the operations on ranges are those on sets', () => {
       rangesOf(a.map((inA, at) => inA && !!b[at])),
       rangesOf(a.map((inA, at) => inA && !b[at])),
     ]);
+    expect(overlap(these, those)).toBe(a.some((inA, at) => inA && b[at]));
     expect(numbersIn(these)).toEqual(POSITIONS.filter((at) => a[at]));
   });
   fc.assert(property, RUNS);
@@ -92,7 +94,7 @@ test('a rule matrix gives each port the action of its first match, tier by tier'
     size: fc.constantFrom(1, 1000),
     action: fc.constantFrom('allow', 'deny', 'pass'),
   });
-  const tiers = fc.array(fc.array(rule, { maxLength: 7 }), { maxLength: 3 });
+  const tiers = fc.array(fc.array(rule, { maxLength: 7 }), { maxLength: 10, size: 'max' });
   const property = fc.property(tiers, flags, (given, asked) => {
     const maps = new PortMaps(LENGTH);
     const matrix = new RuleMatrix(
@@ -112,7 +114,7 @@ test('a rule matrix gives each port the action of its first match, tier by tier'
         )
         .find((match) => match && match.action !== 'pass')?.action !== 'deny';
     for (const row of POSITIONS) {
-      expect(portsByPosition(maps, matrix.allowed(matrix.rulesOf(row), maps.at(rangesOf(asked))))).toEqual(
+      expect(portsByPosition(maps, matrix.allowed(row, maps.at(rangesOf(asked))))).toEqual(
         POSITIONS.map((column) =>
           portsOf([...PORT_PIECES.keys()].filter((piece) => asked[column] && isAllowed(row, column, piece))),
         ),
