@@ -66,9 +66,9 @@ export class RangeSetIndex<T> {
     );
   }
 
-  /** Appends the value of each such set, once for each range that overlaps. */
-  overlapping(set: Ranges, found: T[] = []): T[] {
-    for (const { first, last } of eachRangeOf(set)) this.ranges.overlapping(first, last, found);
+  /** Appends the value of each such set, once for each range that overlaps, until `found` has `most`. */
+  overlapping(set: Ranges, found: T[] = [], most?: number): T[] {
+    for (const { first, last } of eachRangeOf(set)) this.ranges.overlapping(first, last, found, most);
     return found;
   }
 }

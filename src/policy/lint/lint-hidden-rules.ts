@@ -1,30 +1,20 @@
 import { append, getOrCreate } from '../../internal/data/collections.js';
-import { lazy } from '../../internal/data/lazy.js';
-import { NO_ITEMS } from '../../internal/data/values.js';
-import { LAST_PORT } from '../../internal/kube/network.js';
 import type { InputProblem } from '../../internal/read/errors.js';
-import type { AddressSet } from '../../ip/internal.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { RangeSetIndex } from '../cluster/range-index.js';
-import { type Peer, peerKey } from '../model/peers.js';
 import { comparePriorities, type Rule, type Subject } from '../model/policy.js';
-import { intersectPorts, PROTOCOLS, portRange, subtractPorts, uniteAllPorts } from '../model/port-set.js';
+import { subtractPorts } from '../model/port-set.js';
+import { overlap } from '../model/ranges.js';
 import { coversSelections } from '../model/selector-logic.js';
-import { memoize } from '../print/memoize.js';
-import { newNumbering } from '../print/numbering.js';
 import { printSome } from '../print/print-peer.js';
-import { coversPeer, coversPortName, SubjectIndex, subjectNumbers } from './covering.js';
+import { coversPeer, coversPortName, subjectNumbers } from './covering.js';
+import { type ComesFirst, EarlierPeers } from './earlier-peers.js';
 import type { LintContext } from './lint-context.js';
-import { PeerIndex } from './peer-index.js';
 
 /** Rules that overlap are compared in pairs. This many comparisons are far beyond any real input, and still quick. */
 const MOST_COMPARISONS = 2_000_000;
 
 const STOPPED =
   'was not checked for being hidden by earlier rules, nor were the rules after it, since too many of them overlap; merge some rules';
-
-/** With this few peers in a sequence, comparing all rules is cheaper than an index. */
-const FEW_PEERS = 16;
 
 /**
  * Rules that can never decide anything. A rule is hidden by those before it in its tier. For a NetworkPolicy
@@ -69,20 +59,11 @@ function lintSequence(cluster: Cluster, sequence: readonly Rule[]): InputProblem
   });
 }
 
-/** One peer of a rule. */
-interface RulePeer {
-  readonly rule: Rule;
-  readonly peer: Peer;
-  /** The rule's position in its sequence. */
-  readonly position: number;
-}
-
 class HidingSearch {
   private comparisonsLeft = MOST_COMPARISONS;
   private readonly comesFirst = newOrderTest();
   private readonly positions: ReadonlyMap<Rule, number>;
-  /** In order, the peers that could cover one of a rule's, on some of its ports. */
-  private readonly candidatesFor: (rule: Rule, peer: Peer) => readonly RulePeer[];
+  private readonly earlierPeers: EarlierPeers;
 
   constructor(cluster: Cluster, sequence: readonly Rule[]) {
     this.positions = new Map(sequence.map((rule, position) => [rule, position]));
@@ -91,7 +72,7 @@ class HidingSearch {
         ? rule.peers.map((peer) => ({ rule, peer, position }))
         : [],
     );
-    this.candidatesFor = all.length <= FEW_PEERS ? () => all : indexPeers(cluster, all, this.comesFirst);
+    this.earlierPeers = new EarlierPeers(cluster, all, this.comesFirst);
   }
 
   get hasStopped(): boolean {
@@ -104,26 +85,23 @@ class HidingSearch {
     const hiding = new Set<Rule>();
     for (const peer of rule.peers) {
       let { ports, portNames } = rule;
-      const candidates = position === 0 || this.hasStopped ? NO_ITEMS : this.candidatesFor(rule, peer);
-      this.comparisonsLeft -= candidates.length;
-      for (const { rule: earlier, peer: wider, position: at } of candidates) {
-        this.comparisonsLeft -= portNames.length * earlier.portNames.length;
-        if (at >= position || this.hasStopped || ports.length + portNames.length === 0) break;
+      for (const candidate of this.earlierPeers.candidatesFor({ rule, peer, position })) {
+        const { rule: earlier, peer: wider } = candidate;
+        if (candidate.position >= position) break;
+        this.comparisonsLeft -= 1 + portNames.length * earlier.portNames.length;
+        if (this.hasStopped) return undefined;
         if (!coversPeer(wider, peer) || !this.comesFirst(earlier, rule)) continue;
         const namesLeft = portNames.filter((name) => !coversPortName(earlier, name));
-        if (namesLeft.length < portNames.length || intersectPorts(ports, earlier.ports).length > 0)
-          hiding.add(earlier);
+        if (namesLeft.length < portNames.length || overlap(ports, earlier.ports)) hiding.add(earlier);
         portNames = namesLeft;
         ports = subtractPorts(ports, earlier.ports);
+        if (ports.length + portNames.length === 0) break;
       }
       if (ports.length + portNames.length > 0) return undefined;
     }
     return [...hiding];
   }
 }
-
-/** Whether another written rule is surely tried before this one, for every pod of this one. */
-type ComesFirst = (earlier: Rule, later: Rule) => boolean;
 
 /** A group can make a long list of subjects, so each two lists are compared once. */
 function newOrderTest(): ComesFirst {
@@ -138,67 +116,4 @@ function newOrderTest(): ComesFirst {
   return (earlier, later) =>
     (earlier.policy === later.policy ? earlier.path !== later.path : comparePriorities(earlier, later) < 0) &&
     covers(earlier.subjects, later.subjects);
-}
-
-/** Indexes by subject, then by peer, then by port. */
-function indexPeers(
-  cluster: Cluster,
-  all: readonly RulePeer[],
-  comesFirst: ComesFirst,
-): (rule: Rule, peer: Peer) => RulePeer[] {
-  const numberOf = newNumbering<string>();
-  const blockNumber = memoize((block: AddressSet) => numberOf(block.toString()));
-  const keyOf = (peer: Peer): string => peerKey(peer, (one) => blockNumber(cluster.addressesOf(one)));
-  const bySubject = new SubjectIndex(
-    all,
-    ({ rule }) => rule.subjects,
-    (ofSubject) => {
-      const byPeer = new Map<string, RulePeer[]>();
-      for (const one of ofSubject) append(byPeer, keyOf(one.peer), one);
-      return new PeerIndex(
-        [...byPeer.values()].map((alike) => [
-          (alike[0] as RulePeer).peer,
-          lazy(() => new RulesByPort(alike, comesFirst)),
-        ]),
-      );
-    },
-  );
-  return (rule, peer) => {
-    const indexes = rule.subjects.slice(0, 1).flatMap((subject) => bySubject.candidatesFor(subject));
-    const found = indexes
-      .flatMap((index) => index.candidatesFor(peer))
-      .flatMap((rules) => rules().sharingPortsWith(rule));
-    return [...new Set(found)].sort((a, b) => a.position - b.position);
-  };
-}
-
-/** The rules that have one subject and one peer. Of those with equal ports, the first is enough. */
-class RulesByPort {
-  private readonly kept: RulePeer[] = [];
-  private readonly index = lazy(() => new RangeSetIndex(this.kept.map((one) => [one.rule.ports, one])));
-  private readonly byPortName = new Map<string, RulePeer[]>();
-
-  constructor(alike: readonly RulePeer[], comesFirst: ComesFirst) {
-    const firstByPorts = new Map<string, RulePeer>();
-    for (const one of alike) {
-      const { ports, portNames } = one.rule;
-      const key =
-        alike.length === 1 ? '' : `${ports} ${portNames.map(({ name, protocol }) => `${name}/${protocol}`)}`;
-      const first = getOrCreate(firstByPorts, key, () => one);
-      if (first === one || (first.rule !== one.rule && !comesFirst(first.rule, one.rule)))
-        this.kept.push(one);
-    }
-    for (const one of this.kept.length > 1 ? this.kept : NO_ITEMS) {
-      for (const { name } of one.rule.portNames) append(this.byPortName, name, one);
-    }
-  }
-
-  sharingPortsWith({ ports, portNames }: Rule): readonly RulePeer[] {
-    if (this.kept.length === 1) return this.kept;
-    // A rule that covers a name without naming it has all ports of the protocol, and so its last.
-    const lastPorts =
-      portNames.length > 0 ? PROTOCOLS.map((protocol) => portRange(protocol, LAST_PORT, LAST_PORT)) : [];
-    const named = portNames.flatMap(({ name }) => this.byPortName.get(name) ?? []);
-    return this.index().overlapping(uniteAllPorts([ports, ...lastPorts]), named);
-  }
 }

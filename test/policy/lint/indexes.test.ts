@@ -70,3 +70,23 @@ test('the index of blocks finds every block that contains a given one', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 40 });
 });
+
+test('among many rules that overlap, just those are hidden that a comparison of all pairs finds', () => {
+  const rule = fc.record({
+    length: fc.integer({ min: 8, max: 32 }),
+    port: fc.oneof(fc.constant(80), fc.integer({ min: 1, max: 60 })),
+  });
+  const property = fc.property(fc.array(rule, { minLength: 150, maxLength: 150 }), (rules) => {
+    const ingress = rules.map(({ length, port }) => ({
+      from: [{ ipBlock: { cidr: `10.0.0.0/${length}` } }],
+      ports: [{ port }],
+    }));
+    const expected = rules.flatMap(({ length, port }, index) => {
+      const first = rules.findIndex((other) => other.length <= length && other.port === port);
+      return first < index ? [`spec.ingress[${index}] spec.ingress[${first}]`] : [];
+    });
+    const findings = lintPolicies({ networkPolicies: [networkPolicy('shop/p', { ingress })] });
+    expect(findings.map(({ path, message }) => `${path} ${/spec\S+/.exec(message)}`)).toEqual(expected);
+  });
+  fc.assert(property, { seed: 1, numRuns: 20 });
+});
