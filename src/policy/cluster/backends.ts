@@ -59,8 +59,11 @@ export class Backends {
     const tests = addedTestsOf(selector).concat(this.cluster.index(AddedValues).testsFor(set.template));
     if (!isTested(ordinals, tests)) return undefined;
     const index = this.cluster.index(Replicas);
-    const replicas = index.missingReplicas(set, distinctValues(ordinals, tests).map(Number));
-    return replicas.length > 0 ? replicas : undefined;
+    const replicas = distinctValues(ordinals, tests).flatMap(
+      (one) => index.statefulReplica(set, Number(one)) ?? [],
+    );
+    // A Pod object stands for the replica of its name.
+    return replicas.length > 0 ? replicas.filter((replica) => !index.isGiven(replica)) : undefined;
   }
 }
 

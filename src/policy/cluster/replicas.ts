@@ -93,12 +93,9 @@ export class Replicas {
     }));
   }
 
-  /** The replicas with these ordinals that the spec has, and that have no Pod object. */
-  missingReplicas(set: Workload, ordinals: readonly number[]): ResolvedPod[] {
-    const { name: namespace } = set.template.namespace;
-    return ordinals
-      .flatMap((ordinal) => this.statefulReplica(set, ordinal) ?? [])
-      .filter(({ name }) => this.cluster.podNamed(`${namespace}/${name}`) === undefined);
+  /** Whether a Pod object has the name of a replica. */
+  isGiven({ template, name }: ResolvedPod): boolean {
+    return this.cluster.podNamed(`${template.namespace.name}/${name}`) !== undefined;
   }
 
   /** The keys of a pod's controller and of that one's controller. A ReplicaSet that is not given is left out. */

@@ -56,5 +56,8 @@ function impliedReplicas(cluster: Cluster, set: Workload): ResolvedPod[] {
   const { first, count } = ordinals.range;
   const lowest = Array.from({ length: Math.min(count, MOST_ORDINALS) }, (_, step) => first + step);
   const named = distinctValues(ordinals, tests).map(Number);
-  return cluster.index(Replicas).missingReplicas(set, [...new Set(lowest.concat(named))]);
+  const replicas = cluster.index(Replicas);
+  return [...new Set(lowest.concat(named))]
+    .flatMap((ordinal) => replicas.statefulReplica(set, ordinal) ?? [])
+    .filter((replica) => !replicas.isGiven(replica));
 }

@@ -245,18 +245,15 @@ describe('an external address of a Service', () => {
 });
 
 test("a Pod that has a replica's name is the only backend of that name", () => {
-  const labels = { app: 'db' };
   const model = modelOf([
     WEB,
     SERVICE,
     controller('StatefulSet', 'shop/db', { replicas: 1 }),
-    pod('shop/db-0', { labels: { ...labels, other: 'yes' } }),
+    pod('shop/db-0', { labels: { app: 'db' } }),
     networkPolicy('shop/closed', { podSelector: { matchLabels: { [POD_NAME]: 'db-0' } } }),
   ]);
   expect(model.check({ from: 'shop/web', to: 'Service/shop/db', port: 80 }).ingress).toMatchObject({
     allowed: true,
+    caveats: [],
   });
-  expect(model.explain({ from: 'shop/web', to: 'Service/shop/db', port: 80 })).not.toContain(
-    'Pod/shop/db-0 on TCP 5432, which is denied',
-  );
 });
