@@ -48,7 +48,7 @@ const PORTS = {
   'a port each': (index) => ({ protocol: 'TCP', port: 2 * index + 1 }),
 };
 
-/** What the policies allow apart from the N rules: the spec for each namespace, and that for each pod. */
+/** What policies say apart from the N rules: the spec for each namespace, and a policy or admin policy for each pod. */
 const BASES = {
   closed: {},
   'open egress': { shared: { egress: [{}] } },
@@ -57,6 +57,12 @@ const BASES = {
     shared: { egress: [{ ports: [PORTS['one port']()] }], ingress: [{ ports: [{ port: 9100 }] }] },
   },
   'own blocks': { own: (index, n) => ({ egress: [{ to: [block(n + index)] }] }) },
+  'own admin policies': {
+    ownAdmin: (index) => ({
+      egress: [{ action: 'Deny', to: [{ pods: anywhere(app(`other-${index}`)) }] }],
+      ingress: [{ action: 'Deny', from: [{ pods: anywhere(app(`other-${index}`)) }] }],
+    }),
+  },
   'a ring by label': {
     own: (index, n) => ({
       egress: [{ to: [anywhere(app((index + 1) % n))] }],
@@ -94,10 +100,12 @@ export function drawShape(seed) {
 
 function makeCluster(choice, n) {
   const namespaceOf = (index) => (choice.members === 'tenants' ? `tenant-${index}` : 'x');
-  const { shared, own } = BASES[choice.base];
+  const { shared, own, ownAdmin } = BASES[choice.base];
   const ownPolicy = (index) =>
     policy(namespaceOf(index), `own-${index}`, { podSelector: app(index), ...own(index, n) });
-  const { networkPolicies = [], adminNetworkPolicies } = rulesOf(choice, n, namespaceOf(0));
+  const ownAdminPolicy = (index) =>
+    admin(`own-${index}`, { priority: 1000, subject: { pods: anywhere(app(index)) }, ...ownAdmin(index) });
+  const { networkPolicies = [], adminNetworkPolicies = [] } = rulesOf(choice, n, namespaceOf(0));
   const members = times(n, (index) => memberOf(choice.members, namespaceOf(index), index, n));
   return {
     resources: {
@@ -107,7 +115,7 @@ function makeCluster(choice, n) {
         ...(own ? times(n, ownPolicy) : []),
         ...networkPolicies,
       ],
-      adminNetworkPolicies,
+      adminNetworkPolicies: [...adminNetworkPolicies, ...(ownAdmin ? times(n, ownAdminPolicy) : [])],
     },
     endpoint: `${namespaceOf(0)}/app-0`,
   };

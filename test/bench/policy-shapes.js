@@ -241,6 +241,29 @@ const LINTED = {
       }),
     ),
   }),
+  'N admin rules for all tenants but one, a port each, then one for each tenant': (n) => {
+    const deny = (name, priority, operator, index, ports) =>
+      admin(name, {
+        priority,
+        subject: { namespaces: { matchExpressions: [{ key: 'tenant', operator, values: [`t${index}`] }] } },
+        ingress: [{ action: 'Deny', from: [{ namespaces: {} }], ports }],
+      });
+    const portOf = (index) => [{ portNumber: { protocol: 'TCP', port: 2 * index + 1 } }];
+    return {
+      namespaces: times(n, tenant),
+      adminNetworkPolicies: [
+        ...times(n, (index) => deny(`shared-${index}`, index % 1000, 'NotIn', index, portOf(index))),
+        ...times(n, (index) => deny(`own-${index}`, 1000, 'In', index)),
+      ],
+    };
+  },
+  'N blocks with one except, a port each': (n) => {
+    const rule = (index) => ({
+      from: [{ ipBlock: { cidr: '10.0.0.0/8', except: [`${podIp(index)}/32`] } }],
+      ports: on(2 * index + 1),
+    });
+    return { networkPolicies: [policy('x', 'p', { ingress: times(n, rule) })] };
+  },
 };
 
 function counting(rows, run) {

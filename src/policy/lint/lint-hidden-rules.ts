@@ -1,7 +1,7 @@
 import { append, getOrCreate } from '../../internal/data/collections.js';
 import type { InputProblem } from '../../internal/read/errors.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { comparePriorities, type Rule, type Subject } from '../model/policy.js';
+import { comparePriorities, makeRule, type Rule, type Subject } from '../model/policy.js';
 import { subtractPorts } from '../model/port-set.js';
 import { overlap } from '../model/ranges.js';
 import { coversSelections } from '../model/selector-logic.js';
@@ -9,6 +9,7 @@ import { printSome } from '../print/print-peer.js';
 import { coversPeer, coversPortName, subjectNumbers } from './covering.js';
 import { type ComesFirst, EarlierPeers } from './earlier-peers.js';
 import type { LintContext } from './lint-context.js';
+import type { RulePeer } from './rule-peer-index.js';
 
 /** Rules that overlap are compared in pairs. This many comparisons are far beyond any real input, and still quick. */
 const MOST_COMPARISONS = 2_000_000;
@@ -84,22 +85,49 @@ class HidingSearch {
     const position = this.positions.get(rule) as number;
     const hiding = new Set<Rule>();
     for (const peer of rule.peers) {
-      let { ports, portNames } = rule;
-      for (const candidate of this.earlierPeers.candidatesFor({ rule, peer, position })) {
-        const { rule: earlier, peer: wider } = candidate;
-        if (candidate.position >= position) break;
-        this.comparisonsLeft -= 1 + portNames.length * earlier.portNames.length;
-        if (this.hasStopped) return undefined;
-        if (!coversPeer(wider, peer) || !this.comesFirst(earlier, rule)) continue;
-        const namesLeft = portNames.filter((name) => !coversPortName(earlier, name));
-        if (namesLeft.length < portNames.length || overlap(ports, earlier.ports)) hiding.add(earlier);
-        portNames = namesLeft;
-        ports = subtractPorts(ports, earlier.ports);
-        if (ports.length + portNames.length === 0) break;
-      }
-      if (ports.length + portNames.length > 0) return undefined;
+      const wanted = { rule, peer, position };
+      const covering = this.hasUnmatchedPort(wanted) ? undefined : this.rulesThatCover(wanted);
+      if (covering === undefined) return undefined;
+      for (const earlier of covering) hiding.add(earlier);
     }
     return [...hiding];
+  }
+
+  /**
+   * Tries the lowest and the highest port that is left, in turn. Many rules may each match a few ports, and one
+   * port that none matches saves going through them.
+   */
+  private hasUnmatchedPort({ rule, peer, position }: RulePeer): boolean {
+    let left = rule.ports;
+    // The last port is left to the caller's search.
+    for (let turn = 0; left[0] !== left.at(-1); turn++) {
+      const port = left.at(turn % 2 === 0 ? 0 : -1) as number;
+      const onPort = makeRule(rule, { ...rule, ports: [port, port], portNames: [] });
+      const [first] = this.rulesThatCover({ rule: onPort, peer, position }) ?? [];
+      if (first === undefined) return true;
+      left = subtractPorts(left, first.ports);
+    }
+    return false;
+  }
+
+  /** The earlier rules that are the first to match a peer on one of its ports, if none of its ports is left. */
+  private rulesThatCover(wanted: RulePeer): Rule[] | undefined {
+    const { rule, peer, position } = wanted;
+    const covering: Rule[] = [];
+    let { ports, portNames } = rule;
+    for (const candidate of this.earlierPeers.candidatesFor(wanted)) {
+      const { rule: earlier, peer: wider } = candidate;
+      if (candidate.position >= position) break;
+      this.comparisonsLeft -= 1 + portNames.length * earlier.portNames.length;
+      if (this.hasStopped) return undefined;
+      if (!coversPeer(wider, peer) || !this.comesFirst(earlier, rule)) continue;
+      const namesLeft = portNames.filter((name) => !coversPortName(earlier, name));
+      if (namesLeft.length < portNames.length || overlap(ports, earlier.ports)) covering.push(earlier);
+      portNames = namesLeft;
+      ports = subtractPorts(ports, earlier.ports);
+      if (ports.length + portNames.length === 0) break;
+    }
+    return ports.length + portNames.length === 0 ? covering : undefined;
   }
 }
 

@@ -1,14 +1,14 @@
 // NetworkPolicies only add up, so one rule can undo what another leaves out.
 
 import { lazy } from '../../internal/data/lazy.js';
-import { AddressSet, uniteSets } from '../../ip/internal.js';
-import { AddressIndex } from '../cluster/range-index.js';
+import { AddressSet, FAMILIES, type NumericRange, rangesOf, uniteSets } from '../../ip/internal.js';
 import { DIRECTIONS, type Rule } from '../model/policy.js';
 import { intersectPorts, subtractPorts } from '../model/port-set.js';
 import { overlap } from '../model/ranges.js';
 import { coversSelections } from '../model/selector-logic.js';
 import { memoize } from '../print/memoize.js';
 import { printSome } from '../print/print-peer.js';
+import { AllowedBlocks, type Block } from './allowed-blocks.js';
 import { coversPortName, SubjectIndex } from './covering.js';
 import { blocksOf, type WrittenPolicy, type WrittenRule } from './written-policies.js';
 
@@ -44,12 +44,6 @@ export function lintVoidedPolicies(policies: readonly WrittenPolicy[]): void {
   }
 }
 
-/** An ipBlock in force. */
-interface Block {
-  readonly rule: Rule;
-  readonly addresses: AddressSet;
-}
-
 /** Of the blocks that overlap an `except`, only this many are tried for each subject. */
 const MOST_BLOCKS = 256;
 /** These are tried first, since one block is mostly enough to reopen it. */
@@ -69,6 +63,9 @@ export function lintReopenedExcepts(policies: readonly WrittenPolicy[]): void {
       // YAML aliases can repeat one entry a million times.
       const messageFor = memoize((cidr: string) => {
         const except = AddressSet.fromIpBlocks({ cidr });
+        const mayBeAllowed = (end: NumericRange): boolean =>
+          indexes().some((index) => index.mayContain(end, rule.ports));
+        if (!endsOf(except).every(mayBeAllowed)) return '';
         const explain = (most: number): string =>
           explainReopening(
             rule,
@@ -87,18 +84,20 @@ export function lintReopenedExcepts(policies: readonly WrittenPolicy[]): void {
   }
 }
 
-function indexBlocks(rules: readonly Rule[]): SubjectIndex<Rule, AddressIndex<Block>> {
+function indexBlocks(rules: readonly Rule[]): SubjectIndex<Rule, AllowedBlocks> {
   return new SubjectIndex(
-    rules,
+    rules.filter(({ peers }) => peers.some(({ type }) => type === 'ipBlock')),
     ({ subjects }) => subjects,
-    (alike) => {
-      const blocks = alike.flatMap((rule) => {
-        const sets = new Set(rule.peers.flatMap((peer) => (peer.type === 'ipBlock' ? [peer.addresses] : [])));
-        return [...sets].map((addresses) => [addresses, { rule, addresses }] as const);
-      });
-      return new AddressIndex(blocks);
-    },
+    (alike) => new AllowedBlocks(alike),
   );
+}
+
+/** The first and the last address of each range, each as a range. */
+function endsOf(set: AddressSet): NumericRange[] {
+  return FAMILIES.flatMap((family) => rangesOf(set, family)).flatMap((range) => [
+    { ...range, last: range.first },
+    { ...range, first: range.last },
+  ]);
 }
 
 /** The message, if the candidates allow all of `except` on each port of the rule. Otherwise `""`. */

@@ -9,12 +9,12 @@ import { SelectionCovers } from './selection-covers.js';
 export class PeerIndex<T> {
   private readonly always: T[] = [];
   private readonly bySelection = new SelectionCovers<T>();
-  private readonly byAddress: BlockCovers<T>;
+  private readonly byAddress: BlockCovers<readonly T[]>;
   /** By the text after the last `*` of a name. Every name that it covers ends in that. */
   private readonly byHostSuffix = new Map<string, T[]>();
 
   constructor(entries: readonly (readonly [Peer, T])[]) {
-    const blocks: [AddressSet, T][] = [];
+    const blocks: [AddressSet, T[]][] = [];
     for (const [peer, value] of entries) {
       if (peer.type === 'pods') this.bySelection.add(peer, value);
       else if (peer.type === 'domainNames') {
@@ -24,7 +24,7 @@ export class PeerIndex<T> {
         peer.type === 'ipBlock' ||
         (peer.type === 'networks' && !peer.addresses.complement().isEmpty())
       )
-        blocks.push([peer.addresses, value]);
+        blocks.push([peer.addresses, [value]]);
       else this.always.push(value);
     }
     this.byAddress = new BlockCovers(blocks);
@@ -32,14 +32,19 @@ export class PeerIndex<T> {
 
   /** The value of every peer that covers this one, and of some that do not. A value may come more than once. */
   candidatesFor(peer: Peer): T[] {
-    if (peer.type === 'pods') return this.always.concat(this.bySelection.candidatesFor(peer));
+    return this.listsFor(peer).flat();
+  }
+
+  /** The same candidates, in lists that other look-ups share. */
+  listsFor(peer: Peer): (readonly T[])[] {
+    if (peer.type === 'pods') return [this.always, ...this.bySelection.listsFor(peer)];
     if (peer.type === 'ipBlock' || peer.type === 'networks')
-      return this.always.concat(this.byAddress.candidatesFor(peer.addresses));
+      return [this.always, ...this.byAddress.candidatesFor(peer.addresses)];
     const [host] = peer.type === 'domainNames' ? peer.names : NO_ITEMS;
-    const found = [...this.always];
+    const lists: (readonly T[])[] = [this.always];
     for (let start = 0; host !== undefined && start <= host.length; start++) {
-      for (const value of this.byHostSuffix.get(host.slice(start)) ?? NO_ITEMS) found.push(value);
+      lists.push(this.byHostSuffix.get(host.slice(start)) ?? NO_ITEMS);
     }
-    return found;
+    return lists;
   }
 }

@@ -1,4 +1,4 @@
-import { append } from '../../internal/data/collections.js';
+import { append, getOrCreate } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import type { Requirement } from '../../labels/internal.js';
 import type { PodSelection } from '../model/pod-selection.js';
@@ -12,24 +12,45 @@ import { namespaceRequirements } from '../model/selector-logic.js';
 export class SelectionCovers<T> {
   private readonly unrestricted: T[] = [];
   private readonly lists = new Map<string, T[]>();
+  /**
+   * For look-ups by In and DoesNotExist, which imply most NotIn on their key: the selections that are filed under
+   * NotIn, by its key and then by one more of their keys.
+   */
+  private readonly notInLists = new Map<string, Map<string, T[]>>();
 
   add(selection: PodSelection, value: T): void {
-    const choices = requirementsOf(selection).map((one) => this.listsToJoin(one));
+    const requirements = requirementsOf(selection);
+    const choices = requirements.map((one) => ({ ...one, ...this.listsToJoin(one) }));
     const [chosen] = choices.sort((a, b) => a.crowd - b.crowd);
     if (chosen) for (const name of chosen.names) append(this.lists, name, value);
     else this.unrestricted.push(value);
+    if (chosen?.operator !== 'NotIn') return;
+    const other = requirements.find(({ key }) => key !== chosen.key) ?? chosen;
+    const byOtherKey = getOrCreate(this.notInLists, chosen.key, () => new Map<string, T[]>());
+    append(byOtherKey, other.key, value);
   }
 
   /** The value of every selection that covers this one, and of some that do not. A value may come twice. */
   candidatesFor(selection: PodSelection): T[] {
-    const names = requirementsOf(selection).flatMap((one) => this.listsToRead(one));
-    return this.unrestricted.concat(names.flatMap((name): readonly T[] => this.lists.get(name) ?? NO_ITEMS));
+    return this.listsFor(selection).flat();
+  }
+
+  /** The same candidates, in lists that other look-ups share. */
+  listsFor(selection: PodSelection): (readonly T[])[] {
+    const requirements = requirementsOf(selection);
+    const keys = new Set(requirements.map(({ key }) => key));
+    const names = requirements.flatMap((one) => this.listsToRead(one));
+    const notInLists = requirements
+      .filter(({ operator }) => operator === 'In' || operator === 'DoesNotExist')
+      .flatMap(({ key }) => [...(this.notInLists.get(key) ?? [])])
+      .flatMap(([otherKey, list]) => (keys.has(otherKey) ? [list] : []));
+    return [this.unrestricted, ...names.map((name) => this.lists.get(name) ?? NO_ITEMS), ...notInLists];
   }
 
   private listsToJoin({ key, operator, values }: Requirement): { names: string[]; crowd: number } {
     if (operator === 'NotIn') {
       const rarest = this.shortest(values.map((value) => `${key} NotIn ${value}`));
-      return { names: [rarest, `${key} NotIn`], crowd: this.lengthOf(rarest) + NOT_IN_PENALTY };
+      return { names: [rarest], crowd: this.lengthOf(rarest) + NOT_IN_PENALTY };
     }
     const names = operator === 'In' ? values.map((value) => `${key} In ${value}`) : [`${key} ${operator}`];
     return { names, crowd: this.lengthOf(this.shortest(names)) };
@@ -38,13 +59,12 @@ export class SelectionCovers<T> {
   private listsToRead({ key, operator, values }: Requirement): string[] {
     switch (operator) {
       case 'In':
-        return [this.shortest(values.map((value) => `${key} In ${value}`)), `${key} Exists`, `${key} NotIn`];
+        return [this.shortest(values.map((value) => `${key} In ${value}`)), `${key} Exists`];
       case 'NotIn':
         return values.map((value) => `${key} NotIn ${value}`);
       case 'Exists':
-        return [`${key} Exists`];
       case 'DoesNotExist':
-        return [`${key} DoesNotExist`, `${key} NotIn`];
+        return [`${key} ${operator}`];
     }
   }
 

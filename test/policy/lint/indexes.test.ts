@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { collectResources } from '../../../src/core/index.js';
 import { Problems } from '../../../src/internal/read/problems.js';
 import { AddressSet } from '../../../src/ip/index.js';
+import { matchesSelector } from '../../../src/labels/index.js';
 import { PolicyParts } from '../../../src/policy/cluster/policy-parts.js';
 import { readCluster } from '../../../src/policy/cluster/read-cluster.js';
 import { lintPolicies } from '../../../src/policy/index.js';
@@ -89,4 +90,87 @@ test('among many rules that overlap, just those are hidden that a comparison of 
     expect(findings.map(({ path, message }) => `${path} ${/spec\S+/.exec(message)}`)).toEqual(expected);
   });
   fc.assert(property, { seed: 1, numRuns: 20 });
+});
+
+const requirement = fc.oneof(
+  fc.record({
+    key: fc.constantFrom('app', 'zone'),
+    operator: fc.constantFrom('In', 'NotIn'),
+    values: fc.subarray(['a', 'b', 'c'], { minLength: 1, maxLength: 2 }),
+  }),
+  fc.record({ key: fc.constantFrom('app', 'zone'), operator: fc.constantFrom('Exists', 'DoesNotExist') }),
+);
+const selector = fc
+  .uniqueArray(requirement, { minLength: 1, maxLength: 2, selector: ({ key }) => key })
+  .map((matchExpressions) => ({ matchExpressions }));
+const somePorts = fc.subarray([80, 81, 82, 83, 84, 85], { minLength: 1, maxLength: 3 });
+
+test('among many admin rules, just those are hidden whose every port has an earlier rule that covers it', () => {
+  const values = [undefined, 'a', 'b', 'c', 'other'];
+  const labelSets = values.flatMap((app) => values.map((zone) => JSON.parse(JSON.stringify({ app, zone }))));
+  const matchesOf = (one) => labelSets.map((labels) => matchesSelector(one, labels));
+  const covers = (wider, narrower) => narrower.every((isIn, index) => !isIn || wider[index]);
+  let hidden = 0;
+  const rule = fc.record({ subject: selector, peer: selector, ports: somePorts });
+  const property = fc.property(fc.array(rule, { minLength: 200, maxLength: 200 }), (rules) => {
+    const pods = (podSelector) => ({ pods: { namespaceSelector: {}, podSelector } });
+    const adminNetworkPolicies = rules.map(({ subject, peer, ports }, priority) => ({
+      metadata: { name: `p${priority}` },
+      spec: {
+        priority,
+        subject: pods(subject),
+        ingress: [
+          {
+            action: 'Deny',
+            from: [pods(peer)],
+            ports: ports.map((port) => ({ portNumber: { protocol: 'TCP', port } })),
+          },
+        ],
+      },
+    }));
+    const sets = rules.map((one) => ({ ...one, subject: matchesOf(one.subject), peer: matchesOf(one.peer) }));
+    const expected = sets.flatMap(({ subject, peer, ports }, index) => {
+      const wider = sets
+        .slice(0, index)
+        .filter((one) => covers(one.subject, subject) && covers(one.peer, peer));
+      const isHidden = ports.every((port) => wider.some((one) => one.ports.includes(port)));
+      return isHidden ? [`AdminNetworkPolicy/p${index}`] : [];
+    });
+    const found = lintPolicies({ adminNetworkPolicies }).filter(({ code }) => code === 'hidden-rule');
+    expect(found.map(({ object }) => object).sort()).toEqual(expected.sort());
+    hidden += expected.length;
+  });
+  fc.assert(property, { seed: 1, numRuns: 15 });
+  expect(hidden).toBeGreaterThan(300);
+});
+
+test('among many blocks, just those excepts are reopened whose every address is allowed on every port', () => {
+  const cidrOf = ([start, bits]) => `10.0.0.${(start >> bits) << bits}/${32 - bits}`;
+  const holds = ([start, bits], address) => start >> bits === address >> bits;
+  const addresses = Array.from({ length: 32 }, (_, address) => address);
+  const counts = { reopened: 0, closed: 0 };
+  const rule = fc
+    .record({ start: fc.nat(31), bits: fc.integer({ min: 2, max: 3 }), gap: fc.nat(1), ports: somePorts })
+    .map(({ start, bits, gap, ports }) => ({ block: [start, bits], except: [start, gap], ports }));
+  const property = fc.property(fc.array(rule, { minLength: 40, maxLength: 40 }), (rules) => {
+    const ingress = rules.map(({ block, except, ports }) => ({
+      from: [{ ipBlock: { cidr: cidrOf(block), except: [cidrOf(except)] } }],
+      ports: ports.map((port) => ({ port })),
+    }));
+    const isAllowed = (address, port) =>
+      rules.some(
+        (one) => holds(one.block, address) && !holds(one.except, address) && one.ports.includes(port),
+      );
+    const expected = rules.flatMap(({ except, ports }, index) => {
+      const excepted = addresses.filter((address) => holds(except, address));
+      const isReopened = excepted.every((address) => ports.every((port) => isAllowed(address, port)));
+      counts[isReopened ? 'reopened' : 'closed']++;
+      return isReopened ? [`spec.ingress[${index}].from[0].ipBlock.except[0]`] : [];
+    });
+    const findings = lintPolicies({ networkPolicies: [networkPolicy('shop/p', { ingress })] });
+    const found = findings.filter(({ code }) => code === 'reopened-except');
+    expect(found.map(({ path }) => path).sort()).toEqual(expected.sort());
+  });
+  fc.assert(property, { seed: 1, numRuns: 20 });
+  expect(Math.min(counts.reopened, counts.closed)).toBeGreaterThan(100);
 });
