@@ -1,7 +1,7 @@
 // Clusters of N pods and N more rules, drawn from every combination of a few choices. Many of the rules overlap
 // on purpose: they select all pods but one, or their blocks nest.
 import { seededRandom } from './measure.js';
-import { admin, block, deployment, policy, times } from './policy-shapes.js';
+import { admin, block, cidrsBelow, deployment, policy, times } from './policy-shapes.js';
 
 /** Even addresses, so that no two pods are adjacent. */
 const addressAt = (offset) => `10.0.${offset >> 8}.${offset & 255}`;
@@ -12,11 +12,7 @@ const allBut = (index) => expression('app', 'NotIn', [`app-${index}`]);
 const anywhere = (podSelector) => ({ namespaceSelector: {}, podSelector });
 
 /** The CIDRs of the addresses of the pods up to this one. */
-function cidrsUpTo(index) {
-  const end = 2 * index + 2;
-  const bits = times(16, (bit) => bit).filter((bit) => end & (1 << bit));
-  return bits.map((bit) => `${addressAt((end >> (bit + 1)) << (bit + 1))}/${32 - bit}`);
-}
+const cidrsUpTo = (index) => cidrsBelow(2 * index + 2);
 
 /** The CIDRs of the first 4,096 addresses, less this pod's. */
 function cidrsAround(index) {

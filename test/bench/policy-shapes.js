@@ -8,6 +8,11 @@ export const block = (index) => ({
   ipBlock: { cidr: `${20 + (index >> 15)}.${(index >> 7) & 255}.${(index & 127) * 2}.0/24` },
 });
 const podIp = (index) => `10.${index >> 16}.${(index >> 8) & 255}.${index & 255}`;
+/** The CIDRs of the first `count` addresses of 10.0.0.0/16. */
+export const cidrsBelow = (count) =>
+  times(16, (bit) => bit)
+    .filter((bit) => count & (1 << bit))
+    .map((bit) => `${podIp((count >> (bit + 1)) << (bit + 1))}/${32 - bit}`);
 const on = (port) => [{ port }];
 
 export const deployment = (namespace, name, ports) => ({
@@ -195,6 +200,19 @@ const CLUSTERS = {
       },
       rows: 0,
       endpoint: 'x/app-0',
+    };
+  },
+  'N rules for every other pod, and their blocks nest': (n) => {
+    const pods = times(n, barePod);
+    for (const [index, { metadata }] of pods.entries()) metadata.labels.half = index % 2 ? 'odd' : 'even';
+    const egress = times(n, (index) => ({
+      to: [{ ipBlock: { cidr: '10.0.0.0/8', except: cidrsBelow(index + 1) } }],
+    }));
+    const odd = policy('x', 'odd', { podSelector: { matchLabels: { half: 'odd' } }, egress });
+    return {
+      resources: { pods, networkPolicies: [policy('x', 'closed'), odd] },
+      rows: n / 2,
+      endpoint: 'x/app-1',
     };
   },
   'N workloads that share N denied blocks': (n) => {

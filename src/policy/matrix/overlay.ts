@@ -8,7 +8,7 @@
 //     item d          ●────●
 
 import { firstIndexWhere, getOrCreate } from '../../internal/data/collections.js';
-import { countInRanges, type Ranges } from '../model/ranges.js';
+import { countInRanges, type Ranges, sameRanges } from '../model/ranges.js';
 import { memoize } from '../print/memoize.js';
 
 /** Some items, in their given order. Positions that have the same items have the very same tree. */
@@ -33,9 +33,23 @@ export interface Stretch<T> {
   readonly tree: ItemTree<T>;
 }
 
+/** Consecutive items that have the same positions. */
+interface Layer<T> {
+  readonly items: T[];
+  readonly positions: Ranges;
+}
+
 /** For items that each cover some positions: the items at each position, ascending. Positions with none are left out. */
 export function overlay<T>(items: readonly T[], positionsOf: (item: T) => Ranges): Stretch<T>[] {
-  return mergeAll(items, (item) => stretchesOf(item, positionsOf(item)));
+  // The rules of one policy have the same positions, which may be many ranges. They are laid out once.
+  const layers: Layer<T>[] = [];
+  for (const item of items) {
+    const positions = positionsOf(item);
+    const last = layers.at(-1);
+    if (last && sameRanges(last.positions, positions)) last.items.push(item);
+    else layers.push({ items: [item], positions });
+  }
+  return mergeAll(layers, stretchesOf);
 }
 
 /** Lays overlays over each other, in order. Each tree of theirs becomes one item, which `itemOf` makes. */
@@ -68,8 +82,13 @@ export function foldItems<T, V>(
   return fold;
 }
 
-function stretchesOf<T>(item: T, positions: Ranges): Stretch<T>[] {
-  const tree = { item, width: countInRanges(positions) };
+function stretchesOf<T>({ items, positions }: Layer<T>): Stretch<T>[] {
+  const width = countInRanges(positions);
+  const tree = byHalves<T, ItemTree<T>>(
+    items,
+    (item) => ({ item, width }),
+    (earlier, later) => ({ earlier, later, width }),
+  );
   const stretches: Stretch<T>[] = [];
   for (let index = 0; index < positions.length; index += 2) {
     stretches.push({ first: positions[index] as number, last: positions[index + 1] as number, tree });
@@ -79,12 +98,21 @@ function stretchesOf<T>(item: T, positions: Ranges): Stretch<T>[] {
 
 /** By halves, so that each stretch is copied O(log n) times. */
 function mergeAll<L, T>(layers: readonly L[], stretchesIn: (layer: L) => Stretch<T>[]): Stretch<T>[] {
-  const ofSlice = (start: number, end: number): Stretch<T>[] => {
-    if (end - start === 1) return stretchesIn(layers[start] as L);
+  return layers.length === 0 ? [] : byHalves(layers, stretchesIn, merge);
+}
+
+/** Combines the values of one or more items, as a balanced tree. */
+function byHalves<T, V>(
+  items: readonly T[],
+  valueFor: (item: T) => V,
+  combine: (earlier: V, later: V) => V,
+): V {
+  const ofSlice = (start: number, end: number): V => {
+    if (end - start === 1) return valueFor(items[start] as T);
     const middle = (start + end) >>> 1;
-    return merge(ofSlice(start, middle), ofSlice(middle, end));
+    return combine(ofSlice(start, middle), ofSlice(middle, end));
   };
-  return layers.length === 0 ? [] : ofSlice(0, layers.length);
+  return ofSlice(0, items.length);
 }
 
 const END = { first: 2 ** 30, last: 2 ** 30 };

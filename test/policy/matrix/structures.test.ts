@@ -53,7 +53,11 @@ test('an overlay gives each position its items in order, and the same tree for t
     (item) => [item],
     (earlier, later) => earlier.concat(later),
   );
-  const property = fc.property(fc.array(flags, { maxLength: 6 }), (sets) => {
+  const repeated = fc
+    .tuple(flags, fc.integer({ min: 1, max: 3 }))
+    .map(([set, count]) => Array(count).fill(set));
+  const property = fc.property(fc.array(repeated, { maxLength: 6 }), (runs) => {
+    const sets = runs.flat();
     const stretches = overlay([...sets.keys()], (item) => rangesOf(sets[item] ?? []));
     const trees = POSITIONS.map((at) => treeAt(stretches, at));
     const expected = POSITIONS.map((at) => [...sets.keys()].filter((item) => sets[item]?.[at]));
