@@ -215,6 +215,23 @@ const CLUSTERS = {
       endpoint: 'x/app-1',
     };
   },
+  'N admin rules that allow what is open, with nested blocks and a port each': (n) => {
+    const allow = (index) => {
+      const others = { matchExpressions: [{ key: 'app', operator: 'NotIn', values: [`app-${index}`] }] };
+      const ports = [{ portNumber: { protocol: 'TCP', port: 2 * index + 1 } }];
+      return admin(`p${index}`, {
+        priority: index % 1000,
+        subject: { pods: { namespaceSelector: {}, podSelector: others } },
+        egress: [{ action: 'Allow', to: [{ networks: cidrsBelow(index + 1) }], ports }],
+      });
+    };
+    const resources = {
+      workloads: times(n, (index) => deployment('x', `app-${index}`)),
+      networkPolicies: [policy('x', 'out', { egress: [{}] })],
+      adminNetworkPolicies: times(n, allow),
+    };
+    return { resources, rows: 2 * n, endpoint: 'x/app-0' };
+  },
   'N workloads that share N denied blocks': (n) => {
     const { resources, ...shape } = sharing(n, () => []);
     const deny = (index) =>

@@ -58,14 +58,16 @@ export class RuleMatrix {
 
   /**
    * Those of the asked ports that the rules of a row allow. It works from the last rule to the first, each
-   * overruling those after it. So rules that deny or pass cost nothing where the later ones allow nothing.
+   * overruling those after it. So rules that deny or pass cost nothing where the later ones allow nothing, and
+   * rules that allow or pass cost nothing where the later ones allow everything.
    */
   allowed(row: number, asked: PortMap): PortMap {
     const { maps } = this;
     const overrule = (byLaterRules: PortMap, rules: Rules, byLaterTiers: PortMap): PortMap => {
-      if ('item' in rules) {
-        if ('tier' in rules.item) return overrule(byLaterRules, rules.item.tier, byLaterRules);
-      } else if (!this.combines(rules))
+      if ('item' in rules && 'tier' in rules.item)
+        return overrule(byLaterRules, rules.item.tier, byLaterRules);
+      if (byLaterRules === asked && byLaterTiers === asked && !this.denies(rules)) return asked;
+      if (!('item' in rules || this.combines(rules)))
         return overrule(overrule(byLaterRules, rules.later, byLaterTiers), rules.earlier, byLaterTiers);
       const kept =
         byLaterRules === maps.none ? byLaterRules : maps.subtract(byLaterRules, this.matchedBy(rules));
@@ -82,6 +84,11 @@ export class RuleMatrix {
     const { tiers, isCheapWhole } = this.costOf(rules);
     return isCheapWhole && (tiers === 0 || tiers > FEW_TIERS);
   }
+
+  private readonly denies: (rules: Rules) => boolean = foldItems(
+    (item) => ('tier' in item ? this.denies(item.tier) : item.action === 'deny'),
+    (earlier, later) => earlier || later,
+  );
 
   /** Seen from outside a tier, what it passes is not matched. */
   private readonly matchedBy: (rules: Rules) => PortMap = foldItems(
