@@ -36,3 +36,27 @@ export function firstIndexWhere<T>(items: readonly T[], test: (item: T) => boole
   }
   return low;
 }
+
+/** The items that have equal keys, each group in their order. No group is empty. */
+export function groupsOf<T>(items: readonly T[], keyOf: (item: T) => unknown): T[][] {
+  const groups = new Map<unknown, T[]>();
+  for (const item of items) append(groups, keyOf(item), item);
+  return [...groups.values()];
+}
+
+/**
+ * Combines the values of some items, in order, or gives `undefined` if there is none. It combines each half
+ * first. Where `combine` copies its arguments, that takes O(n log n), and one by one takes O(n²).
+ */
+export function combineByHalves<T, V>(
+  items: readonly T[],
+  valueFor: (item: T) => V,
+  combine: (earlier: V, later: V) => V,
+): V | undefined {
+  const ofSlice = (start: number, end: number): V => {
+    if (end - start === 1) return valueFor(items[start] as T);
+    const middle = (start + end) >>> 1;
+    return combine(ofSlice(start, middle), ofSlice(middle, end));
+  };
+  return items.length === 0 ? undefined : ofSlice(0, items.length);
+}

@@ -62,7 +62,7 @@ export class Backends {
     const replicas = distinctValues(ordinals, tests).flatMap(
       (one) => index.statefulReplica(set, Number(one)) ?? [],
     );
-    // A Pod object stands for the replica of its name.
+    // A replica that is given as a Pod is already a backend as that Pod.
     return replicas.length > 0 ? replicas.filter((replica) => !index.isGiven(replica)) : undefined;
   }
 }

@@ -77,6 +77,11 @@ function eachRangeOf(set: Ranges): { first: number; last: number }[] {
   return set.flatMap((first, index) => (index % 2 === 0 ? [{ first, last: set[index + 1] as number }] : []));
 }
 
+/** The ranges of both families, with IPv4 first. */
+export function allRangesOf(set: AddressSet): NumericRange[] {
+  return FAMILIES.flatMap((family) => rangesOf(set, family));
+}
+
 /** Finds the address sets that overlap or contain a given one, without trying the others. */
 export class AddressIndex<T> {
   private readonly byFamily: PerFamily<RangeIndex<bigint, T>>;
@@ -94,7 +99,7 @@ export class AddressIndex<T> {
   /** The values of at most `most` sets that share an address with this one. */
   overlapping(set: AddressSet, most: number): T[] {
     const found: T[] = [];
-    for (const { family, first, last } of FAMILIES.flatMap((one) => rangesOf(set, one))) {
+    for (const { family, first, last } of allRangesOf(set)) {
       this.byFamily[family].overlapping(first, last, found, most);
     }
     return found;

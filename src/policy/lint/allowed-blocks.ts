@@ -1,4 +1,4 @@
-import { append } from '../../internal/data/collections.js';
+import { groupsOf } from '../../internal/data/collections.js';
 import { lazy } from '../../internal/data/lazy.js';
 import type { AddressSet, NumericRange } from '../../ip/internal.js';
 import { AddressIndex, RangeSetIndex } from '../cluster/range-index.js';
@@ -11,7 +11,7 @@ export interface Block {
   readonly addresses: AddressSet;
 }
 
-/** If this many sets of ports overlap a given one, their blocks are not searched one set at a time. */
+/** Where fewer rules' port lists than this overlap the given ports, only those rules' blocks are searched. */
 const MANY_PORT_SETS = 8;
 
 /** The ipBlocks of some rules, by address and by port. */
@@ -28,7 +28,10 @@ export class AllowedBlocks {
     return this.byAddress.overlapping(set, most);
   }
 
-  /** `false` is certain: no block contains the range on any of these ports. With no ports, every block counts. */
+  /**
+   * Whether some block may allow a range of addresses on one of these ports. `false` is certain, and `true` is not.
+   * If `ports` is empty, the blocks' ports are ignored.
+   */
   mayContain(range: NumericRange, ports: PortSet): boolean {
     const onPorts = this.byPort().overlapping(ports, [], MANY_PORT_SETS);
     const isNarrow = ports.length > 0 && onPorts.length < MANY_PORT_SETS;
@@ -46,9 +49,8 @@ function indexByAddress(rules: readonly Rule[]): AddressIndex<Block> {
 }
 
 function indexByPort(rules: readonly Rule[]): RangeSetIndex<() => AddressIndex<Block>> {
-  const byPorts = new Map<string, Rule[]>();
-  for (const rule of rules) append(byPorts, `${rule.ports}`, rule);
+  const groups = groupsOf(rules, ({ ports }) => `${ports}`);
   return new RangeSetIndex(
-    [...byPorts.values()].map((alike) => [(alike[0] as Rule).ports, lazy(() => indexByAddress(alike))]),
+    groups.map((alike) => [(alike[0] as Rule).ports, lazy(() => indexByAddress(alike))]),
   );
 }

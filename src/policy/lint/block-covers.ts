@@ -1,6 +1,6 @@
 import { lazy } from '../../internal/data/lazy.js';
-import { AddressSet, FAMILIES, type NumericRange, printRange, rangesOf } from '../../ip/internal.js';
-import { AddressIndex } from '../cluster/range-index.js';
+import { AddressSet, printRange } from '../../ip/internal.js';
+import { AddressIndex, allRangesOf } from '../cluster/range-index.js';
 
 /** A look-up that finds fewer blocks than this is narrow enough. */
 const FEW_BLOCKS = 8;
@@ -49,8 +49,4 @@ function indexGaps<T>(entries: readonly Entry<T>[]): Record<'gapped' | 'solid', 
     }
   }
   return { gapped: new AddressIndex(gapped), solid: new AddressIndex(solid) };
-}
-
-function allRangesOf(block: AddressSet): NumericRange[] {
-  return FAMILIES.flatMap((family) => rangesOf(block, family));
 }

@@ -1,6 +1,6 @@
 // Whether one part of a rule matches all that another does. `true` is certain; `false` may mean "not shown".
 
-import { append } from '../../internal/data/collections.js';
+import { groupsOf } from '../../internal/data/collections.js';
 import { lazy } from '../../internal/data/lazy.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
@@ -10,8 +10,9 @@ import {
   labelValue,
   NAMESPACE_NAME_LABEL,
 } from '../../internal/read/label-list.js';
-import { type Address, type AddressSet, FAMILIES, findAddress, rangesOf } from '../../ip/internal.js';
+import { type Address, type AddressSet, findAddress } from '../../ip/internal.js';
 import { isPositive, type ParsedSelector, satisfies } from '../../labels/internal.js';
+import { allRangesOf } from '../cluster/range-index.js';
 import { matchesHost } from '../model/domain-names.js';
 import { makeNamespace, makePodTemplate, type PodTemplate } from '../model/endpoints.js';
 import type { DomainNamesPeer, Peer } from '../model/peers.js';
@@ -82,7 +83,7 @@ function sampleLabelsOf({ requirements }: ParsedSelector): Labels {
 }
 
 export function firstAddressOf(set: AddressSet): Address | undefined {
-  const [range] = FAMILIES.flatMap((family) => rangesOf(set, family));
+  const [range] = allRangesOf(set);
   return range && findAddress(range, () => true);
 }
 
@@ -103,9 +104,7 @@ export class SubjectIndex<T, G> {
     prepare: (items: T[]) => G & object,
   ) {
     const numberOf = subjectNumbers();
-    const byNumber = new Map<number, T[]>();
-    for (const item of items) append(byNumber, numberOf(subjectsOf(item)), item);
-    for (const group of byNumber.values()) {
+    for (const group of groupsOf(items, (item) => numberOf(subjectsOf(item)))) {
       const prepared = lazy(() => prepare(group));
       for (const subject of subjectsOf(group[0] as T)) this.index.add(subject, prepared);
     }

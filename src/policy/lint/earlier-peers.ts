@@ -80,7 +80,7 @@ function newKeys(cluster: Cluster): RulePeerKeys {
   };
 }
 
-/** Of the rules with equal subjects, peer and ports, the first is enough. */
+/** Drops a rule's peer if an earlier rule has equal subjects, peer and ports: that one hides all that it would. */
 function withoutRepeats(all: readonly RulePeer[], keys: RulePeerKeys, comesFirst: ComesFirst): RulePeer[] {
   const portsKeyOf = memoize(
     ({ ports, portNames }: Rule) =>

@@ -94,12 +94,12 @@ class HidingSearch {
   }
 
   /**
-   * Tries the lowest and the highest port that is left, in turn. Many rules may each match a few ports, and one
-   * port that none matches saves going through them.
+   * Whether it finds a port on which no earlier rule matches the peer. The rule is then not hidden, and the many
+   * rules that may match its other ports need not be read. It tries the lowest and the highest port left, in turn.
    */
   private hasUnmatchedPort({ rule, peer, position }: RulePeer): boolean {
     let left = rule.ports;
-    // The last port is left to the caller's search.
+    // When one port is left, `rulesThatCover` settles it just as quickly.
     for (let turn = 0; left[0] !== left.at(-1); turn++) {
       const port = left.at(turn % 2 === 0 ? 0 : -1) as number;
       const onPort = makeRule(rule, { ...rule, ports: [port, port], portNames: [] });
@@ -110,7 +110,7 @@ class HidingSearch {
     return false;
   }
 
-  /** The earlier rules that are the first to match a peer on one of its ports, if none of its ports is left. */
+  /** For each port of a rule, the first earlier rule that matches the peer on it. `undefined` if a port has none. */
   private rulesThatCover(wanted: RulePeer): Rule[] | undefined {
     const { rule, peer, position } = wanted;
     const covering: Rule[] = [];

@@ -1,7 +1,8 @@
 // NetworkPolicies only add up, so one rule can undo what another leaves out.
 
 import { lazy } from '../../internal/data/lazy.js';
-import { AddressSet, FAMILIES, type NumericRange, rangesOf, uniteSets } from '../../ip/internal.js';
+import { AddressSet, type NumericRange, uniteSets } from '../../ip/internal.js';
+import { allRangesOf } from '../cluster/range-index.js';
 import { DIRECTIONS, type Rule } from '../model/policy.js';
 import { intersectPorts, subtractPorts } from '../model/port-set.js';
 import { overlap } from '../model/ranges.js';
@@ -92,9 +93,9 @@ function indexBlocks(rules: readonly Rule[]): SubjectIndex<Rule, AllowedBlocks> 
   );
 }
 
-/** The first and the last address of each range, each as a range. */
+/** The first and the last address of each range of a set. Each is a range of one address. */
 function endsOf(set: AddressSet): NumericRange[] {
-  return FAMILIES.flatMap((family) => rangesOf(set, family)).flatMap((range) => [
+  return allRangesOf(set).flatMap((range) => [
     { ...range, last: range.first },
     { ...range, first: range.last },
   ]);

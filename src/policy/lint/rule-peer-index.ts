@@ -1,4 +1,4 @@
-import { append } from '../../internal/data/collections.js';
+import { append, groupsOf } from '../../internal/data/collections.js';
 import { lazy } from '../../internal/data/lazy.js';
 import { LAST_PORT } from '../../internal/kube/network.js';
 import { RangeSetIndex } from '../cluster/range-index.js';
@@ -17,7 +17,7 @@ export interface RulePeer {
   readonly position: number;
 }
 
-/** Each gives equal subjects, or equal peers, the same key. */
+/** Keys for grouping: rules with equal subjects have the same number, and equal peers the same text. */
 export interface RulePeerKeys {
   readonly ofSubjects: (one: RulePeer) => number;
   readonly ofPeer: (one: RulePeer) => string;
@@ -43,18 +43,12 @@ export class RulePeerIndex {
     }
   }
 
-  /** In no order, and some more than once. */
+  /** The result has no order, and may have repeats. */
   candidatesFor({ rule, peer }: RulePeer): RulePeer[] {
     const ofSubject = rule.subjects.slice(0, 1).flatMap((subject) => this.bySubject.listsFor(subject));
     const ofPeer = ofSubject.flatMap(this.peerIndexesOf).flatMap((index) => index.listsFor(peer));
     return ofPeer.flatMap(this.portIndexesOf).flatMap((index) => index.sharingPortsWith(rule));
   }
-}
-
-function groupsOf<K>(members: readonly RulePeer[], keyOf: (one: RulePeer) => K): Group[] {
-  const groups = new Map<K, RulePeer[]>();
-  for (const one of members) append(groups, keyOf(one), one);
-  return [...groups.values()];
 }
 
 function firstOf(group: Group): RulePeer {

@@ -13,8 +13,9 @@ export class SelectionCovers<T> {
   private readonly unrestricted: T[] = [];
   private readonly lists = new Map<string, T[]>();
   /**
-   * For look-ups by In and DoesNotExist, which imply most NotIn on their key: the selections that are filed under
-   * NotIn, by its key and then by one more of their keys.
+   * The selections that are filed under a NotIn: by its key, then by one other key that they require. In and
+   * DoesNotExist can imply any NotIn on their key, so a look-up with those reads these lists. It skips a list
+   * whose other key it does not test.
    */
   private readonly notInLists = new Map<string, Map<string, T[]>>();
 

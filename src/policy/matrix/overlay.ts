@@ -7,7 +7,7 @@
 //     item c     ●
 //     item d          ●────●
 
-import { firstIndexWhere, getOrCreate } from '../../internal/data/collections.js';
+import { combineByHalves, firstIndexWhere, getOrCreate } from '../../internal/data/collections.js';
 import { countInRanges, type Ranges, sameRanges } from '../model/ranges.js';
 import { memoize } from '../print/memoize.js';
 
@@ -41,7 +41,7 @@ interface Layer<T> {
 
 /** For items that each cover some positions: the items at each position, ascending. Positions with none are left out. */
 export function overlay<T>(items: readonly T[], positionsOf: (item: T) => Ranges): Stretch<T>[] {
-  // The rules of one policy have the same positions, which may be many ranges. They are laid out once.
+  // The rules of one policy have the same positions. One layer for them all reads those ranges only once.
   const layers: Layer<T>[] = [];
   for (const item of items) {
     const positions = positionsOf(item);
@@ -49,7 +49,7 @@ export function overlay<T>(items: readonly T[], positionsOf: (item: T) => Ranges
     if (last && sameRanges(last.positions, positions)) last.items.push(item);
     else layers.push({ items: [item], positions });
   }
-  return mergeAll(layers, stretchesOf);
+  return combineByHalves(layers, stretchesOf, merge) ?? [];
 }
 
 /** Lays overlays over each other, in order. Each tree of theirs becomes one item, which `itemOf` makes. */
@@ -58,9 +58,9 @@ export function overlayTrees<T, U>(
   itemOf: (tree: ItemTree<T>) => U,
 ): Stretch<U>[] {
   const leafOf = memoize((tree: ItemTree<T>) => ({ item: itemOf(tree), width: tree.width }));
-  return mergeAll(overlays, (stretches) =>
-    stretches.map(({ first, last, tree }) => ({ first, last, tree: leafOf(tree) })),
-  );
+  const withLeaves = (stretches: readonly Stretch<T>[]): Stretch<U>[] =>
+    stretches.map(({ first, last, tree }) => ({ first, last, tree: leafOf(tree) }));
+  return combineByHalves(overlays, withLeaves, merge) ?? [];
 }
 
 /** The tree of one position, by binary search. */
@@ -84,35 +84,16 @@ export function foldItems<T, V>(
 
 function stretchesOf<T>({ items, positions }: Layer<T>): Stretch<T>[] {
   const width = countInRanges(positions);
-  const tree = byHalves<T, ItemTree<T>>(
+  const tree = combineByHalves<T, ItemTree<T>>(
     items,
     (item) => ({ item, width }),
     (earlier, later) => ({ earlier, later, width }),
-  );
+  ) as ItemTree<T>;
   const stretches: Stretch<T>[] = [];
   for (let index = 0; index < positions.length; index += 2) {
     stretches.push({ first: positions[index] as number, last: positions[index + 1] as number, tree });
   }
   return stretches;
-}
-
-/** By halves, so that each stretch is copied O(log n) times. */
-function mergeAll<L, T>(layers: readonly L[], stretchesIn: (layer: L) => Stretch<T>[]): Stretch<T>[] {
-  return layers.length === 0 ? [] : byHalves(layers, stretchesIn, merge);
-}
-
-/** Combines the values of one or more items, as a balanced tree. */
-function byHalves<T, V>(
-  items: readonly T[],
-  valueFor: (item: T) => V,
-  combine: (earlier: V, later: V) => V,
-): V {
-  const ofSlice = (start: number, end: number): V => {
-    if (end - start === 1) return valueFor(items[start] as T);
-    const middle = (start + end) >>> 1;
-    return combine(ofSlice(start, middle), ofSlice(middle, end));
-  };
-  return ofSlice(0, items.length);
 }
 
 const END = { first: 2 ** 30, last: 2 ** 30 };

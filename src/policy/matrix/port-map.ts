@@ -9,7 +9,7 @@
 // Maps share their equal subtrees, and results are remembered. So combining a long map with a short one, or with
 // one much like the last, visits only where they differ.
 
-import { getOrCreate } from '../../internal/data/collections.js';
+import { combineByHalves, getOrCreate } from '../../internal/data/collections.js';
 import { ALL_PORTS, type PortSet } from '../model/port-set.js';
 import {
   firstRangeReaching,
@@ -103,11 +103,9 @@ export class PortMaps {
     return b === this.all || a === this.none ? b : this.combine('unite', a, b);
   }
 
-  /** By halves, so that no long map is rebuilt once for each short one. */
   uniteAll(maps: readonly PortMap[]): PortMap {
-    if (maps.length < 2) return maps[0] ?? this.none;
-    const half = maps.length >> 1;
-    return this.unite(this.uniteAll(maps.slice(0, half)), this.uniteAll(maps.slice(half)));
+    const unite = (a: PortMap, b: PortMap): PortMap => this.unite(a, b);
+    return combineByHalves(maps, (map) => map, unite) ?? this.none;
   }
 
   intersect(a: PortMap, b: PortMap): PortMap {

@@ -1,3 +1,4 @@
+import { combineByHalves } from '../../internal/data/collections.js';
 import { NO_ITEMS } from '../../internal/data/values.js';
 
 /**
@@ -30,11 +31,8 @@ export function uniteRanges(a: Ranges, b: Ranges): Ranges {
   return united;
 }
 
-/** Uniting by halves takes O(n log n), where one by one takes O(n²). */
 export function uniteAllRanges(sets: readonly Ranges[]): Ranges {
-  if (sets.length < 2) return sets[0] ?? NO_ITEMS;
-  const half = sets.length >> 1;
-  return uniteRanges(uniteAllRanges(sets.slice(0, half)), uniteAllRanges(sets.slice(half)));
+  return combineByHalves(sets, (set) => set, uniteRanges) ?? NO_ITEMS;
 }
 
 /** It skips the ranges of a long set that a short one does not reach. */
